@@ -1,0 +1,50 @@
+# How every target of the project is compiled.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+find_program(TERRELLA_CCACHE ccache)
+if(TERRELLA_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${TERRELLA_CCACHE})
+endif()
+
+function(terrella_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # Generation is bit-exact only while the compiler fuses no multiply with an add. The other two flags change no
+  # result: they let loops with square roots and comparisons be vectorised.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+    $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
+  if(TERRELLA_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${TERRELLA_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${TERRELLA_SANITIZE})
+  endif()
+endfunction()
+
+# terrella_module(NAME SOURCES file... USES target...) builds src/NAME as terrella::NAME.
+function(terrella_module name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  list(TRANSFORM ARG_SOURCES PREPEND ${name}/)
+  add_library(terrella_${name} STATIC ${ARG_SOURCES})
+  add_library(terrella::${name} ALIAS terrella_${name})
+  terrella_configure(terrella_${name})
+  target_include_directories(terrella_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(terrella_${name} PUBLIC ${ARG_USES})
+endfunction()
+
+# terrella_shader(TARGET SOURCE OUTPUT [glslc flags]) compiles GLSL to a list of words that C++ can include.
+function(terrella_shader target source output)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/spirv)
+  add_custom_command(
+    OUTPUT ${folder}/${output}.inc
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${TERRELLA_GLSLC} -O -Werror --target-env=vulkan1.1 -mfmt=c ${ARGN} -MD -MF ${folder}/${output}.d
+            -o ${folder}/${output}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+    DEPENDS ${source}
+    DEPFILE ${folder}/${output}.d
+    VERBATIM)
+  target_sources(${target} PRIVATE ${folder}/${output}.inc)
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,33 @@
+# Each module links only what it may use, and its tests link only it, so a wrong dependency fails to build.
+
+terrella_module(core
+  SOURCES files.cpp geometry.cpp hash.cpp job_pool.cpp noise.cpp text.cpp
+  USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm hwy::hwy
+       PkgConfig::xxhash Threads::Threads)
+
+terrella_module(grid SOURCES projection.cpp topology.cpp USES terrella::core)
+
+terrella_module(terrain
+  SOURCES biomes.cpp brush.cpp chunk.cpp chunk_streamer.cpp edit.cpp edit_tree.cpp landscape.cpp material.cpp
+          overlay.cpp planet.cpp props.cpp ray_cast.cpp survey.cpp terrain.cpp terrain_kind.cpp
+  USES terrella::core)
+
+terrella_module(surface SOURCES contour.cpp cube_tables.cpp marching_cubes.cpp transition.cpp USES terrella::terrain)
+
+terrella_module(hex
+  SOURCES hex_generator.cpp hex_kind.cpp hex_mesh.cpp prism_mesher.cpp
+  USES terrella::grid terrella::surface)
+
+terrella_module(smooth SOURCES smooth_generator.cpp smooth_kind.cpp volume_mesher.cpp USES terrella::surface)
+
+terrella_module(meshing SOURCES chunk_job.cpp detail_tree.cpp mesh_scheduler.cpp USES terrella::terrain)
+
+terrella_module(formats SOURCES mesh_file.cpp picture.cpp welded_mesh.cpp USES terrella::terrain PNG::PNG)
+
+terrella_module(sim SOURCES capsule.cpp systems.cpp tools.cpp walker.cpp USES terrella::terrain EnTT::EnTT)
+
+terrella_module(dweller SOURCES dweller.cpp systems.cpp USES terrella::hex terrella::sim)
+
+terrella_module(engine
+  SOURCES kinds.cpp map_picture.cpp place.cpp solid_export.cpp
+  USES terrella::dweller terrella::formats terrella::hex terrella::meshing terrella::smooth)

@@ -1,0 +1,82 @@
+#include "core/files.hpp"
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <terrella/core/error.hpp>
+
+namespace terrella {
+namespace {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using InputFile = std::unique_ptr<std::FILE, CloseFile>;
+
+}  // namespace
+
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path_, ignored);
+  if (path_.filename().empty() || (exists(status) && !is_regular_file(status))) {
+    throw Error(fmt::format("{}: cannot write: it is not a plain file; give a file's name", path_.string()));
+  }
+  if (is_database(path_)) {
+    throw Error(fmt::format("{}: is a world, which is never overwritten; choose another name", path_.string()));
+  }
+  partial_ = path_.parent_path() / fmt::format(".terrella-{}-{}.partial", getpid(), std::filesystem::hash_value(path_));
+  file_ = std::fopen(partial_.c_str(), "wb");
+  if (file_ == nullptr) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  std::error_code ignored;
+  std::filesystem::remove(partial_, ignored);
+}
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 || std::rename(partial_.c_str(), path_.c_str()) != 0) fail();
+}
+
+void OutputFile::fail() const { throw Error(fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno))); }
+
+bool is_database(const std::filesystem::path& path) {
+  const InputFile file(std::fopen(path.c_str(), "rb"));
+  std::array<char, 16> start{};
+  return file && std::fread(start.data(), 1, start.size(), file.get()) == start.size() &&
+         std::memcmp(start.data(), "SQLite format 3", start.size()) == 0;
+}
+
+std::string extension_of(const std::filesystem::path& path) { return absl::AsciiStrToLower(path.extension().string()); }
+
+std::string read_file(const std::filesystem::path& path, std::size_t limit) {
+  const auto fail = [&path](std::string_view why) { return Error(fmt::format("{}: cannot read: {}", path.string(), why)); };
+  const auto too_long = [&] { return fail(fmt::format("it is longer than the limit of {} bytes", limit)); };
+  const InputFile file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw fail(std::strerror(errno));
+  std::string bytes;
+  std::error_code unknown;
+  if (const auto size = std::filesystem::file_size(path, unknown); !unknown) {
+    if (size > limit) throw too_long();
+    bytes.reserve(size);
+  }
+  std::array<char, 1 << 16> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    if (bytes.size() + count > limit) throw too_long();
+    bytes.append(buffer.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
+  return bytes;
+}
+
+}  // namespace terrella

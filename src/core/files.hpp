@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace terrella {
+
+/// A file that appears whole or not at all: it is written beside its place, and moved there by `commit`.
+///
+/// Every member throws an Error that names the file. Making one early finds a bad path before any long work. It refuses
+/// to replace a database, so that a slip on the command line cannot destroy a world.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const { return path_; }
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path partial_;
+  std::FILE* file_ = nullptr;
+};
+
+/// Whether a file starts as every SQLite database does.
+bool is_database(const std::filesystem::path& path);
+
+/// A file's extension in lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// All of a file. Throws an Error that names it if it cannot be read or is longer than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+}  // namespace terrella

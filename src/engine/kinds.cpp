@@ -1,0 +1,14 @@
+#include "engine/kinds.hpp"
+
+#include "hex/hex_kind.hpp"
+#include "smooth/smooth_kind.hpp"
+
+namespace terrella {
+
+std::shared_ptr<const TerrainKind> make_kind(const Planet& planet) {
+  planet.validate();
+  if (planet.terrain == TerrainType::hex) return std::make_shared<HexKind>(planet);
+  return std::make_shared<SmoothKind>(planet);
+}
+
+}  // namespace terrella

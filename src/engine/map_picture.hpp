@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/job_pool.hpp"
+#include "formats/picture.hpp"
+#include "terrain/terrain.hpp"
+
+namespace terrella {
+
+/// An equirectangular map in shaded natural colours: north up, with longitude -180° at its left edge. Edits about a
+/// pixel wide or more are on it.
+Picture draw_map(Terrain& terrain, int width, int height, JobPool& jobs);
+
+}  // namespace terrella

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "terrain/terrain.hpp"
+
+namespace terrella {
+
+/// A place as users write it: LAT,LON[,HEIGHT].
+struct Place {
+  /// How far above sea level a place, or a player, may be.
+  static constexpr double max_height = 1e8;
+
+  LatLon lat_lon;
+  std::optional<double> height;  ///< Above sea level. Without it, the place is on the ground.
+};
+
+/// Throws a UsageError that starts with `what`.
+Place parse_place(std::string_view what, std::string_view text);
+
+/// The point that a place names. Where there is no ground to stand on, that is at sea level. Throws a UsageError for a
+/// height below the planet's centre.
+Vec3 locate(Terrain& terrain, const Place& place);
+
+/// Where a new player starts, and which way they face.
+struct Spawn {
+  LatLon lat_lon;
+  double heading = 0;  ///< Degrees clockwise from north.
+};
+
+/// Dry, open and fairly level land with a view, if the planet has any. The same for both kinds, and on every call.
+Spawn find_spawn(const Landscape& landscape);
+
+}  // namespace terrella

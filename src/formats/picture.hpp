@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace terrella {
+
+/// sRGB pixels, top row first.
+struct Picture {
+  /// Along either side.
+  static constexpr int max_size = 8192;
+
+  int width = 0;
+  int height = 0;
+  std::vector<std::array<std::uint8_t, 3>> pixels;
+};
+
+/// Writes a PNG and commits the file.
+void write_png(const Picture& picture, OutputFile& file);
+
+}  // namespace terrella

@@ -1,0 +1,75 @@
+// A column has one ground, so the landscape is asked once for each row. Caves are sampled at every fourth layer.
+
+#include "hex/hex_kind.hpp"
+#include "terrain/props.hpp"
+
+namespace terrella {
+namespace {
+
+void survey_caves(const Landscape& landscape, const Block& block, Survey& survey) {
+  constexpr int stride = 4;
+  const int size = block.region.size;
+  const int skipped = block.region.first.x & (stride - 1);
+  const int per_row = (skipped + size + stride - 2) / stride + 1;
+  std::vector<Vec3> points;
+  points.reserve(std::size_t(size * size * per_row));
+  for_each_row(size, [&](int y, int z) {
+    for (int i = 0; i < per_row; ++i) points.push_back(block.position(block.row(y, z), i * stride - skipped));
+  });
+  std::vector<float> caves(points.size() + Block::row_stride);
+  landscape.sample_caves(points, caves);
+  const float* along = caves.data();
+  for_each_row(size, [&](int y, int z) {
+    for (int x = 0; x < Block::row_stride; ++x) {
+      const float* below = along + (x + skipped) / stride;
+      const float fraction = float((x + skipped) % stride) / stride;
+      survey.cave[Block::offset(x, y, z)] = below[0] + (below[1] - below[0]) * fraction;
+    }
+    along += per_row;
+  });
+}
+
+}  // namespace
+
+void HexKind::generate(Block& block) const {
+  const Region& region = block.region;
+  std::vector<Vec3> directions;
+  directions.reserve(std::size_t(region.size) * std::size_t(region.size));
+  for_each_row(region.size, [&](int y, int z) { directions.push_back(block.row(y, z).axis); });
+
+  Survey survey;
+  survey.grounds.resize(directions.size());
+  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds);
+  std::array<float, Block::row_stride> altitudes{};
+  for (int x = 0; x < Block::row_stride; ++x) {
+    const double above_sea = region.first.x + x - (layer_count() >> region.level) * 0.25 + (region.level == 0 ? 0.5 : 0);
+    altitudes.data()[x] = float(above_sea * block.spacing);
+  }
+  for_each_row(region.size, [&](int y, int z) {
+    const int first = Block::offset(0, y, z);
+    const auto ground = std::uint16_t(y + z * region.size);
+    std::fill_n(&survey.ground[first], Block::row_stride, ground);
+    std::fill_n(&survey.height[first], Block::row_stride, survey.grounds[ground].height);
+    std::ranges::copy(altitudes, &survey.altitude[first]);
+  });
+  survey.has_caves = survey.needs_caves(landscape(), block);
+  if (survey.has_caves) survey_caves(landscape(), block, survey);
+  survey.cover_depth = region.level == 0 ? 1.001F : 2.5F;
+  fill_block(landscape(), survey, block);
+  add_props(*this, survey, block);
+
+  const int bedrock = landscape().has_ground() ? std::clamp(1 - region.first.x, 0, region.size) : 0;
+  const int ceiling = std::clamp((layer_count() >> region.level) - region.first.x, 0, region.size);
+  for_each_row(region.size, [&](int y, int z) {
+    const int first = Block::offset(0, y, z);
+    std::fill_n(&block.density[first], bedrock, 255);
+    std::fill_n(&block.material[first], bedrock, std::uint8_t(Material::bedrock));
+    std::fill_n(&block.density[first + ceiling], region.size - ceiling, 0);
+    std::fill_n(&block.material[first + ceiling], region.size - ceiling, 0);
+  });
+  if (region.level == 0) {
+    for (std::uint8_t& density : block.density) density = is_solid(density) ? 255 : 0;
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,180 @@
+#include "hex/hex_kind.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace terrella {
+namespace {
+
+bool is_pole(int patch) { return patch >= Column::north_pole_patch; }
+
+ChunkKey chunk_of(Column column, int level, int x) {
+  return ChunkKey::of(column.patch(), level, {x, column.x() >> 4, (column.y() - 1) >> 4});
+}
+
+// The chunks around one, in its own layer, itself included.
+std::vector<Neighbour> beside(const GeodesicGrid& grid, const ChunkKey& key) {
+  std::vector<Neighbour> found;
+  const auto add = [&](Column column, int y, int z) {
+    const Neighbour next = {chunk_of(column, key.level, key.x), {0, y, z}};
+    const auto same = [&next](const Neighbour& other) { return other.key == next.key && other.side == next.side; };
+    if (std::ranges::none_of(found, same)) found.push_back(next);
+  };
+  if (is_pole(key.patch)) {
+    const Column pole = grid.column(key.patch, 0, 0);
+    add(pole, 0, 0);
+    for (const Column next : grid.neighbours(pole)) add(next, 0, 0);
+    return found;
+  }
+
+  const int last = grid.resolution() / chunk_size - 1;
+  const bool inland = std::min(key.y, key.z) > 0 && std::max(key.y, key.z) < last;
+  for (int z = -1; z <= 1; ++z) {
+    for (int y = -1; y <= 1; ++y) {
+      if (inland || (y == 0 && z == 0)) {
+        found.push_back({ChunkKey::of(key.patch, key.level, key.index() + Int3(0, y, z)), {0, y, z}});
+      } else if (y == 0 || z == 0) {
+        // The middle of an edge leads straight to the chunk across it, whichever way the seam turns.
+        add(grid.column(key.patch, key.y * chunk_size + 8 + 9 * y, key.z * chunk_size + 8 + 9 * z), y, z);
+      } else {
+        // At a corner, whatever lies within three steps meets this chunk: four chunks, or three or five, or a pole.
+        const Column corner = grid.column(key.patch, key.y * chunk_size + 8 + 8 * y, key.z * chunk_size + 8 + 8 * z);
+        for (const Column near : grid.disk(corner, 2)) add(near, y, z);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+HexKind::HexKind(const Planet& planet) : HexKind(planet, GeodesicGrid::with_spacing(planet.cell_size / planet.radius)) {}
+
+HexKind::HexKind(const Planet& planet, const GeodesicGrid& grid)
+    : TerrainKind(planet, grid.spacing() * planet.radius, std::countr_zero(unsigned(grid.resolution() / chunk_size)),
+                  {0, 0, -1}),
+      grid_(grid),
+      floor_(planet.radius - grid.resolution() * 0.25 * cell_size()) {}
+
+// A pole has a mesh only as a prism, so it enters the tree at level 0, under the first diamond that touches it.
+std::vector<ChunkKey> HexKind::roots() const {
+  std::vector<ChunkKey> keys(root_level() == 0 ? 12 : 10);
+  for (std::size_t patch = 0; patch < keys.size(); ++patch) keys[patch] = ChunkKey::of(int(patch), root_level(), Int3(0));
+  return keys;
+}
+
+std::vector<ChunkKey> HexKind::children(const ChunkKey& key) const {
+  std::vector<ChunkKey> keys = TerrainKind::children(key);
+  const int last = grid_.resolution() / (2 * chunk_size) - 1;
+  const bool north = key.patch == 0 && key.y == 0 && key.z == 0;
+  const bool south = key.patch == 5 && key.y == last && key.z == last;
+  if (key.level == 1 && (north || south)) {
+    for (const int x : {2 * key.x, 2 * key.x + 1}) {
+      keys.push_back(ChunkKey::of(north ? Column::north_pole_patch : Column::south_pole_patch, 0, {x, 0, 0}));
+    }
+  }
+  return keys;
+}
+
+bool HexKind::contains(const ChunkKey& key) const { return key.x >= 0 && key.x < 1 << (root_level() - key.level); }
+
+Int3 HexKind::extent(const ChunkKey& key) const { return is_pole(key.patch) ? Int3(chunk_size, 1, 1) : Int3(chunk_size); }
+
+std::vector<Neighbour> HexKind::neighbours(const ChunkKey& key) const {
+  std::vector<Neighbour> around;
+  around.reserve(26);
+  for (Neighbour next : beside(grid_at(key.level), key)) {
+    for (next.side.x = -1; next.side.x <= 1; ++next.side.x) {
+      next.key.x = key.x + next.side.x;
+      if (next.key != key && contains(next.key)) around.push_back(next);
+    }
+  }
+  return around;
+}
+
+Row HexKind::row(int patch, int level, int y, int z) const {
+  const GeodesicGrid grid = grid_at(level);
+  Column found = grid.column(patch, y, z + 1);
+  if (is_pole(patch)) {
+    // A pole's neighbours are laid out as a pentagon's are, without the third offset.
+    const auto& offsets = GeodesicGrid::offsets;
+    const auto slot = int(std::ranges::find(offsets, std::array{y, z}) - offsets.begin());
+    if (slot < 6) found = grid.neighbours(found)[slot > 2 ? slot - 1 : slot];
+  }
+  const Vec3 up = grid.centre(found);
+  return {found.patch(), found.x(), found.y() - 1, up * layer_radius(level == 0 ? 0.5 : 0), up};
+}
+
+Sphere HexKind::bounds(const Region& region) const {
+  const int span = region.size - 1;
+  const auto at = [&](int y, int z) { return row(region.patch, region.level, region.first.y + y, region.first.z + z); };
+  const double low = region.first.x * spacing(region.level);
+  const double high = low + span * spacing(region.level);
+  const Row middle = at(span / 2, span / 2);
+  Sphere sphere = {middle.origin + middle.axis * ((low + high) / 2), 0};
+  for (const Row& corner : {at(0, 0), at(0, span), at(span, 0), at(span, span)}) {
+    for (const double along : {low, high}) {
+      sphere.radius = std::max(sphere.radius, glm::distance(sphere.centre, corner.origin + corner.axis * along));
+    }
+  }
+  return sphere;
+}
+
+Cell HexKind::cell_at(const Vec3& position) const {
+  const double layer = std::floor((glm::length(position) - floor_) / cell_size());
+  return cell(grid_.column_at(up_at(position)), int(std::min(layer, 2e9)));
+}
+
+Vec3 HexKind::centre(const Cell& cell) const { return grid_.centre(column(cell)) * layer_radius(cell.at.x + 0.5); }
+
+std::vector<std::array<Vec3, 2>> HexKind::edges(const Cell& cell) const {
+  const Around<Vec3> corners = grid_.outline(column(cell));
+  const double low = layer_radius(cell.at.x);
+  const double high = layer_radius(cell.at.x + 1);
+  std::vector<std::array<Vec3, 2>> lines;
+  for (int i = 0; i < corners.size(); ++i) {
+    lines.push_back({corners[i] * low, corners[i + 1] * low});
+    lines.push_back({corners[i] * high, corners[i + 1] * high});
+    lines.push_back({corners[i] * low, corners[i] * high});
+  }
+  return lines;
+}
+
+void HexKind::collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const {
+  const double distance = glm::length(sphere.centre);
+  const auto layer_at = [this](double radius) {
+    return int(std::clamp(std::floor((radius - floor_) / cell_size()), -1.0, double(layer_count())));
+  };
+  const int lowest = std::max(layer_at(distance - sphere.radius - 0.01 * cell_size()), 0);
+  const int highest = std::min(layer_at(distance + sphere.radius + 0.05 * cell_size()), layer_count() - 1);
+  if (lowest > highest) return;
+
+  // No corner is further than 0.75 spacings from its column's centre, and no ring nearer than 0.7 to the last.
+  const Vec3 up = up_at(sphere.centre);
+  const double reach = 1.02 * sphere.radius / layer_radius(lowest) + 0.75 * grid_.spacing();
+  for (const Column here : grid_.disk(grid_.column_at(up), int(reach / grid_.spacing() / 0.7) + 1)) {
+    if (glm::distance(grid_.centre(here), up) > reach) continue;
+    const Around<Column> around = grid_.neighbours(here);
+    Around<Vec3> corners;
+    for (int layer = lowest; layer <= highest; ++layer) {
+      const Material made_of = material(cells, here, layer);
+      if (made_of == Material::air) continue;
+      const auto add = [&](int a, int a_up, int b, int b_up, int c, int c_up) {
+        if (corners.count == 0) corners = grid_.outline(here);
+        const auto at = [&](int corner, int rise) { return corners[corner] * layer_radius(layer + rise); };
+        triangles.push_back({{at(a, a_up), at(b, b_up), at(c, c_up)}, cell(here, layer), made_of});
+      };
+      const bool top = material(cells, here, layer + 1) == Material::air;
+      const bool bottom = material(cells, here, layer - 1) == Material::air;
+      for (int i = 0; i < around.size(); ++i) {
+        if (top && i >= 2) add(0, 1, i - 1, 1, i, 1);
+        if (bottom && i >= 2) add(0, 0, i, 0, i - 1, 0);
+        if (material(cells, around[i], layer) != Material::air) continue;
+        add(i - 1, 0, i, 0, i, 1);
+        add(i - 1, 0, i, 1, i - 1, 1);
+      }
+    }
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,56 @@
+#include "hex/prism_mesher.hpp"
+#include "surface/marching_cubes.hpp"
+#include "surface/transition.hpp"
+
+namespace terrella {
+namespace {
+
+// Carries a vertex from a block's lattice onto the globe. Its ends are weighted alike from either direction, so chunks
+// on the two sides of a seam agree to the bit.
+void wrap_onto_globe(const Block& block, const ProtoMesh& mesh, int coarseness, Vertex& vertex) {
+  const Int3 steps = vertex.steps();
+  const Int3 from = steps / steps_per_cell + 1;
+  const Int3 rest = steps % steps_per_cell;
+  const double x = double(steps.x) / steps_per_cell + 1;
+  const auto at = [&](int dy, int dz) { return block.position(block.row(from.y + dy, from.z + dz), x); };
+  const double along = double(rest.y + rest.z) / steps_per_cell;
+  vertex.move_to(quantise(mesh, at(0, 0) * (1 - along) + at(rest.y != 0 ? 1 : 0, rest.z != 0 ? 1 : 0) * along, coarseness));
+
+  // A gradient is carried by the cofactors of the lattice's axes, taken over the same samples as its differences.
+  const glm::vec3 up(block.row(from.y, from.z).axis * 2.0);
+  const glm::vec3 along_y((at(1, 0) - at(-1, 0)) / block.spacing);
+  const glm::vec3 along_z((at(0, 1) - at(0, -1)) / block.spacing);
+  const glm::vec3 normal = vertex.normal();
+  vertex.surface = (vertex.surface & ~Vertex::normal_mask) |
+                   pack_normal(glm::cross(along_y, along_z) * normal.x + glm::cross(along_z, up) * normal.y +
+                               glm::cross(up, along_y) * normal.z);
+}
+
+}  // namespace
+
+ProtoMesh HexKind::mesh(const ChunkKey& key, const Block& block, const Block* parent) const {
+  ProtoMesh made;
+  made.step = spacing(key.level) / steps_per_cell;
+  made.origin = glm::i64vec3(bounds(key).centre / made.step) - std::int64_t{0x8000};
+  const PlaceVertex place = [&](const Block& source, Vertex& vertex) {
+    wrap_onto_globe(source, made, &source == parent ? 2 : 1, vertex);
+  };
+
+  if (key.level == 0) {
+    PrismMesher prisms(*this, key, block, made);
+    prisms.add_body();
+    for (int axis = 0; parent != nullptr && axis < 3; ++axis) {
+      prisms.add_seam(axis, *parent);
+      if (extent(key) == Int3(chunk_size)) add_transition_cells(key, axis, block, *parent, true, place, made);
+    }
+  } else {
+    march_cubes(block, surface_level, made);
+    for (Vertex& vertex : made.vertices) wrap_onto_globe(block, made, 1, vertex);
+    for (int axis = 0; parent != nullptr && axis < 3; ++axis) {
+      add_transition_cells(key, axis, block, *parent, false, place, made);
+    }
+  }
+  return made;
+}
+
+}  // namespace terrella

@@ -1,0 +1,151 @@
+#include "meshing/detail_tree.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace terrella {
+namespace {
+
+// A node is merged only when it is this much further than where it was split.
+constexpr double hysteresis = 1.15;
+// Caves are seen only from close by.
+constexpr double buried_reach = 0.3;
+
+bool is_split(const DetailTree::Node& node) { return node.branch && node.branch->split; }
+
+}  // namespace
+
+double DetailView::reach_for(double error, int picture_height, double vertical_field_of_view) {
+  return std::clamp(picture_height / (2 * std::tan(vertical_field_of_view / 2)) / error, 32.0, 160.0);
+}
+
+DetailTree::DetailTree(const TerrainKind& kind, NodeAdded added)
+    : kind_(kind), added_(std::move(added)), expanded_(std::size_t(kind.root_level()) + 1) {
+  // Growing the map would take a frame's whole budget.
+  nodes_.reserve(std::size_t{6000} * expanded_.size());
+}
+
+void DetailTree::plant() { add(roots_, kind_.roots(), nullptr); }
+
+void DetailTree::add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys, const Node* parent) {
+  nodes.resize(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    nodes[i].key = keys[i];
+    nodes[i].bounds = kind_.bounds(keys[i]);
+    nodes_[keys[i]] = &nodes[i];
+    added_(nodes[i], parent);
+  }
+}
+
+DetailTree::Node* DetailTree::find(const ChunkKey& key) {
+  const auto found = nodes_.find(key);
+  return found == nodes_.end() ? nullptr : found->second;
+}
+
+bool DetailTree::is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon, double leniency) const {
+  if (node.key.level == 0 || !node.ready || node.is_barren()) return false;
+  const double share = node.filling == Filling::buried && !node.near_edits ? buried_reach : 1;
+  const double within = node.bounds.radius + kind_.spacing(node.key.level) * view.reach * share * leniency;
+  const Vec3 offset = node.bounds.centre - view.eye;
+  if (glm::dot(offset, offset) > within * within) return false;
+  return node.near_edits || !horizon.hides({node.bounds.centre, node.bounds.radius * leniency * leniency});
+}
+
+bool DetailTree::grow(const DetailView& view, const Deadline& out_of_time) {
+  const Horizon horizon(kind_, view.eye);
+  std::vector<std::pair<double, Node*>> wanted;
+  const auto consider = [&](std::vector<Node>& nodes) {
+    for (Node& node : nodes) {
+      if (!node.branch && is_too_coarse(node, view, horizon, 1)) wanted.emplace_back(rank(node, view.eye), &node);
+    }
+  };
+  consider(roots_);
+  for (std::size_t level = 2; level < expanded_.size(); ++level) {
+    for (Node* node : expanded_[level]) consider(node->branch->children);
+  }
+  std::ranges::stable_sort(wanted, {}, &std::pair<double, Node*>::first);
+  for (const auto& [order, node] : wanted) {
+    expand(*node);
+    if (out_of_time()) break;
+  }
+  return !wanted.empty();
+}
+
+void DetailTree::expand(Node& node) {
+  if (node.branch) return;
+  auto branch = std::make_unique<Branch>();
+  const std::vector<Neighbour> around = kind_.neighbours(node.key);
+  if (node.key.level < kind_.root_level()) {
+    // The parent was expanded after its own supports, so all its neighbours exist.
+    const auto lean_on = [&](const ChunkKey& key) {
+      if (std::ranges::any_of(branch->supports, [&key](const Node* known) { return known->key == key; })) return;
+      Node* support = find(key);
+      if (support == nullptr) return;
+      expand(*support);
+      ++support->branch->supported;
+      branch->supports.push_back(support);
+    };
+    lean_on(node.key.parent());
+    for (const Neighbour& next : around) lean_on(next.key.parent());
+  }
+  for (const auto& [key, side] : around) {
+    if (glm::dot(Vec3(side), Vec3(side)) != 1) continue;
+    const int face = side.x != 0 ? 0 : side.y != 0 ? 2 : 4;
+    branch->beside.data()[face + (side.x + side.y + side.z > 0 ? 1 : 0)] = find(key);
+  }
+  add(branch->children, kind_.children(node.key), &node);
+  node.branch = std::move(branch);
+  expanded_[node.key.level].push_back(&node);
+}
+
+void DetailTree::collapse(Node& node) {
+  for (Node* support : node.branch->supports) --support->branch->supported;
+  for (const Node& child : node.branch->children) nodes_.erase(child.key);
+  node.branch.reset();
+}
+
+bool DetailTree::prune(const DetailView& view, const Deadline& out_of_time) {
+  const Horizon horizon(kind_, view.eye);
+  int pruned = 0;
+  bool stop = false;
+  for (std::vector<Node*>& level : expanded_) {
+    std::erase_if(level, [&](Node* node) {
+      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, view, horizon, hysteresis)) return false;
+      collapse(*node);
+      stop = ++pruned % 16 == 0 && out_of_time();
+      return true;
+    });
+  }
+  return pruned > 0;
+}
+
+void DetailTree::choose(const std::function<void(const Node&, unsigned)>& draw) {
+  const auto offer = [&draw](const Node& node, unsigned parts) {
+    if (node.mesh && !is_split(node) && (parts & node.mesh->parts()) != 0) draw(node, parts & node.mesh->parts());
+  };
+  // Readiness is never lost, so neither is a split.
+  for (const std::vector<Node*>& level : expanded_ | std::views::reverse) {
+    for (const Node* node : level) {
+      Branch& branch = *node->branch;
+      branch.split = branch.split || (std::ranges::all_of(branch.children, &Node::ready) &&
+                                      std::ranges::all_of(branch.supports, [](const Node* s) { return is_split(*s); }));
+    }
+  }
+  for (const Node& root : roots_) offer(root, ProtoMesh::body);
+  for (const std::vector<Node*>& level : expanded_) {
+    for (const Node* node : level) {
+      if (!node->branch->split) continue;
+      for (const Node& child : node->branch->children) {
+        if (!child.mesh) continue;
+        unsigned parts = ProtoMesh::body;
+        for (int axis = 0; axis < 3; ++axis) {
+          const Node* across = node->branch->beside.data()[2 * axis + (child.key.index()[axis] & 1)];
+          if (across != nullptr && !is_split(*across)) parts |= ProtoMesh::seam(axis);
+        }
+        offer(child, parts);
+      }
+    }
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <functional>
+
+#include "meshing/horizon.hpp"
+#include "meshing/mesh_repository.hpp"
+
+namespace terrella {
+
+/// Where the terrain is seen from, and how finely.
+struct DetailView {
+  Vec3 eye{};
+  /// A chunk is split while it is nearer than this many of its cells.
+  double reach = 64;
+
+  /// The reach at which a cell covers at most `error` pixels of a picture, within limits that bound the work.
+  static double reach_for(double error, int picture_height, double vertical_field_of_view);
+};
+
+/// Chooses which level to draw where. It holds no jobs and no samples, only which meshes are ready.
+///
+/// Two rules keep the drawn surface closed. A node is drawn until all its children are ready. And a node is split only
+/// if all the nodes that touch it exist, so drawn chunks that touch differ by at most one level, which is what seams
+/// can join.
+class DetailTree {
+ public:
+  struct Branch;
+
+  struct Node {
+    Sphere bounds;
+    ChunkKey key;
+    Filling filling = Filling::mixed;
+    bool near_edits = false;
+    bool ready = false;
+    std::unique_ptr<Branch> branch;
+    std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
+    std::shared_ptr<const MeshOrder> order;  ///< The one that will next replace the mesh.
+
+    /// Neither it nor any descendant has a surface.
+    bool is_barren() const { return !near_edits && (filling == Filling::air || filling == Filling::rock); }
+  };
+
+  struct Branch {
+    std::vector<Node> children;
+    /// The parent, and those of its neighbours that touch the node. Each must be split before the node is.
+    absl::InlinedVector<Node*, 8> supports;
+    std::array<const Node*, 6> beside{};  ///< Across the low and high face of each axis.
+    int supported = 0;                    ///< How many branches have this among their supports.
+    bool split = false;                   ///< Whether the children are drawn in the node's place.
+  };
+
+  /// Called for each new node, which is not yet ready. The parent is null for a root.
+  using NodeAdded = std::function<void(Node& node, const Node* parent)>;
+  /// Whether time is up.
+  using Deadline = std::function<bool()>;
+
+  DetailTree(const TerrainKind& kind, NodeAdded added);
+  /// Adds the roots.
+  void plant();
+
+  Node* find(const ChunkKey& key);
+  std::size_t size() const { return nodes_.size(); }
+
+  /// Gives children to the ready nodes that are too coarse, nearest first. Returns whether there were any.
+  bool grow(const DetailView& view, const Deadline& out_of_time);
+  /// Removes children that are finer than needed. Returns whether there were any; `choose` must then follow.
+  bool prune(const DetailView& view, const Deadline& out_of_time);
+  /// Splits every node that can be, and calls `draw` with each mesh to draw and the mask of its parts.
+  void choose(const std::function<void(const Node&, unsigned parts)>& draw);
+
+  /// The order in which to work on a node: its distance, in its own widths.
+  static double rank(const Node& node, const Vec3& eye) {
+    return std::max(node.bounds.distance_to(eye), 0.0) / (2 * node.bounds.radius);
+  }
+
+ private:
+  bool is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon, double leniency) const;
+  void expand(Node& node);
+  void collapse(Node& node);
+  void add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys, const Node* parent);
+
+  const TerrainKind& kind_;
+  NodeAdded added_;
+  std::vector<Node> roots_;
+  absl::flat_hash_map<ChunkKey, Node*> nodes_;
+  std::vector<std::vector<Node*>> expanded_;  ///< The nodes that have a branch, by level.
+};
+
+}  // namespace terrella

@@ -1,0 +1,212 @@
+#include "meshing/mesh_scheduler.hpp"
+
+#include <algorithm>
+
+#include "core/stopwatch.hpp"
+
+namespace terrella {
+namespace {
+
+// A mesh reads two cells past its chunk, and its seams as far into the parent's level.
+constexpr int read_margin = 4;
+// Ahead of every streaming job, whose ranks start at zero.
+constexpr double edit_rank = -100;
+
+bool reaches(const CellBox& cells, const Int3& side) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (side[axis] < 0 && cells.low[axis] >= read_margin) return false;
+    if (side[axis] > 0 && cells.high[axis] < chunk_size - read_margin) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+MeshScheduler::MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device)
+    : terrain_(terrain),
+      jobs_(jobs),
+      device_(device),
+      tree_(terrain.kind(), [this](Node& node, const Node* parent) { node_added(node, parent); }) {
+  tree_.plant();
+  terrain_.add_observer(*this);
+}
+
+MeshScheduler::~MeshScheduler() { terrain_.remove_observer(*this); }
+
+void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
+  const auto mark = [this](const ChunkKey& reader) {
+    if (!stale_.insert(reader).second) return;
+    // Ancestors that the edit is too small to show in keep their meshes, but must no longer pass for barren.
+    for (ChunkKey above = reader; above.level <= terrain_.kind().root_level(); above = above.parent()) {
+      Node* node = tree_.find(above);
+      if (node != nullptr && std::exchange(node->near_edits, true)) break;
+    }
+  };
+  mark(key);
+  for (const Neighbour& next : terrain_.kind().neighbours(key)) {
+    if (reaches(cells, next.side)) mark(next.key);
+  }
+  settled_ = false;
+}
+
+void MeshScheduler::node_added(Node& node, const Node* parent) {
+  node.near_edits = (parent == nullptr || parent->near_edits) && is_near_edits(terrain_, node.key);
+  if (parent != nullptr && parent->ready && parent->filling != Filling::mixed) node.filling = parent->filling;
+  if (node.is_barren()) {
+    node.ready = choice_is_stale_ = true;
+  } else if (!stale_.contains(node.key) && !batch_.contains(node.key)) {
+    node.order = order(node, false);
+  }
+}
+
+std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for_edit) {
+  ++*open_orders_;
+  const std::shared_ptr<const MeshOrder> made(new MeshOrder{node.key, for_edit}, [open = open_orders_](const MeshOrder* done) {
+    delete done;
+    --*open;
+  });
+  jobs_.submit(for_edit ? edit_rank + node.key.level : DetailTree::rank(node, eye_),
+               [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), repository = repository_] {
+                 if (const auto wanted = ticket.lock()) repository->deliver(wanted, job.run());
+               });
+  return made;
+}
+
+void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
+  const std::shared_ptr<const MeshOrder> done = delivery.order.lock();
+  if (!done) return;
+  Node* node = tree_.find(done->key);
+  if (!done->for_edit && (node == nullptr || node->order != done)) return;
+  ++delivered_;
+  const auto& [filling, proto] = delivery.result;
+  auto mesh = node == nullptr || proto.empty() ? nullptr : std::make_shared<const DeviceMesh>(device_, proto);
+  if (done->for_edit) {
+    batch_orders_.erase(done->key);
+    if (node != nullptr) remeshed_.push_back({done->key, filling, std::move(mesh)});
+    return;
+  }
+  node->order.reset();
+  node->filling = filling;
+  node->mesh = std::move(mesh);
+  node->ready = choice_is_stale_ = true;
+}
+
+void MeshScheduler::start_batch() {
+  batch_ = std::exchange(stale_, {});
+  for (const ChunkKey& key : batch_) {
+    if (const Node* node = tree_.find(key)) batch_orders_[key] = order(*node, true);
+  }
+}
+
+void MeshScheduler::publish_batch() {
+  for (auto& [key, filling, mesh] : remeshed_) {
+    Node* node = tree_.find(key);
+    if (node == nullptr) continue;
+    node->order.reset();
+    node->filling = filling;
+    node->mesh = std::move(mesh);
+    node->ready = true;
+  }
+  remeshed_.clear();
+  // Nodes added while the batch ran were held back, as their meshes would have shown its edits too soon.
+  for (const ChunkKey& key : std::exchange(batch_, {})) {
+    Node* node = tree_.find(key);
+    if (node != nullptr && !node->ready && !stale_.contains(key)) node->order = order(*node, false);
+  }
+}
+
+void MeshScheduler::update(const DetailView& view, double elapsed, double budget) {
+  if (fade_ < 1) {
+    fade_ += elapsed / fade_seconds;
+    if (fade_ >= 1) end_fade();
+  }
+  work(view, budget, true);
+}
+
+void MeshScheduler::work(const DetailView& view, double budget, bool may_fade) {
+  const Stopwatch clock;
+  const auto after = [&clock, budget](double share) { return [&clock, end = budget * share] { return clock.seconds() > end; }; };
+  eye_ = view.eye;
+  if (batch_.empty()) start_batch();
+
+  while (std::optional<MeshRepository::Delivery> delivery = repository_->take()) {
+    receive(*delivery);
+    if (after(0.35)()) break;
+  }
+  const bool edited = !batch_.empty() && batch_orders_.empty();
+  if (edited) {
+    publish_batch();
+    start_batch();
+  }
+
+  // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.
+  if (edited || fade_ >= 1) {
+    const bool pruned = tree_.prune(view, after(0.5));
+    if (edited || pruned || choice_is_stale_) show(may_fade && !edited);
+  }
+  const bool grew = tree_.grow(view, after(0.9));
+  settled_ = !grew && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && fade_ >= 1;
+}
+
+void MeshScheduler::settle(const DetailView& view, double limit) {
+  const Stopwatch clock;
+  end_fade();
+  for (work(view, HUGE_VAL, false); !settled_ && clock.seconds() < limit; work(view, HUGE_VAL, false)) {
+    // Stopping now and then bounds the proto-meshes that wait in memory.
+    int done = 0;
+    while (done < 512 && clock.seconds() < limit && jobs_.run_one()) ++done;
+    if (done == 0) std::this_thread::yield();
+  }
+}
+
+void MeshScheduler::show(bool fade) {
+  choice_is_stale_ = false;
+  leaving_.swap(shown_);
+  shown_.clear();
+  tree_.choose([this](const Node& node, unsigned parts) {
+    shown_.push_back({node.mesh, {node.mesh->id(), node.bounds, std::uint8_t(parts), Fade::none, node.near_edits}});
+  });
+  if (!fade || leaving_.empty()) {
+    end_fade();
+    return;
+  }
+
+  // The parts of each mesh that are drawn before and after, by the index of its id.
+  std::vector<std::array<std::uint8_t, 2>> parts;
+  const auto note = [&parts](const std::vector<Shown>& list, std::size_t when) {
+    for (const auto& [mesh, item] : list) {
+      if (item.mesh.index >= parts.size()) parts.resize(2 * std::size_t{item.mesh.index} + 1);
+      parts[item.mesh.index][when] = item.parts;
+    }
+  };
+  note(leaving_, 0);
+  note(shown_, 1);
+  draw_list_.clear();
+  const auto add = [this](DrawItem item, unsigned mask, Fade role) {
+    item.parts &= std::uint8_t(mask);
+    item.fade = role;
+    if (item.parts == 0) return;
+    draw_list_.push_back(item);
+    if (role != Fade::none) fade_ = 0;
+  };
+  for (const auto& [mesh, item] : shown_) {
+    add(item, parts[item.mesh.index][0], Fade::none);
+    add(item, ~unsigned{parts[item.mesh.index][0]}, Fade::in);
+  }
+  for (const auto& [mesh, item] : leaving_) add(item, ~unsigned{parts[item.mesh.index][1]}, Fade::out);
+  if (fade_ < 1) {
+    ++revision_;
+  } else {
+    leaving_.clear();
+  }
+}
+
+void MeshScheduler::end_fade() {
+  fade_ = 1;
+  leaving_.clear();
+  draw_list_.clear();
+  for (const Shown& entry : shown_) draw_list_.push_back(entry.item);
+  ++revision_;
+}
+
+}  // namespace terrella

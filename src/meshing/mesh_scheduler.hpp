@@ -1,0 +1,107 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <atomic>
+#include <span>
+
+#include "core/job_pool.hpp"
+#include "meshing/detail_tree.hpp"
+
+namespace terrella {
+
+/// While the levels of detail change, the old and the new picture are mixed pixel by pixel. Each is closed by itself.
+enum class Fade : std::uint8_t { none, in, out };
+
+struct DrawItem {
+  MeshId mesh;
+  Sphere bounds;
+  std::uint8_t parts = 0;  ///< A mask of ProtoMesh's parts.
+  Fade fade = Fade::none;
+  bool near_edits = false;
+};
+
+/// Keeps a device supplied with the meshes that a view needs, and says which to draw. Used from the terrain's thread.
+///
+/// Every mesh that can be drawn shows the terrain as of one moment. Edits since then are meshed as one batch, which
+/// replaces its meshes in a single update; edits made meanwhile form the next batch, so nothing starves.
+class MeshScheduler final : TerrainObserver {
+ public:
+  static constexpr double default_budget = 0.004;
+  static constexpr double fade_seconds = 0.3;
+
+  struct Statistics {
+    std::size_t nodes = 0;
+    std::size_t waiting = 0;    ///< Meshes ordered and not yet on the device.
+    std::uint64_t delivered = 0;  ///< Jobs finished so far.
+  };
+
+  /// The terrain, the pool and the device must outlive it.
+  MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device);
+  MeshScheduler(const MeshScheduler&) = delete;
+  MeshScheduler& operator=(const MeshScheduler&) = delete;
+  ~MeshScheduler() override;
+
+  /// One frame's work, `elapsed` seconds after the last, in about `budget` seconds. Never waits for a worker.
+  void update(const DetailView& view, double elapsed, double budget = default_budget);
+  /// Works, on this thread too, until the view is complete or `limit` seconds have passed. Nothing fades.
+  void settle(const DetailView& view, double limit = HUGE_VAL);
+  /// Whether the last update left nothing to do.
+  bool is_settled() const { return settled_; }
+
+  /// Valid until the next update.
+  std::span<const DrawItem> draw_list() const { return draw_list_; }
+  /// The share of pixels, from 0 to 1, that show the items fading in rather than those fading out.
+  double fade() const { return fade_; }
+  /// Changes whenever the draw list does.
+  std::uint64_t revision() const { return revision_; }
+  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_}; }
+
+ private:
+  using Node = DetailTree::Node;
+  using KeySet = absl::flat_hash_set<ChunkKey>;
+
+  struct Shown {
+    std::shared_ptr<const DeviceMesh> mesh;
+    DrawItem item;
+  };
+  struct Remeshed {
+    ChunkKey key;
+    Filling filling;
+    std::shared_ptr<const DeviceMesh> mesh;
+  };
+
+  void cells_changed(const ChunkKey& key, const CellBox& cells) override;
+  void node_added(Node& node, const Node* parent);
+  void work(const DetailView& view, double budget, bool may_fade);
+  std::shared_ptr<const MeshOrder> order(const Node& node, bool for_edit);
+  void receive(MeshRepository::Delivery& delivery);
+  void start_batch();
+  void publish_batch();
+  void show(bool fade);
+  void end_fade();
+
+  Terrain& terrain_;
+  JobPool& jobs_;
+  MeshDevice& device_;
+  std::shared_ptr<MeshRepository> repository_ = std::make_shared<MeshRepository>();
+  std::shared_ptr<std::atomic<int>> open_orders_ = std::make_shared<std::atomic<int>>(0);
+  Vec3 eye_{};
+  DetailTree tree_;
+
+  KeySet stale_;  ///< Meshes that edits have changed since the batch was started, whether or not they have nodes.
+  KeySet batch_;
+  absl::flat_hash_map<ChunkKey, std::shared_ptr<const MeshOrder>> batch_orders_;
+  std::vector<Remeshed> remeshed_;
+
+  std::vector<Shown> shown_;
+  std::vector<Shown> leaving_;
+  std::vector<DrawItem> draw_list_;
+  double fade_ = 1;
+  bool choice_is_stale_ = false;
+  bool settled_ = false;
+  std::uint64_t revision_ = 0;
+  std::uint64_t delivered_ = 0;
+};
+
+}  // namespace terrella

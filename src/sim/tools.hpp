@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/components.hpp"
+#include "terrain/ray_cast.hpp"
+
+namespace terrella {
+
+/// The brush that a tool would use on whatever a walker is looking at, if anything is in reach. A flying walker can also
+/// build in the open air.
+std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox, Tool tool);
+
+/// One tick of a toolbox. While a button is held it asks for a block or brushful a few times a second, or, on smooth
+/// terrain, for a little of one every other tick.
+std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, const Walker& walker, Toolbox& toolbox,
+                                        const ToolInput& input);
+
+/// The next larger or smaller brush radius, so many notches away.
+double resize_brush(const TerrainKind& kind, double radius, int notches);
+
+}  // namespace terrella

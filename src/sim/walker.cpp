@@ -1,0 +1,237 @@
+#include "sim/walker.hpp"
+
+#include <algorithm>
+
+#include "terrain/ray_cast.hpp"
+
+namespace terrella {
+namespace {
+
+// Metres and seconds.
+constexpr double walking_speed = 5;
+constexpr double sprint_factor = 1.8;
+constexpr double swimming_speed = 3;
+constexpr double slowest_flight = 12;
+constexpr double jump_speed = 6.6;
+constexpr double terminal_speed = 90;
+constexpr double furthest_flight = 1e8;
+// The cosine of the steepest slope that one can stand on, 55°.
+constexpr double steepest = 0.574;
+// The share of a swimmer's height that is under water when afloat.
+constexpr double draught = 0.72;
+
+double gravity_on(const Landscape& landscape) { return landscape.planet().preset == Preset::moon ? 5 : 15; }
+
+// On blocks one walks up a whole block, unless they are huge.
+double step_height_on(const TerrainKind& kind) {
+  return kind.has_blocks() && kind.cell_size() < 1.5 ? std::max(kind.cell_size() + 0.1, 0.6) : 0.6;
+}
+
+// Closes so many times the gap in a second.
+Vec3 approach(const Vec3& from, const Vec3& to, double rate) { return from + (to - from) * std::min(rate * tick_seconds, 1.0); }
+
+bool is_buried(Terrain& terrain, const Capsule& capsule) {
+  return is_inside(terrain, capsule.base) || is_inside(terrain, capsule.base + capsule.axis) ||
+         is_inside(terrain, capsule.bounds().centre);
+}
+
+class Mover {
+ public:
+  Mover(const Pose& pose, Walker& walker, Terrain& terrain)
+      : pose_(pose), walker_(walker), terrain_(terrain), sweeper_(terrain), up_(pose.up()), feet_(pose.position) {}
+
+  // Returns where the feet end up.
+  Vec3 run(const WalkerInput& input) {
+    free_from_ground();
+    const double submerged = depth_in_sea() / Walker::height;
+    walker_.swimming = !walker_.flying && submerged > (walker_.grounded ? draught : 0.45);
+    if (walker_.flying) {
+      fly(input);
+    } else if (walker_.swimming) {
+      swim(input, submerged);
+    } else {
+      walk(input);
+    }
+    move();
+    return feet_;
+  }
+
+ private:
+  Capsule capsule_at(const Vec3& feet) const { return walker_capsule(pose_.position).moved(feet - pose_.position); }
+  bool is_floor(const Vec3& normal) const { return glm::dot(normal, up_) > steepest; }
+
+  void free_from_ground() {
+    const Sphere bounds = capsule_at(feet_).bounds();
+    if (terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
+    const std::optional<Vec3> push = is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
+    feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_);
+    if (!push) walker_.velocity = Vec3(0);
+  }
+
+  double depth_in_sea() const {
+    const Landscape& landscape = terrain_.kind().landscape();
+    return landscape.is_sea(feet_) ? landscape.planet().radius - glm::length(feet_) : 0;
+  }
+
+  Vec3 wish(const WalkerInput& input, const Vec3& ahead, bool vertical) const {
+    const Vec3 sum = ahead * input.forward + pose_.right() * input.right +
+                     (vertical ? up_ * double(int(input.jump) - int(input.descend)) : Vec3(0));
+    return sum / std::max(glm::length(sum), 1.0) * (input.sprint ? sprint_factor : 1);
+  }
+
+  // Speed grows with height, so that orbit is seconds away and a landing slows by itself.
+  void fly(const WalkerInput& input) {
+    const Landscape& landscape = terrain_.kind().landscape();
+    const double ground = !landscape.has_ground() ? 0 : std::max<double>(landscape.sample(up_).height, landscape.has_sea() ? 0 : -1e9);
+    const double height = glm::length(feet_) - landscape.planet().radius - ground;
+    const double speed = slowest_flight + 0.9 * std::max(height, 0.0);
+    walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * speed, 9);
+    walker_.grounded = false;
+  }
+
+  void swim(const WalkerInput& input, double submerged) {
+    const double lift = std::min(submerged / draught - 1, 0.12) * gravity_on(terrain_.kind().landscape());
+    walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * swimming_speed, 4) +
+                       up_ * (lift * tick_seconds);
+    walker_.grounded = false;
+  }
+
+  void walk(const WalkerInput& input) {
+    const Vec3 level =
+        approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * walking_speed, walker_.grounded ? 14 : 2);
+    double rise = walker_.grounded ? (input.jump ? jump_speed : 0) : glm::dot(walker_.velocity, up_);
+    walker_.grounded = walker_.grounded && !input.jump;
+    if (!walker_.grounded && rise > -terminal_speed) rise -= gravity_on(terrain_.kind().landscape()) * tick_seconds;
+    walker_.velocity = (glm::length(level) > 1e-3 ? level : Vec3(0)) + up_ * rise;
+  }
+
+  void move() {
+    const bool was_grounded = walker_.grounded;
+    const double step = step_height_on(terrain_.kind());
+    const Vec3 start = feet_;
+    const Vec3 velocity = walker_.velocity;
+    const bool hit_wall = slide(velocity * tick_seconds);
+    if (hit_wall && (was_grounded || walker_.swimming)) {
+      // A swimmer's feet hang well below the bank.
+      const double height = walker_.swimming ? step + draught * Walker::height : step;
+      if (step_up(start, flatten(velocity, up_) * tick_seconds, height)) walker_.velocity = flatten(velocity, up_);
+    }
+    if (was_grounded) {
+      // Following the ground down keeps a walker from skipping off every slope.
+      const std::optional<Vec3> floor = land(feet_, 0.3);
+      walker_.grounded = floor.has_value();
+      feet_ = floor.value_or(feet_);
+      walker_.velocity = flatten(hit_wall ? walker_.velocity : velocity, up_);
+    }
+  }
+
+  // Moves as far as possible, along whatever is in the way. Returns whether any of that was too steep to stand on.
+  bool slide(Vec3 motion) {
+    bool hit_wall = false;
+    std::optional<Vec3> last_normal;
+    for (int bump = 0; bump < 4; ++bump) {
+      const auto contact = sweeper_.sweep(capsule_at(feet_), motion);
+      feet_ += motion * (contact ? contact->fraction : 1);
+      if (!contact) break;
+      Vec3 normal = contact->normal;
+      if (!is_floor(normal)) {
+        hit_wall = true;
+        // On foot, a steep slope is a wall, not a ramp.
+        if (walker_.grounded && glm::dot(normal, up_) > 0) normal = glm::normalize(flatten(normal, up_));
+      } else if (!walker_.flying && !walker_.grounded && glm::dot(walker_.velocity, up_) <= 0) {
+        walker_.grounded = true;
+        walker_.velocity = flatten(walker_.velocity, up_);
+        break;
+      }
+      const auto clip = [&](const Vec3& vector) {
+        const Vec3 along = vector - normal * std::min(glm::dot(vector, normal), 0.0);
+        if (!last_normal || glm::dot(along, *last_normal) >= 0) return along;
+        const Vec3 crease = glm::cross(normal, *last_normal);
+        return crease * (glm::dot(vector, crease) / std::max(glm::dot(crease, crease), 1e-9));
+      };
+      motion = clip(motion * (1 - contact->fraction));
+      walker_.velocity = clip(walker_.velocity);
+      last_normal = normal;
+      // Wedged between slopes too steep to stand on, one can still jump out.
+      if (bump == 3 && !walker_.flying && glm::dot(walker_.velocity, up_) <= 0) walker_.grounded = true;
+    }
+    return hit_wall;
+  }
+
+  Vec3 travel(const Vec3& from, const Vec3& motion) {
+    const auto contact = sweeper_.sweep(capsule_at(from), motion);
+    return from + motion * (contact ? contact->fraction : 1);
+  }
+
+  // Where the feet come to rest within a drop, if that is on a floor.
+  std::optional<Vec3> land(const Vec3& from, double drop) {
+    const auto contact = sweeper_.sweep(capsule_at(from), up_ * -drop);
+    if (!contact || !is_floor(contact->normal)) return std::nullopt;
+    return from - up_ * (drop * contact->fraction);
+  }
+
+  // Tries up, ahead and down instead, and takes that if it gets further.
+  bool step_up(const Vec3& start, Vec3 ahead, double height) {
+    const double length = glm::length(ahead);
+    if (length < 1e-4) return false;
+    const Vec3 direction = ahead / length;
+    // Any less would leave the capsule's round foot on the very edge, which is too steep to stand on.
+    ahead = direction * std::max(length, 0.45 * Walker::radius);
+    const Vec3 raised = travel(start, up_ * height);
+    const std::optional<Vec3> landed = land(travel(raised, ahead), glm::distance(raised, start));
+    if (!landed || glm::dot(*landed - feet_, direction) < 0.01 || glm::dot(*landed - start, up_) < 0.01) return false;
+    walker_.step_lag = std::min(walker_.step_lag + glm::dot(*landed - start, up_), 1.2);
+    feet_ = *landed;
+    return walker_.grounded = true;
+  }
+
+  const Pose& pose_;
+  Walker& walker_;
+  Terrain& terrain_;
+  CapsuleSweeper sweeper_;
+  Vec3 up_;
+  Vec3 feet_;
+};
+
+}  // namespace
+
+Capsule walker_capsule(const Vec3& feet) {
+  const Vec3 up = up_at(feet);
+  return {feet + up * Walker::radius, up * (Walker::height - 2 * Walker::radius), Walker::radius};
+}
+
+void look(Pose& pose, Walker& walker, const WalkerInput& input) {
+  if (input.turn != 0) pose.turn(input.turn);
+  walker.pitch = std::clamp(walker.pitch + input.tilt, -Walker::max_pitch, Walker::max_pitch);
+}
+
+void move_walker(Pose& pose, Walker& walker, const WalkerInput& input, Terrain& terrain) {
+  look(pose, walker, input);
+  walker.step_lag = walker.step_lag > 1e-3 ? walker.step_lag * 0.82 : 0;
+  if (input.toggle_flight) {
+    walker.flying = !walker.flying;
+    walker.velocity *= std::min(1.0, terminal_speed / (glm::length(walker.velocity) + 1e-9));
+  }
+  const Vec3 feet = Mover(pose, walker, terrain).run(input);
+  const double limit = terrain.kind().planet().radius + furthest_flight;
+  if (feet != pose.position) pose.move_to(glm::length(feet) > limit ? up_at(feet) * limit : feet);
+}
+
+Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
+  const Vec3 up = up_at(feet);
+  const TerrainKind& kind = terrain.kind();
+  CapsuleSweeper sweeper(terrain);
+  // Far below the deepest cave and any edit, there is no room short of the surface.
+  const auto in_plain_rock = [&](const Vec3& point) {
+    return kind.classify(kind.cell_at(point).chunk()) == Filling::rock && !terrain.edits().any_within({point, 512 * kind.cell_size()});
+  };
+  for (Vec3 at = in_plain_rock(feet) ? up * (kind.planet().radius + kind.landscape().sample(up).height) : feet;;
+       at += up * std::max(0.2, kind.cell_size() / 5)) {
+    const Capsule capsule = walker_capsule(at);
+    if (is_buried(terrain, capsule)) continue;
+    const std::optional<Vec3> push = sweeper.push_out(capsule);
+    if (push && !is_buried(terrain, capsule.moved(*push))) return at + *push;
+  }
+}
+
+}  // namespace terrella

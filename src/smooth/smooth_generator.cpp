@@ -1,0 +1,113 @@
+// Neighbouring samples on a Cartesian grid all lie in different directions, so asking the landscape about each would
+// cost a whole chunk's noise for every slice. It is asked at every second sample, and the rest are interpolated.
+
+#include "smooth/smooth_kind.hpp"
+#include "terrain/props.hpp"
+
+namespace terrella {
+namespace {
+
+// The samples with even coordinates that surround a region.
+struct EvenLattice {
+  static constexpr int max_size = Block::row_stride / 2 + 1;
+
+  Int3 first;   // In pairs of samples.
+  Int3 parity;  // Of the region's first sample.
+  int size;
+
+  explicit EvenLattice(const Region& region)
+      : first(region.first >> 1), parity(region.first & 1), size((region.size + std::max({parity.x, parity.y, parity.z})) / 2 + 1) {}
+
+  int index(int x, int y, int z) const { return x + size * (y + size * z); }
+};
+
+// Averages along z, then y, then x, in every block, so that a sample's bits do not depend on the block.
+void interpolate(const EvenLattice& lattice, const std::vector<float>& values, int size, Block::Samples<float>& into) {
+  for_each_row(size, [&](int y, int z) {
+    const int ly = y + lattice.parity.y;
+    const int lz = z + lattice.parity.z;
+    const auto line = [&](int dy, int dz) { return values.data() + lattice.index(0, (ly + dy) / 2, (lz + dz) / 2); };
+    const std::array lines = {line(0, 0), line(0, 1), line(1, 0), line(1, 1)};
+    std::array<float, EvenLattice::max_size + 1> even{};
+    for (int x = 0; x < lattice.size; ++x) {
+      even.data()[x] = ((lines[0][x] + lines[1][x]) + (lines[2][x] + lines[3][x])) * 0.25F;
+    }
+    std::array<float, 2 * EvenLattice::max_size> full{};
+    for (std::size_t x = 0; x < EvenLattice::max_size; ++x) {
+      full[2 * x] = even[x];
+      full[2 * x + 1] = (even[x] + even[x + 1]) * 0.5F;
+    }
+    std::copy_n(full.begin() + lattice.parity.x, Block::row_stride, &into[Block::offset(0, y, z)]);
+  });
+}
+
+// Far terrain has few triangles to spare, so there every sample near the surface gets its own ground.
+void refine(const Landscape& landscape, const Block& block, Survey& survey) {
+  const auto near = float(1.75 * block.spacing);
+  std::vector<int> samples;
+  std::vector<Vec3> directions;
+  for_each_row(block.region.size, [&](int y, int z) {
+    for (int x = 0; x < block.region.size; ++x) {
+      const Int3 odd = (block.region.first + Int3(x, y, z)) & 1;
+      if (std::abs(survey.depth(Block::offset(x, y, z))) > near || odd == Int3(0)) continue;
+      samples.push_back(Block::offset(x, y, z));
+      directions.push_back(up_at(block.position(block.row(y, z), x)));
+    }
+  });
+  const std::size_t first = survey.grounds.size();
+  survey.grounds.resize(first + samples.size());
+  landscape.sample(directions, landscape.resolution(block.spacing), std::span(survey.grounds).subspan(first));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    survey.ground[samples[i]] = std::uint16_t(first + i);
+    survey.height[samples[i]] = survey.grounds[first + i].height;
+  }
+}
+
+}  // namespace
+
+void SmoothKind::generate(Block& block) const {
+  const Region& region = block.region;
+  const EvenLattice lattice(region);
+  const auto count = std::size_t(lattice.index(0, 0, lattice.size));
+  std::vector<Vec3> points(count);
+  std::vector<Vec3> directions(count);
+  for_each_row(lattice.size, [&](int y, int z) {
+    for (int x = 0; x < lattice.size; ++x) {
+      const auto i = std::size_t(lattice.index(x, y, z));
+      points[i] = Vec3(lattice.first + Int3(x, y, z)) * (2 * block.spacing);
+      directions[i] = up_at(points[i]);
+    }
+  });
+
+  Survey survey;
+  survey.grounds.resize(count);
+  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds);
+  std::vector<float> values(count);
+  std::ranges::transform(survey.grounds, values.begin(), &Ground::height);
+  interpolate(lattice, values, region.size, survey.height);
+
+  const double sea_level = planet().radius;
+  for_each_row(region.size, [&](int y, int z) {
+    const Vec3& origin = block.row(y, z).origin;
+    const double aside = origin.y * origin.y + origin.z * origin.z;
+    const int first = Block::offset(0, y, z);
+    const int line = lattice.index(0, (y + lattice.parity.y) / 2, (z + lattice.parity.z) / 2);
+    for (int x = 0; x < Block::row_stride; ++x) {
+      const double along = (region.first.x + x) * block.spacing;
+      survey.altitude[first + x] = float(std::sqrt(along * along + aside) - sea_level);
+      survey.ground[first + x] = std::uint16_t(line + (x + lattice.parity.x) / 2);
+    }
+  });
+  if (region.level > 0) refine(landscape(), block, survey);
+
+  survey.has_caves = survey.needs_caves(landscape(), block);
+  if (survey.has_caves) {
+    landscape().sample_caves(points, values);
+    interpolate(lattice, values, region.size, survey.cave);
+  }
+  survey.cover_depth = region.level == 0 ? 1.5F : 2.5F;
+  fill_block(landscape(), survey, block);
+  add_props(*this, survey, block);
+}
+
+}  // namespace terrella

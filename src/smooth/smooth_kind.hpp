@@ -1,0 +1,30 @@
+#pragma once
+
+#include "terrain/terrain_kind.hpp"
+
+namespace terrella {
+
+/// A Cartesian grid of density samples with one at the planet's centre, meshed by marching cubes.
+class SmoothKind final : public TerrainKind {
+ public:
+  explicit SmoothKind(const Planet& planet);
+
+  using TerrainKind::bounds;
+  using TerrainKind::generate;
+
+  bool has_blocks() const override { return false; }
+  std::vector<ChunkKey> roots() const override;
+  std::vector<Neighbour> neighbours(const ChunkKey& key) const override;
+  bool contains(const ChunkKey& key) const override;
+  Sphere bounds(const Region& region) const override;
+  void generate(Block& block) const override;
+  ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const override;
+  void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const override;
+  Cell cell_at(const Vec3& position) const override;
+  Vec3 centre(const Cell& cell) const override { return Vec3(cell.at) * cell_size(); }
+
+ private:
+  Row row(int patch, int level, int y, int z) const override;
+};
+
+}  // namespace terrella

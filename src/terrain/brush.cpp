@@ -1,0 +1,162 @@
+#include "terrain/brush.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <terrella/core/error.hpp>
+
+#include "core/text.hpp"
+#include "terrain/terrain.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr std::array<std::string_view, 5> tool_names = {"dig", "build", "paint", "smooth", "flatten"};
+constexpr std::array<std::string_view, 3> shape_names = {"sphere", "box", "cylinder"};
+
+// A brush shapes the density this many cells beyond its surface: as far as a normal on that surface reads.
+constexpr double density_band = 2.5;
+
+// Applies one brush to the chunks that it reaches.
+class Stamp {
+ public:
+  Stamp(Terrain& terrain, const Brush& brush)
+      : terrain_(terrain),
+        kind_(terrain.kind()),
+        brush_(brush),
+        frame_(LocalFrame::at(brush.centre)),
+        middle_(kind_.cell_at(brush.centre)),
+        blocks_(kind_.has_blocks()),
+        band_(blocks_ ? 0 : density_band * kind_.cell_size()),
+        reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten) {
+    const double corner = brush.shape == Shape::sphere ? 1 : std::sqrt(brush.shape == Shape::box ? 3.0 : 2.0);
+    reach_ = {brush.centre, brush.radius * corner + (blocks_ ? 2 * kind_.cell_size() : band_)};
+  }
+
+  Edit run() {
+    Edit edit;
+    std::vector<ChunkKey> keys = kind_.chunks_within(reach_);
+    std::ranges::sort(keys);
+    for (const ChunkKey& key : keys) {
+      ChunkWrites writes = stamp(key);
+      if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
+    }
+    return edit;
+  }
+
+ private:
+  ChunkWrites stamp(const ChunkKey& key) {
+    ChunkWrites writes = {key, {}};
+    kind_.lay_out(kind_.mesh_region(key), block_);
+    const Int3 first = key.index() * chunk_size - block_.region.first;
+    const Int3 extent = kind_.extent(key);
+    bool gathered = !reads_neighbours_;
+    for (Int3 at(0); at.z < extent.z; ++at.z) {
+      for (at.y = 0; at.y < extent.y; ++at.y) {
+        const Row& row = block_.row(first.y + at.y, first.z + at.z);
+        const auto [from, to] = block_.span_within(row, reach_);
+        for (at.x = std::max(from - first.x, 0); at.x < std::min(to - first.x, extent.x); ++at.x) {
+          const Vec3 position = block_.position(row, first.x + at.x);
+          const bool in_middle = blocks_ && Cell{key.patch, key.index() * chunk_size + at} == middle_;
+          const double distance = in_middle ? -1 : brush_.distance(frame_, position);
+          if (distance > band_) continue;
+          if (!std::exchange(gathered, true)) terrain_.gather(block_);
+          const Voxel before = terrain_.chunk(key)[cell_index(at)];
+          const Voxel after = reshape(before, position, distance, Block::offset(first + at));
+          if (after != before) writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
+        }
+      }
+    }
+    return writes;
+  }
+
+  Voxel reshape(Voxel voxel, const Vec3& position, double distance, int offset) const {
+    if (voxel.material == Material::bedrock) return voxel;
+    const bool inside = distance <= 0;
+    // Digging may take the density down to `lowest`, and building up to `highest`.
+    const int outside_depth = blocks_ ? 0 : encode(distance);
+    const int lowest = std::min<int>(voxel.density, outside_depth);
+    const int highest = std::max<int>(voxel.density, 255 - outside_depth);
+    int target = voxel.density;
+    switch (brush_.tool) {
+      case Tool::dig:
+        target = lowest;
+        break;
+      case Tool::build:
+        target = highest;
+        break;
+      case Tool::flatten:
+        target = std::clamp<int>(encode(glm::length(brush_.centre) - glm::length(position)), lowest, highest);
+        break;
+      case Tool::smooth:
+        target = inside ? average_around(offset) : target;
+        break;
+      case Tool::paint:
+        return inside && voxel.material != Material::air ? Voxel{voxel.density, brush_.material} : voxel;
+    }
+
+    const int gap = target - voxel.density;
+    const int moved = voxel.density + (gap > 0 ? 1 : -1) * int(std::ceil(std::abs(gap) * brush_.strength));
+    const std::uint8_t density = blocks_ ? (is_solid(std::uint8_t(target)) ? 255 : 0) : std::uint8_t(moved);
+    if (!is_solid(density)) return {density, Material::air};
+    if (voxel.material != Material::air) return {density, voxel.material};
+    return {density, reads_neighbours_ ? material_around(offset) : brush_.material};
+  }
+
+  std::uint8_t encode(double depth) const { return encode_density(float(depth / kind_.cell_size())); }
+
+  static int neighbour(int offset, int i) { return offset + Block::offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1); }
+
+  int average_around(int offset) const {
+    int sum = 0;
+    for (int i = 0; i < 27; ++i) sum += block_.density[neighbour(offset, i)];
+    return (sum + 13) / 27;
+  }
+
+  Material material_around(int offset) const {
+    for (int i = 0; i < 27; ++i) {
+      const auto material = Material(block_.material[neighbour(offset, (i + 12) % 27)]);
+      if (material > Material::bedrock && !info(material).plant) return material;
+    }
+    return brush_.material;
+  }
+
+  Terrain& terrain_;
+  const TerrainKind& kind_;
+  const Brush& brush_;
+  LocalFrame frame_;
+  Cell middle_;
+  bool blocks_;
+  double band_;
+  bool reads_neighbours_;
+  Sphere reach_;
+  Block block_;
+};
+
+}  // namespace
+
+double Brush::distance(const LocalFrame& frame, const Vec3& point) const {
+  const Vec3 offset = point - centre;
+  if (shape == Shape::sphere) return glm::length(offset) - radius;
+  const double east = std::abs(glm::dot(offset, frame.east));
+  const double north = std::abs(glm::dot(offset, frame.north));
+  const double up = std::abs(glm::dot(offset, frame.up));
+  const Vec3 beyond = (shape == Shape::box ? Vec3(east, north, up) : Vec3(std::sqrt(east * east + north * north), 0, up)) - radius;
+  return glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
+}
+
+Edit resolve(Terrain& terrain, const Brush& brush) {
+  require_range("a brush's size", brush.radius, 0, Brush::max_radius * terrain.kind().cell_size());
+  require_range("a brush's strength", brush.strength, 0, 1);
+  require_range("a brush's distance from the centre", glm::length(brush.centre), 0, 1e9);
+  if (brush.material <= Material::bedrock || std::size_t(brush.material) >= materials().size()) {
+    throw UsageError("a brush needs a material that one can build with");
+  }
+  return Stamp(terrain, brush).run();
+}
+
+std::string_view name_of(Tool tool) { return tool_names.at(std::size_t(tool)); }
+std::string_view name_of(Shape shape) { return shape_names.at(std::size_t(shape)); }
+Tool parse_tool(std::string_view what, std::string_view name) { return Tool(parse_choice(what, name, tool_names)); }
+Shape parse_shape(std::string_view what, std::string_view name) { return Shape(parse_choice(what, name, shape_names)); }
+
+}  // namespace terrella

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "core/geometry.hpp"
+#include "terrain/material.hpp"
+
+namespace terrella {
+
+inline constexpr int chunk_size = 16;
+inline constexpr int chunk_cells = chunk_size * chunk_size * chunk_size;
+
+/// Names 16³ cells, each 2^level finest cells wide. On smooth terrain the axes are the world's and the patch is 0. On
+/// hex terrain x counts layers upward, and y and z run across a patch of the geodesic grid.
+struct ChunkKey {
+  std::uint8_t patch = 0;
+  std::uint8_t level = 0;
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  std::int32_t z = 0;
+
+  static ChunkKey of(int patch, int level, const Int3& index) {
+    return {std::uint8_t(patch), std::uint8_t(level), index.x, index.y, index.z};
+  }
+  Int3 index() const { return {x, y, z}; }
+  ChunkKey parent() const { return of(patch, level + 1, index() >> 1); }
+  /// Bit 0, 1 or 2 of an octant is set for the upper half along x, y or z.
+  int octant() const { return (x & 1) | (y & 1) << 1 | (z & 1) << 2; }
+  ChunkKey child(int octant) const {
+    return of(patch, level - 1, index() * 2 + Int3(octant & 1, octant >> 1 & 1, octant >> 2));
+  }
+
+  auto operator<=>(const ChunkKey&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ChunkKey& key) {
+    return Hash::combine(std::move(hash), std::uint64_t(std::uint32_t(key.x)) << 32 | std::uint32_t(key.y),
+                         std::uint64_t(std::uint32_t(key.z)) << 16 | unsigned(key.patch << 8 | key.level));
+  }
+};
+
+/// Where a cell of a chunk is in its planes: x runs fastest.
+inline int cell_index(const Int3& local) { return local.x + chunk_size * (local.y + chunk_size * local.z); }
+inline Int3 cell_local(int index) { return Int3(index, index >> 4, index >> 8) & (chunk_size - 1); }
+
+/// The one address of a cell of level 0.
+struct Cell {
+  int patch = 0;
+  Int3 at{};
+
+  ChunkKey chunk() const { return ChunkKey::of(patch, 0, at >> 4); }
+  int index() const { return cell_index(at & (chunk_size - 1)); }
+  bool operator==(const Cell&) const = default;
+};
+
+/// Density is the distance into the ground, in 32nds of a cell, plus this. Solid means above it.
+inline constexpr float surface_level = 127.5F;
+inline constexpr float density_per_cell = 32;
+
+constexpr bool is_solid(std::uint8_t density) { return density > 127; }
+
+constexpr std::uint8_t encode_density(float cells_deep) {
+  float value = 128 + cells_deep * density_per_cell;
+  value = value < 0 ? 0 : value;
+  return std::uint8_t(value > 255 ? 255 : value);
+}
+
+/// The contents of a cell. Its material is air exactly when its density is not solid. On hex terrain, density is 0
+/// or 255.
+struct Voxel {
+  std::uint8_t density = 0;
+  Material material = Material::air;
+
+  bool operator==(const Voxel&) const = default;
+};
+
+/// One byte for each cell of a chunk, kept as a single value when all are equal. Immutable, and cheap to copy.
+class Plane {
+ public:
+  using Bytes = std::array<std::uint8_t, chunk_cells>;
+
+  explicit Plane(std::uint8_t value = 0) : uniform_(value) {}
+  explicit Plane(const Bytes& bytes);
+
+  bool is_uniform() const { return bytes_ == nullptr; }
+  std::uint8_t operator[](int index) const { return bytes_ ? (*bytes_)[std::size_t(index)] : uniform_; }
+  void copy(int first, std::span<std::uint8_t> into) const;
+  std::size_t heap_bytes() const { return bytes_ ? sizeof(Bytes) : 0; }
+
+ private:
+  std::shared_ptr<const Bytes> bytes_;
+  std::uint8_t uniform_ = 0;
+};
+
+/// The cells of a chunk of level 0; all air by default. A value: a copy is a snapshot that any thread may read.
+class Chunk {
+ public:
+  Chunk() = default;
+  Chunk(const Plane::Bytes& density, const Plane::Bytes& material);
+
+  Voxel operator[](int index) const {
+    const auto material = Material(material_[index]);
+    return {binary_ ? std::uint8_t(material == Material::air ? 0 : 255) : density_[index], material};
+  }
+  /// Copies a run of cells, starting at an index.
+  void copy(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const;
+
+  /// Whether every density is 0 or 255, and so follows from the material and is not kept.
+  bool is_binary() const { return binary_; }
+  std::size_t heap_bytes() const { return density_.heap_bytes() + material_.heap_bytes(); }
+  std::uint64_t hash() const;
+
+ private:
+  Plane density_;
+  Plane material_;
+  bool binary_ = true;
+};
+
+}  // namespace terrella

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "terrain/chunk.hpp"
+
+namespace terrella {
+
+struct CellWrite {
+  std::uint16_t index = 0;  ///< As `cell_index` gives it.
+  Voxel before;
+  Voxel after;
+
+  bool operator==(const CellWrite&) const = default;
+};
+
+struct ChunkWrites {
+  ChunkKey key;
+  std::vector<CellWrite> cells;  ///< In order of index.
+
+  bool operator==(const ChunkWrites&) const = default;
+};
+
+/// How many solid cells of each material an edit removed and added, indexed by Material. Painting does both.
+struct Tally {
+  std::array<std::int64_t, 256> removed{};
+  std::array<std::int64_t, 256> added{};
+};
+
+/// A change to the terrain as absolute cell writes. Replaying one needs no floating point and no knowledge of the kind.
+struct Edit {
+  std::vector<ChunkWrites> chunks;  ///< Each chunk at most once.
+
+  bool empty() const { return chunks.empty(); }
+  /// The edit that takes this one back.
+  Edit inverse() const;
+  void add_to(Tally& tally) const;
+
+  bool operator==(const Edit&) const = default;
+};
+
+}  // namespace terrella

@@ -1,0 +1,85 @@
+#include "terrain/edit_tree.hpp"
+
+#include <algorithm>
+
+#include "terrain/terrain_kind.hpp"
+
+namespace terrella {
+
+EditTree::EditTree(const TerrainKind& kind, EditArchive* archive) : kind_(kind), archive_(archive) {
+  if (archive_ == nullptr) return;
+  for (const EditRecord& root : archive_->load_roots()) {
+    roots_.push_back(root.key);
+    entries_[root.key].record = root;
+  }
+}
+
+const EditRecord* EditTree::find(const ChunkKey& key) {
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    found->second.used = true;
+    return &found->second.record;
+  }
+  if (archive_ == nullptr || roots_.empty() || key.level >= kind_.root_level()) return nullptr;
+  const EditRecord* parent = find(key.parent());
+  if (parent == nullptr || (parent->children >> key.octant() & 1) == 0) return nullptr;
+  EditRecord loaded = archive_->load(key);
+  return &(entries_[key].record = std::move(loaded));
+}
+
+bool EditTree::any_within(const Sphere& sphere) {
+  for (std::vector<ChunkKey> open = roots_; !open.empty();) {
+    const ChunkKey key = open.back();
+    open.pop_back();
+    const Sphere bounds = kind_.bounds(key);
+    if (!bounds.touches(sphere)) continue;
+    if (key.level == 0 || sphere.distance_to(bounds.centre) < -bounds.radius) return true;
+    const unsigned children = find(key)->children;
+    for (int octant = 0; octant < 8; ++octant) {
+      if ((children >> octant & 1) != 0) open.push_back(key.child(octant));
+    }
+  }
+  return false;
+}
+
+void EditTree::prepare(const ChunkKey& key) {
+  for (ChunkKey above = key; archive_ != nullptr && above.level < kind_.root_level(); above = above.parent()) find(above);
+}
+
+EditTree::Entry& EditTree::change(const ChunkKey& key) {
+  if (!entries_.contains(key)) {
+    if (key.level == kind_.root_level()) {
+      roots_.push_back(key);
+    } else {
+      change(key.parent()).record.children |= std::uint8_t(1 << key.octant());
+    }
+  }
+  if (archive_ != nullptr) unsaved_.insert(key);
+  Entry& entry = entries_[key];
+  entry.record.key = key;
+  return entry;
+}
+
+void EditTree::put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay) {
+  change(key).record.overlay = std::move(overlay);
+}
+
+std::vector<EditRecord> EditTree::take_unsaved(std::uint64_t batch) {
+  std::vector<EditRecord> records;
+  for (const ChunkKey& key : unsaved_) {
+    Entry& entry = entries_[key];
+    entry.batch = batch;
+    records.push_back(entry.record);
+  }
+  unsaved_.clear();
+  return records;
+}
+
+void EditTree::forget_saved(std::uint64_t batch) {
+  absl::erase_if(entries_, [&](auto& item) {
+    auto& [key, entry] = item;
+    const bool idle = !std::exchange(entry.used, false);
+    return idle && entry.batch <= batch && key.level < kind_.root_level() && !unsaved_.contains(key);
+  });
+}
+
+}  // namespace terrella

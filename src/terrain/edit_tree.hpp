@@ -1,0 +1,70 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <vector>
+
+#include "terrain/overlay.hpp"
+
+namespace terrella {
+
+class TerrainKind;
+
+/// What is kept about a chunk that was edited, or that has such a descendant. A copy is a snapshot for any thread.
+struct EditRecord {
+  ChunkKey key;
+  std::shared_ptr<const Overlay> overlay;  ///< Null for no difference.
+  std::uint8_t children = 0;               ///< A bit for each octant that has a record.
+};
+
+/// Where records that have left memory come back from.
+class EditArchive {
+ public:
+  virtual ~EditArchive() = default;
+  /// The records of the root level.
+  virtual std::vector<EditRecord> load_roots() = 0;
+  /// A record that its parent lists. Throws Error if it is missing or damaged.
+  virtual EditRecord load(const ChunkKey& key) = 0;
+};
+
+/// Every edit to a planet, as a sparse octree of overlays. A record lists its children, so learning that a place is
+/// untouched needs no search of the archive, and opening one reads the roots alone. Not thread-safe.
+class EditTree {
+ public:
+  /// With no archive, every record stays in memory.
+  EditTree(const TerrainKind& kind, EditArchive* archive);
+
+  /// Valid until the tree is next used.
+  const EditRecord* find(const ChunkKey& key);
+  /// Whether an edited chunk of level 0 may touch a sphere.
+  bool any_within(const Sphere& sphere);
+
+  /// Brings a chunk's record and those of its ancestors into memory, so that `put` cannot fail.
+  void prepare(const ChunkKey& key);
+  /// Replaces a prepared chunk's overlay, and adds any ancestors that it lacks.
+  void put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
+
+  /// The records changed since the last call. They stay in memory until `forget_saved` names this batch or a later one.
+  std::vector<EditRecord> take_unsaved(std::uint64_t batch);
+  /// Drops the records that the archive now holds, but for those used since the last call.
+  void forget_saved(std::uint64_t batch);
+  std::size_t records_in_memory() const { return entries_.size(); }
+
+ private:
+  struct Entry {
+    EditRecord record;
+    std::uint64_t batch = 0;  ///< The one that saves it.
+    bool used = true;
+  };
+
+  Entry& change(const ChunkKey& key);
+
+  const TerrainKind& kind_;
+  EditArchive* archive_;
+  absl::flat_hash_map<ChunkKey, Entry> entries_;
+  absl::flat_hash_set<ChunkKey> unsaved_;
+  std::vector<ChunkKey> roots_;
+};
+
+}  // namespace terrella

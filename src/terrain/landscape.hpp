@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "core/noise.hpp"
+#include "terrain/material.hpp"
+#include "terrain/planet.hpp"
+
+namespace terrella {
+
+/// What may stand on the ground.
+enum class Prop : std::uint8_t { none, broadleaf, conifer, cactus, boulder };
+
+/// The natural ground in one direction from the planet's centre.
+struct Ground {
+  float height = 0;        ///< Above sea level, in metres.
+  float soil_depth = 0;    ///< Rock strata begin this far down.
+  float strata_shift = 0;  ///< Folds the strata, in metres.
+  Material cover = Material::stone;
+  Material soil = Material::stone;
+  Prop prop = Prop::none;
+  std::uint8_t prop_chance = 0;  ///< In 256ths, at each place where one could stand.
+};
+
+/// A planet's natural shape, before it is cut into cells of either kind. Immutable and thread-safe. Every answer is a
+/// function of its own point alone, and is bit-exact on every platform.
+class Landscape {
+ public:
+  /// No prop reaches further above the ground.
+  static constexpr float prop_height = 18;
+  /// Props and caves are left out of levels whose samples are further apart.
+  static constexpr double max_prop_spacing = 5.7;
+  static constexpr double max_cave_spacing = 2.9;
+
+  explicit Landscape(const Planet& planet);
+
+  const Planet& planet() const { return planet_; }
+  bool has_ground() const { return planet_.preset != Preset::empty; }
+  bool has_sea() const { return planet_.preset == Preset::earthlike; }
+  bool has_air() const { return planet_.preset != Preset::moon && has_ground(); }
+  bool has_props() const { return has_props_; }
+
+  /// The height of a typical mountain at `relief` 1.
+  double mountain_height() const { return mountain_height_; }
+  /// Bounds on every height.
+  double lowest() const { return lowest_; }
+  double highest() const { return highest_; }
+  /// A bound on the change in height between two places, for each metre between them, once they are a few cells apart.
+  double max_slope() const { return max_slope_; }
+  /// No cave lies further below the ground; 0 if there are none.
+  double cave_depth() const { return cave_depth_; }
+
+  /// The narrowest feature that terrain with samples so far apart shows.
+  double resolution(double spacing) const { return std::max(2 * spacing, 4 * planet_.cell_size); }
+
+  /// The ground in unit directions, without the features narrower than `resolution` metres.
+  void sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground) const;
+  Ground sample(const Vec3& direction) const;
+
+  /// Roughly how far each point is from a cave's wall, in metres: negative inside, before `limit_cave`.
+  void sample_caves(std::span<const Vec3> points, std::span<float> distance) const;
+  /// Closes caves off at their greatest depth, and short of the sea.
+  float limit_cave(float distance, float depth, float ground_height) const {
+    return std::max({distance, depth + 4 - cave_floor_, cave_shore_ - ground_height});
+  }
+
+  /// What solid ground is made of, so far below the surface and so high above sea level.
+  Material material(const Ground& ground, float depth, float altitude, float spacing) const {
+    if (depth < spacing) return ground.cover;
+    if (depth < ground.soil_depth) return ground.soil;
+    const float band = (altitude + ground.strata_shift) / std::max(2.5F, 2 * spacing);
+    return strata_[std::size_t(std::int64_t(band + 0x1p22F)) % strata_.size()];
+  }
+
+  /// Whether the sea fills a point that is not solid. It fills all that is open below sea level wherever the natural
+  /// ground is under water, and nothing else: a pit dug inland stays dry.
+  bool is_sea(const Vec3& point) const;
+  /// A ground height as a byte, finest near the shore: negative where there is sea, with a margin of half a cell.
+  std::int8_t encode_shore(float height) const {
+    const float above = height - shore_margin_;
+    const float size = std::min(1 + std::sqrt(std::abs(above) * shore_scale_), 127.0F);
+    return std::int8_t(above < 0 ? -size : size);
+  }
+
+ private:
+  /// Octaves from widest to narrowest.
+  struct Layer {
+    std::vector<Octave> octaves;
+    /// Those at least 2^shift steps wide, and the first `at_least` in any case.
+    std::span<const Octave> down_to(int shift, std::size_t at_least = 0) const;
+  };
+  struct Fields;
+
+  void plan_layers();
+  Fields sample_fields(std::span<const Vec3> directions, int finest_shift) const;
+  Ground earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const;
+  Ground desert(const Fields& fields, std::size_t i) const;
+  Ground moon(const Fields& fields, std::size_t i) const;
+
+  Planet planet_;
+  double mountain_height_;
+  double lowest_ = 0;
+  double highest_ = 0;
+  double max_slope_ = 0;
+  double cave_depth_ = 0;
+  bool has_props_ = false;
+  float cave_floor_ = 0;
+  float cave_shore_ = 0;
+  float cave_wavelength_ = 0;
+  float shore_margin_ = 0;
+  float shore_scale_ = 0;
+  Layer continents_, ranges_, ridges_, hills_, moisture_, patches_, dunes_, craters_;
+  std::array<Layer, 3> caves_;
+  std::array<Material, 32> strata_{};
+};
+
+}  // namespace terrella

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <memory>
+
+#include "terrain/block.hpp"
+
+namespace terrella {
+
+/// How a chunk differs from what the generator gives it. All zeros is no difference.
+///
+/// At level 0 that is exact. At coarser levels it is an average of the level below, so an edit shows at every level
+/// large enough to hold it, fades out above that, and never depends on the order of edits.
+struct Overlay {
+  /// Coarse density changes are kept in eighths, which makes those of level 1 exact sums.
+  static constexpr int coarse_scale = 8;
+
+  std::array<std::int16_t, chunk_cells> density{};  ///< Added to the generated density.
+  /// At level 0, XORed with the generated material. At coarser levels, it replaces that unless it is zero.
+  std::array<std::uint8_t, chunk_cells> material{};
+
+  bool is_blank() const { return *this == Overlay(); }
+  bool operator==(const Overlay&) const = default;
+};
+
+/// Some cells of a chunk, from `low` to `high` inclusive. Empty by default.
+struct CellBox {
+  Int3 low{chunk_size};
+  Int3 high{-1};
+
+  bool empty() const { return high.x < low.x; }
+  void include(const Int3& cell) {
+    low = glm::min(low, cell);
+    high = glm::max(high, cell);
+  }
+};
+
+/// A generated chunk of level 0 with its edits.
+Chunk apply_overlay(const Chunk& natural, const Overlay& overlay);
+
+/// Gives a chunk's overlay, or null if it has none.
+using OverlayLookup = std::function<const Overlay*(const ChunkKey&)>;
+
+/// Adds the edits to a generated block of any level. `upright_axes` is TerrainKind's.
+void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block);
+
+/// Averages the part of a child's overlay that has changed into its parent's, and returns what changed there.
+/// `extent` is the child's; `cells` are the child's own if it is of level 0, and otherwise null.
+CellBox coarsen(const Overlay& child, const Chunk* cells, const CellBox& changed, int octant, const Int3& extent,
+                Overlay& parent);
+
+/// Calls `visit(key, first cell index, first sample offset, count)` for each run of a block's samples within one chunk.
+template <typename Visit>
+void for_each_run(const Block& block, Visit&& visit) {
+  const Region& region = block.region;
+  // Chunk by chunk along x, so that one key follows another and a lookup can be reused.
+  for (int x = 0; x < region.size;) {
+    const int cell = region.first.x + x;
+    const int count = std::min(region.size - x, chunk_size - (cell & (chunk_size - 1)));
+    for_each_row(region.size, [&](int y, int z) {
+      const Row& row = block.row(y, z);
+      const Int3 at(cell, row.y, row.z);
+      visit(ChunkKey::of(row.patch, region.level, at >> 4), cell_index(at & (chunk_size - 1)), Block::offset(x, y, z), count);
+    });
+    x += count;
+  }
+}
+
+}  // namespace terrella

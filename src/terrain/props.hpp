@@ -1,0 +1,13 @@
+#pragma once
+
+#include "terrain/survey.hpp"
+
+namespace terrella {
+
+class TerrainKind;
+
+/// Adds trees and boulders to a block that holds the bare ground. Where each stands depends on the landscape alone, so
+/// blocks agree in whatever order they are made.
+void add_props(const TerrainKind& kind, const Survey& survey, Block& block);
+
+}  // namespace terrella

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "terrain/block.hpp"
+#include "terrain/landscape.hpp"
+
+namespace terrella {
+
+/// What the landscape says about each sample of a block. Each kind takes it in its own way, to suit its lattice; turning
+/// it into cells is shared.
+struct Survey {
+  std::vector<Ground> grounds;
+  Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.
+  // These three are filled for a whole stride of each row, however small the block.
+  Block::Samples<float> height;          ///< Of the ground above or below the sample.
+  Block::Samples<float> altitude;        ///< Of the sample, above sea level.
+  Block::Samples<float> cave;            ///< As Landscape::sample_caves gives it, if `has_caves`.
+  bool has_caves = false;
+  /// The cover reaches this many samples down.
+  float cover_depth = 1.5F;
+
+  float depth(int i) const { return height[i] - altitude[i]; }
+
+  /// Whether any sample of the block lies between two depths.
+  bool reaches(const Block& block, float shallowest, float deepest) const;
+  /// Whether a cave could change any sample of the block, once heights and altitudes are known.
+  bool needs_caves(const Landscape& landscape, const Block& block) const;
+};
+
+/// Writes the ground and its caves into the block's planes.
+void fill_block(const Landscape& landscape, const Survey& survey, Block& block);
+
+}  // namespace terrella

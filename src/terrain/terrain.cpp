@@ -1,0 +1,108 @@
+#include "terrain/terrain.hpp"
+
+#include <cassert>
+
+#include "core/hash.hpp"
+
+namespace terrella {
+namespace {
+
+std::uint64_t key_hash(const ChunkKey& key) {
+  return mix(mix(mix(mix(0, key.patch), std::uint32_t(key.x)), std::uint32_t(key.y)), std::uint32_t(key.z));
+}
+
+std::uint64_t cell_hash(std::uint64_t chunk, std::uint64_t index, Voxel voxel) {
+  return mix(chunk, index << 16 | std::uint64_t(voxel.material) << 8 | voxel.density);
+}
+
+}  // namespace
+
+Terrain::Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive, std::uint64_t edit_hash)
+    : kind_(std::move(kind)), edits_(*kind_, archive), edit_hash_(edit_hash) {}
+
+Voxel Terrain::voxel(const Cell& cell) { return chunk(cell.chunk())[cell.index()]; }
+
+const Chunk& Terrain::chunk(const ChunkKey& key) {
+  if (!recent_ || recent_->key != key) {
+    const Chunk* found = store_.find(key);
+    recent_ = {key, found != nullptr ? found : &load(key, kind_->generate(key))};
+  }
+  return *recent_->chunk;
+}
+
+const Chunk& Terrain::load(const ChunkKey& key, const Chunk& natural) {
+  if (const Chunk* found = store_.find(key)) return *found;
+  const EditRecord* record = edits_.find(key);
+  return store_.put(key, record != nullptr && record->overlay ? apply_overlay(natural, *record->overlay) : natural);
+}
+
+void Terrain::gather(Block& block) {
+  assert(block.region.level == 0);
+  for_each_run(block, [&](const ChunkKey& key, int index, int offset, int count) {
+    chunk(key).copy(index, {&block.density[offset], std::size_t(count)}, {&block.material[offset], std::size_t(count)});
+  });
+}
+
+void Terrain::apply(const Edit& edit) {
+  for (const ChunkWrites& writes : edit.chunks) {
+    assert(writes.key.level == 0 && kind_->contains(writes.key));
+    chunk(writes.key);
+    edits_.prepare(writes.key);
+  }
+  for (const ChunkWrites& writes : edit.chunks) write(writes);
+}
+
+std::shared_ptr<Overlay> Terrain::copy_overlay(const ChunkKey& key) {
+  const EditRecord* record = edits_.find(key);
+  return record != nullptr && record->overlay ? std::make_shared<Overlay>(*record->overlay) : std::make_shared<Overlay>();
+}
+
+void Terrain::write(const ChunkWrites& writes) {
+  ChunkKey key = writes.key;
+  Plane::Bytes density;
+  Plane::Bytes material;
+  chunk(key).copy(0, density, material);
+  std::shared_ptr<Overlay> overlay = copy_overlay(key);
+  const std::uint64_t seed = key_hash(key);
+  CellBox changed;
+  for (const auto& [index, expected, after] : writes.cells) {
+    const Voxel before = {density[index], Material(material[index])};
+    edit_hash_ += cell_hash(seed, index, after) - cell_hash(seed, index, before);
+    overlay->density[index] = std::int16_t(overlay->density[index] + after.density - before.density);
+    overlay->material[index] ^= std::uint8_t(material[index] ^ std::uint8_t(after.material));
+    density[index] = after.density;
+    material[index] = std::uint8_t(after.material);
+    changed.include(cell_local(index));
+  }
+  const Chunk* cells = &store_.put(key, {density, material});
+
+  while (!changed.empty()) {
+    edits_.put(key, overlay);
+    for (TerrainObserver* observer : observers_) observer->cells_changed(key, changed);
+    if (key.level == kind_->root_level()) break;
+    std::shared_ptr<Overlay> above = copy_overlay(key.parent());
+    changed = coarsen(*overlay, std::exchange(cells, nullptr), changed, key.octant(), kind_->extent(key), *above);
+    overlay = std::move(above);
+    key = key.parent();
+  }
+}
+
+std::uint64_t Terrain::content_hash() const { return mix(kind_->planet().hash(), edit_hash_); }
+
+double Terrain::clearance(const Vec3& point, double limit) {
+  const Landscape& landscape = kind_->landscape();
+  const double fringe = 4 * kind_->cell_size();
+  double clear = limit;
+  if (landscape.has_ground()) {
+    const double altitude = glm::length(point) - kind_->planet().radius - Landscape::prop_height - fringe;
+    double natural = altitude - landscape.highest();
+    if (natural < limit) {
+      natural = std::max(natural, (altitude - landscape.sample(up_at(point)).height) / (1 + 1.3 * landscape.max_slope()));
+    }
+    clear = std::min(clear, natural);
+  }
+  while (clear > 0 && edits_.any_within({point, clear + fringe})) clear = clear > fringe ? clear / 4 : 0;
+  return std::max(clear, 0.0);
+}
+
+}  // namespace terrella

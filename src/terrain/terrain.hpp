@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "terrain/chunk_store.hpp"
+#include "terrain/edit.hpp"
+#include "terrain/edit_tree.hpp"
+#include "terrain/terrain_kind.hpp"
+
+namespace terrella {
+
+/// Hears of each chunk that an edit changes, at every level. It must not use the terrain while it is being told.
+class TerrainObserver {
+ public:
+  virtual ~TerrainObserver() = default;
+  virtual void cells_changed(const ChunkKey& key, const CellBox& cells) = 0;
+};
+
+/// A planet's cells as they are now: the generator's, with the edits on top. Used from one thread.
+///
+/// Loaded chunks are only a cache, so any of them may be unloaded at any time and no edit is lost. Reading a cell that
+/// is not loaded makes its chunk on the spot; a ChunkStreamer keeps that rare. Anything that reads may throw the
+/// archive's Error.
+class Terrain final : public CellSource {
+ public:
+  /// `edit_hash` is that of the edits already in the archive.
+  explicit Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive = nullptr, std::uint64_t edit_hash = 0);
+
+  const TerrainKind& kind() const { return *kind_; }
+  /// For jobs, which may outlive the terrain.
+  const std::shared_ptr<const TerrainKind>& shared_kind() const { return kind_; }
+
+  Voxel voxel(const Cell& cell) override;
+  /// A chunk of level 0, loaded if need be. Valid until it is unloaded.
+  const Chunk& chunk(const ChunkKey& key);
+  /// Copies cells into a laid-out block of level 0.
+  void gather(Block& block);
+
+  const ChunkStore& loaded() const { return store_; }
+  /// Loads a chunk that was generated elsewhere, unless it is loaded already.
+  const Chunk& load(const ChunkKey& key, const Chunk& natural);
+  template <typename Predicate>
+  void unload_if(Predicate&& unwanted) {
+    recent_.reset();
+    store_.erase_if(unwanted);
+  }
+
+  /// Writes each cell's `after`: all of them, or none if it throws.
+  void apply(const Edit& edit);
+  EditTree& edits() { return edits_; }
+  /// The sum, over all cells, of how each differs from the generator's. Zero for an untouched planet.
+  std::uint64_t edit_hash() const { return edit_hash_; }
+  /// Covers the planet's parameters and cells, and not how they came to be.
+  std::uint64_t content_hash() const;
+
+  /// A distance, up to `limit`, within which there is surely no solid ground around a point. It is 0 near the ground.
+  double clearance(const Vec3& point, double limit);
+
+  void add_observer(TerrainObserver& observer) { observers_.push_back(&observer); }
+  void remove_observer(TerrainObserver& observer) { std::erase(observers_, &observer); }
+
+ private:
+  struct Recent {
+    ChunkKey key;
+    const Chunk* chunk;
+  };
+
+  void write(const ChunkWrites& writes);
+  std::shared_ptr<Overlay> copy_overlay(const ChunkKey& key);
+
+  std::shared_ptr<const TerrainKind> kind_;
+  ChunkStore store_;
+  EditTree edits_;
+  std::uint64_t edit_hash_;
+  std::optional<Recent> recent_;
+  std::vector<TerrainObserver*> observers_;
+};
+
+}  // namespace terrella

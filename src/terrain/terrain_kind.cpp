@@ -1,0 +1,127 @@
+#include "terrain/terrain_kind.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+
+namespace terrella {
+
+std::vector<ChunkKey> TerrainKind::children(const ChunkKey& key) const {
+  std::vector<ChunkKey> keys(8);
+  for (int octant = 0; octant < 8; ++octant) keys[std::size_t(octant)] = key.child(octant);
+  return keys;
+}
+
+Sphere TerrainKind::bounds(const ChunkKey& key) const {
+  Sphere sphere = bounds(Region{key.patch, key.level, key.index() * chunk_size + lattice_shift_, chunk_size + 1});
+  sphere.radius += 1.5 * cell_size_;
+  return sphere;
+}
+
+std::vector<ChunkKey> TerrainKind::chunks_within(const Sphere& sphere) const {
+  std::vector<ChunkKey> found;
+  const ChunkKey start = cell_at(sphere.centre).chunk();
+  if (contains(start)) {
+    // Spreading out from the middle costs less than coming down through every level of a large planet.
+    absl::flat_hash_set<ChunkKey> seen = {start};
+    found.push_back(start);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      for (const Neighbour& next : neighbours(found[i])) {
+        if (seen.insert(next.key).second && bounds(next.key).touches(sphere)) found.push_back(next.key);
+      }
+    }
+    return found;
+  }
+  for (std::vector<ChunkKey> open = roots(); !open.empty();) {
+    const ChunkKey key = open.back();
+    open.pop_back();
+    if (!bounds(key).touches(sphere)) continue;
+    if (key.level == 0) {
+      found.push_back(key);
+    } else {
+      std::ranges::copy(children(key), std::back_inserter(open));
+    }
+  }
+  return found;
+}
+
+Region TerrainKind::mesh_region(const ChunkKey& key) const {
+  return {key.patch, key.level, key.index() * chunk_size + lattice_shift_ - 1, Block::max_size};
+}
+
+Region TerrainKind::seam_region(const ChunkKey& key) const {
+  return {key.patch, key.level + 1, key.index() * (chunk_size / 2) + lattice_shift_ - 1, chunk_size / 2 + 3};
+}
+
+void TerrainKind::lay_out(const Region& region, Block& block) const {
+  block.region = region;
+  block.spacing = spacing(region.level);
+  for_each_row(region.size, [&](int y, int z) {
+    block.row(y, z) = row(region.patch, region.level, region.first.y + y, region.first.z + z);
+  });
+}
+
+Chunk TerrainKind::generate(const ChunkKey& key) const {
+  if (!contains(key) || classify(key) == Filling::air) return {};
+  Block block;
+  lay_out({key.patch, 0, key.index() * chunk_size, chunk_size}, block);
+  generate(block);
+  Plane::Bytes density{};
+  Plane::Bytes material{};
+  const Int3 cells = extent(key);
+  for (int z = 0; z < cells.z; ++z) {
+    for (int y = 0; y < cells.y; ++y) {
+      std::copy_n(&block.density[Block::offset(0, y, z)], chunk_size, density.begin() + cell_index({0, y, z}));
+      std::copy_n(&block.material[Block::offset(0, y, z)], chunk_size, material.begin() + cell_index({0, y, z}));
+    }
+  }
+  return {density, material};
+}
+
+// The landscape is sampled on a 5³ lattice over the chunk. Between those points it strays by no more than its slope
+// allows, at this level or any finer one.
+Filling TerrainKind::classify(const ChunkKey& key) const {
+  if (!landscape_.has_ground()) return Filling::air;
+  const double sea_level = planet().radius;
+  const double step = spacing(key.level);
+  // Cells are kept exactly, density and all, for four cells from a surface; a coarse level needs only its signs.
+  const double fringe = 4.5 * cell_size_ + step / 8;
+  const double headroom = std::max(landscape_.has_props() ? Landscape::prop_height : 0.0, fringe);
+  const double caves = landscape_.cave_depth();
+
+  const Sphere sphere = bounds(key);
+  const double middle = glm::length(sphere.centre);
+  if (middle - sphere.radius > sea_level + landscape_.highest() + headroom) return Filling::air;
+  if (middle + sphere.radius < sea_level + landscape_.lowest() - caves - fringe) return Filling::rock;
+
+  constexpr int points = 5;
+  constexpr int stride = chunk_size / (points - 1);
+  const Int3 first = key.index() * chunk_size + lattice_shift_;
+  std::array<Vec3, points * points * points> directions;
+  std::array<double, directions.size()> altitudes{};
+  std::size_t count = 0;
+  for_each_row(points, [&](int y, int z) {
+    const Row along = row(key.patch, key.level, first.y + y * stride, first.z + z * stride);
+    for (int x = 0; x < points; ++x, ++count) {
+      const Vec3 position = along.origin + along.axis * ((first.x + x * stride) * step);
+      directions[count] = up_at(position);
+      altitudes[count] = glm::length(position) - sea_level;
+    }
+  });
+  std::array<Ground, directions.size()> grounds;
+  landscape_.sample(directions, landscape_.resolution(step), grounds);
+
+  const double gap = sphere.radius / (points - 1);
+  const double nearest = std::max(middle - sphere.radius, gap);
+  const double stray = landscape_.max_slope() * gap * std::max(1.0, sea_level / nearest);
+  const double bulge = gap * gap / nearest + cell_size_;
+  double above = 1e300;
+  double below = 1e300;
+  for (std::size_t i = 0; i < count; ++i) {
+    above = std::min(above, altitudes[i] - std::min(grounds[i].height + stray, landscape_.highest()) - bulge);
+    below = std::min(below, std::max(grounds[i].height - stray, landscape_.lowest()) - altitudes[i] - bulge);
+  }
+  return above > headroom ? Filling::air : below > caves + fringe ? Filling::rock : below > fringe ? Filling::buried : Filling::mixed;
+}
+
+}  // namespace terrella
