@@ -31,3 +31,19 @@ terrella_module(dweller SOURCES dweller.cpp systems.cpp USES terrella::hex terre
 terrella_module(engine
   SOURCES kinds.cpp map_picture.cpp place.cpp solid_export.cpp
   USES terrella::dweller terrella::formats terrella::hex terrella::meshing terrella::smooth)
+
+if(NOT TERRELLA_GRAPHICS)
+  return()
+endif()
+
+terrella_module(render
+  SOURCES draw_batches.cpp frame_uniforms.cpp gpu.cpp mesh_arena.cpp passes.cpp pipeline.cpp renderer.cpp resources.cpp
+          shadow_views.cpp swapchain.cpp
+  USES terrella::formats terrella::meshing Vulkan::Vulkan)
+foreach(shader composite.vert model.frag model.vert shadow.vert terrain.frag terrain.vert)
+  string(REPLACE . _ name ${shader})
+  terrella_shader(terrella_render render/shaders/${shader} ${name})
+endforeach()
+terrella_shader(terrella_render render/shaders/terrain.frag fading_frag -DFADING)
+terrella_shader(terrella_render render/shaders/composite.frag composite_frag -DSAMPLES=1)
+terrella_shader(terrella_render render/shaders/composite.frag multisampled_frag -DSAMPLES=4)

@@ -1,0 +1,94 @@
+#include "render/frame_uniforms.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr double near_plane = 0.05;
+
+glm::vec3 linear_colour(Material material) {
+  const auto [red, green, blue] = info(material).colour;
+  return glm::pow(glm::vec3(red, green, blue) / 255.0F, glm::vec3(2.2F));
+}
+
+// Depth is reversed and has no far plane: it is near_plane / distance, which a float holds evenly from a hand's breadth
+// to beyond orbit.
+void set_camera(const Camera& camera, int width, int height, FrameUniforms& frame) {
+  const double half_height = std::tan(camera.field_of_view / 2);
+  const double half_width = half_height * width / height;
+  frame.view_right = camera.right * half_width;
+  frame.view_down = camera.down() * half_height;
+  frame.view_ahead = camera.ahead;
+  frame.near_plane = float(near_plane);
+  frame.pixel_angle = float(2 * half_height / height);
+  for (int axis = 0; axis < 3; ++axis) {
+    frame.to_clip[axis] = {camera.right[axis] / half_width, camera.down()[axis] / half_height, 0, camera.ahead[axis]};
+  }
+  frame.to_clip[3] = {0, 0, near_plane, 0};
+  const Vec3 sixteenths = camera.position * 16.0;
+  frame.eye_whole = glm::floor(sixteenths);
+  frame.eye_fraction = glm::fract(sixteenths);
+}
+
+void set_air(const Landscape& landscape, FrameUniforms& frame) {
+  if (!landscape.has_air()) return;
+  const Planet& planet = landscape.planet();
+  const bool dusty = planet.preset == Preset::desert;
+  frame.rayleigh = dusty ? glm::vec3(0.05, 0.1, 0.2) : glm::vec3(0.05, 0.125, 0.31);
+  frame.mie = dusty ? 0.1F : 0.02F;
+  frame.dust_colour = dusty ? glm::vec3(1.0, 0.72, 0.46) : glm::vec3(1);
+  frame.haze = float(std::clamp(0.1 + landscape.mountain_height() / 5000, 0.0, 0.75));
+  frame.cloud_cover = planet.preset == Preset::earthlike && planet.radius >= 200 ? 0.34F : 0;
+}
+
+// The eye adapts at night and under ground, but not in space, where the day side is in view.
+double exposure_for(const Scene& scene, double altitude) {
+  const double daylight = ramp(-0.22, 0.3, glm::dot(up_at(scene.camera.position), scene.sun()));
+  const double space = ramp(1.0, 5.0, altitude / scene.kind->landscape().mountain_height());
+  return 1.15 / std::lerp(0.2, 1.0, std::max(daylight * scene.open_sky, space));
+}
+
+}  // namespace
+
+FrameUniforms make_uniforms(const Scene& scene, Quality quality, int width, int height) {
+  const Landscape& landscape = scene.kind->landscape();
+  const Vec3& eye = scene.camera.position;
+  const double altitude = glm::length(eye) - landscape.planet().radius;
+  FrameUniforms frame{};
+  set_camera(scene.camera, width, height, frame);
+  set_air(landscape, frame);
+  frame.cell_size = float(scene.kind->cell_size());
+  frame.eye_up = up_at(eye);
+  frame.eye_altitude = float(altitude);
+  frame.planet_radius = float(landscape.planet().radius);
+  frame.mountain_height = float(landscape.mountain_height());
+  frame.sun = scene.sun();
+  frame.exposure = float(exposure_for(scene, altitude));
+  frame.fade = float(scene.meshes->fade());
+  frame.time = float(std::fmod(scene.time, 7200));
+  frame.lamp = scene.lamp ? 0.16F : 0;
+  frame.open_sky = float(scene.open_sky);
+  frame.star_angle = float(radians(scene.sun_longitude));
+  frame.detail = std::int32_t(quality);
+  frame.has_sea = std::uint32_t(landscape.has_sea());
+  frame.has_blocks = std::uint32_t(scene.kind->has_blocks());
+  frame.under_water = std::uint32_t(altitude < -0.14 * scene.kind->cell_size() && landscape.is_sea(eye));
+  frame.mask = std::uint32_t(scene.mask);
+
+  if (scene.highlight) {
+    const LocalFrame local = LocalFrame::at(scene.highlight->centre);
+    frame.brush_centre = scene.highlight->centre - eye;
+    frame.brush_radius = float(scene.highlight->radius);
+    frame.brush_shape = std::int32_t(scene.highlight->shape);
+    frame.brush_east = local.east;
+    frame.brush_up = local.up;
+  }
+  for (std::size_t i = 0; i < materials().size(); ++i) {
+    const MaterialInfo& material = materials()[i];
+    frame.materials[i] = {{linear_colour(Material(i)), material.roughness},
+                          {linear_colour(material.on_cliffs), material.bumpiness},
+                          {material.metal, material.plant, material.on_cliffs != Material(i), 0}};
+  }
+  return frame;
+}
+
+}  // namespace terrella

@@ -1,0 +1,98 @@
+#include "render/mesh_arena.hpp"
+
+#include <cstring>
+
+namespace terrella {
+namespace {
+
+constexpr std::uint32_t page_vertices = 4 << 20;
+// Several times the largest mesh that a chunk can have.
+constexpr std::size_t staging_bytes = 6 << 20;
+constexpr std::uint32_t indices_per_vertex = sizeof(Vertex) / sizeof(std::uint16_t);
+
+Sphere bounds_of(const ProtoMesh& mesh) {
+  Int3 low(0xffff);
+  Int3 high(0);
+  for (const Vertex& vertex : mesh.vertices) {
+    low = glm::min(low, vertex.steps());
+    high = glm::max(high, vertex.steps());
+  }
+  return {(Vec3(mesh.origin) + Vec3(low + high) / 2.0) * mesh.step, glm::length(Vec3(high - low)) / 2 * mesh.step};
+}
+
+}  // namespace
+
+MeshArena::MeshArena(const Gpu& gpu) : gpu_(gpu) {
+  for (int i = 0; i < 3; ++i) {
+    staging_.push_back({GpuBuffer(gpu, staging_bytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, true), Commands(gpu)});
+  }
+}
+
+void MeshArena::place(Placement& placement) {
+  for (;; ++placement.page) {
+    if (placement.page == pages_.size()) {
+      constexpr auto usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+      pages_.push_back({GpuBuffer(gpu_, page_vertices * sizeof(Vertex), usage, false), RangeAllocator(page_vertices), {}});
+    }
+    if (const auto start = pages_[placement.page].ranges.allocate(placement.size)) {
+      placement.start = *start;
+      return;
+    }
+  }
+}
+
+MeshId MeshArena::upload(const ProtoMesh& mesh) {
+  Placement placement = {.size = std::uint32_t((mesh.bytes() + sizeof(Vertex) - 1) / sizeof(Vertex)),
+                         .origin = mesh.origin,
+                         .step = mesh.step,
+                         .bounds = bounds_of(mesh)};
+  place(placement);
+  for (ProtoMesh::Piece piece : mesh.pieces) {
+    piece.first_vertex += placement.start;
+    piece.first_index += (placement.start + std::uint32_t(mesh.vertices.size())) * indices_per_vertex;
+    placement.pieces.push_back(piece);
+  }
+
+  if (staged_bytes_ + mesh.bytes() > staging_bytes) flush();
+  if (staged_bytes_ == 0) staging_[current_].commands.wait();
+  std::byte* into = staging_[current_].buffer.data() + staged_bytes_;
+  const std::size_t vertex_bytes = mesh.vertices.size() * sizeof(Vertex);
+  std::memcpy(into, mesh.vertices.data(), vertex_bytes);
+  std::memcpy(into + vertex_bytes, mesh.indices.data(), mesh.bytes() - vertex_bytes);
+  pages_[placement.page].copies.push_back({staged_bytes_, placement.start * sizeof(Vertex), mesh.bytes()});
+  staged_bytes_ += placement.size * sizeof(Vertex);
+  vertices_in_use_ += placement.size;
+  return placements_.insert(std::move(placement));
+}
+
+void MeshArena::release(MeshId mesh) { released_.back().push_back(mesh); }
+
+void MeshArena::flush() {
+  if (staged_bytes_ == 0) return;
+  Staging& staging = staging_[current_];
+  VkCommandBuffer commands = staging.commands.begin();
+  for (Page& page : pages_) {
+    if (page.copies.empty()) continue;
+    vkCmdCopyBuffer(commands, staging.buffer.handle(), page.buffer.handle(), std::uint32_t(page.copies.size()), page.copies.data());
+    page.copies.clear();
+  }
+  after_transfers(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT);
+  staging.commands.submit();
+  current_ = (current_ + 1) % staging_.size();
+  staged_bytes_ = 0;
+}
+
+void MeshArena::begin_frame(std::size_t frames_in_flight) {
+  flush();
+  released_.emplace_back();
+  for (; released_.size() > frames_in_flight + 1; released_.pop_front()) {
+    for (const MeshId mesh : released_.front()) {
+      const Placement& gone = placement(mesh);
+      pages_[gone.page].ranges.free(gone.start, gone.size);
+      vertices_in_use_ -= gone.size;
+      placements_.erase(mesh);
+    }
+  }
+}
+
+}  // namespace terrella

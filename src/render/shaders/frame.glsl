@@ -1,0 +1,83 @@
+// What every shader knows about the frame. FrameUniforms in frame_uniforms.hpp has the same layout.
+// Positions are in metres from the eye, along the world's axes.
+
+const float pi = 3.14159265;
+const int max_shadow_maps = 5;
+
+struct Material {
+  vec4 albedo;  // Linear colour, and roughness.
+  vec4 cliff;   // The colour when steep, and bumpiness.
+  vec4 traits;  // Metal, plant, turf.
+};
+
+layout(set = 0, binding = 0, std140) uniform Frame {
+  mat4 to_clip;
+  mat4 to_shadow[max_shadow_maps];  // Map 0 looks down from the sky, and the rest from the sun.
+  vec4 shadow_texel[max_shadow_maps];  // A texel in metres, a metre in depth, and the share of the layer in use.
+  vec3 view_right;  // These three span the picture at a distance of 1.
+  float near_plane;
+  vec3 view_down;
+  float pixel_angle;
+  vec3 view_ahead;
+  float cell_size;
+  vec3 eye_up;
+  float eye_altitude;
+  ivec3 eye_whole;  // The eye's position in 16ths of a metre,
+  float planet_radius;
+  vec3 eye_fraction;  // and what is left of it.
+  float mountain_height;
+  vec3 sun;
+  float exposure;
+  vec3 rayleigh;  // Optical depths straight up from sea level.
+  float mie;
+  vec3 dust_colour;
+  float haze;  // Scales the air in front of the ground, which would be far too thick on a small planet.
+  vec3 brush_centre;
+  float brush_radius;  // Zero for no brush.
+  vec3 brush_east;
+  int brush_shape;
+  vec3 brush_up;
+  float fade;
+  float time;
+  float lamp;
+  float open_sky;  // 1 under the sky and 0 deep in a cave, at the eye.
+  float cloud_cover;
+  float star_angle;
+  int sun_maps;
+  int detail;  // 0 to 2.
+  bool has_sea;
+  bool has_blocks;
+  bool under_water;
+  bool mask;
+  Material materials[256];
+} frame;
+
+// |p|² - R², measured from the planet's centre, in a form that keeps its precision on a large planet.
+float beyond_sea_level(vec3 position) {
+  float eye_radius = frame.planet_radius + frame.eye_altitude;
+  return frame.eye_altitude * (frame.planet_radius + eye_radius) + 2.0 * eye_radius * dot(frame.eye_up, position) +
+         dot(position, position);
+}
+
+struct Spot {
+  vec3 up;
+  float altitude;
+};
+
+Spot spot_at(vec3 position) {
+  vec3 from_centre = frame.eye_up * (frame.planet_radius + frame.eye_altitude) + position;
+  float radius = max(length(from_centre), 1e-3);
+  return Spot(from_centre / radius, beyond_sea_level(position) / (radius + frame.planet_radius));
+}
+
+// Where a ray from a spot enters and leaves the sphere at an altitude; the first exceeds the second if it misses.
+vec2 cross_shell(Spot from, vec3 direction, float altitude) {
+  float b = (frame.planet_radius + from.altitude) * dot(from.up, direction);
+  float c = (from.altitude - altitude) * (2.0 * frame.planet_radius + from.altitude + altitude);
+  if (b * b <= c) return vec2(1e30, -1e30);
+  float root = -b - (b < 0.0 ? -1.0 : 1.0) * sqrt(b * b - c);
+  return vec2(min(root, c / root), max(root, c / root));
+}
+
+// An even spread of thresholds over neighbouring pixels (Roberts' R2 sequence).
+float dither(vec2 pixel) { return fract(dot(pixel, vec2(0.7548777, 0.5698403))); }
