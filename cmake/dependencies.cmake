@@ -10,6 +10,9 @@ find_package(PNG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+find_package(SQLite3 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 # Debian 12 has no EnTT: scripts/setup may have put it in .deps, and otherwise it is fetched.
 find_package(EnTT 3.16 QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps/entt)

@@ -22,15 +22,22 @@ terrella_module(smooth SOURCES smooth_generator.cpp smooth_kind.cpp volume_meshe
 
 terrella_module(meshing SOURCES chunk_job.cpp detail_tree.cpp mesh_scheduler.cpp USES terrella::terrain)
 
-terrella_module(formats SOURCES mesh_file.cpp picture.cpp welded_mesh.cpp USES terrella::terrain PNG::PNG)
+terrella_module(storage
+  SOURCES codec.cpp database.cpp saver.cpp sqlite_store.cpp world_file.cpp writer_lock.cpp
+  USES terrella::terrain PkgConfig::zstd SQLite::SQLite3)
+
+terrella_module(formats
+  SOURCES mesh_file.cpp picture.cpp toml_file.cpp welded_mesh.cpp
+  USES terrella::terrain PNG::PNG tomlplusplus::tomlplusplus)
 
 terrella_module(sim SOURCES capsule.cpp systems.cpp tools.cpp walker.cpp USES terrella::terrain EnTT::EnTT)
 
 terrella_module(dweller SOURCES dweller.cpp systems.cpp USES terrella::hex terrella::sim)
 
 terrella_module(engine
-  SOURCES kinds.cpp map_picture.cpp place.cpp solid_export.cpp
-  USES terrella::dweller terrella::formats terrella::hex terrella::meshing terrella::smooth)
+  SOURCES edit_script.cpp history.cpp kinds.cpp map_picture.cpp place.cpp planet_config.cpp simulation.cpp
+          solid_export.cpp world.cpp
+  USES terrella::dweller terrella::formats terrella::hex terrella::meshing terrella::smooth terrella::storage)
 
 if(NOT TERRELLA_GRAPHICS)
   return()
@@ -47,3 +54,7 @@ endforeach()
 terrella_shader(terrella_render render/shaders/terrain.frag fading_frag -DFADING)
 terrella_shader(terrella_render render/shaders/composite.frag composite_frag -DSAMPLES=1)
 terrella_shader(terrella_render render/shaders/composite.frag multisampled_frag -DSAMPLES=4)
+
+terrella_module(client
+  SOURCES cameras.cpp client.cpp snapshot.cpp
+  USES terrella::engine terrella::render PkgConfig::imgui PkgConfig::sdl2)

@@ -13,10 +13,23 @@ std::string printable(std::string_view text);
 /// A finite decimal number, with any spaces around it, or nothing.
 std::optional<double> parse_number(std::string_view text);
 
+/// The same, but throws a UsageError that starts with `what`.
+double require_number(std::string_view what, std::string_view text);
+
 /// Throws a UsageError that names `what` unless the value lies from `low` to `high`.
 void require_range(std::string_view what, double value, double low, double high);
 
 /// The index of `name` among the choices, in any letter case. Otherwise throws a UsageError that lists them.
 std::size_t parse_choice(std::string_view what, std::string_view name, std::span<const std::string_view> choices);
+
+/// The choice that is the fewest slips of the keyboard away from a name. There must be at least one.
+std::string_view nearest_choice(std::string_view name, std::span<const std::string_view> choices);
+
+/// A line as editors and word processors leave it, made plain: no byte-order mark, and ordinary spaces, quotes and minus
+/// signs for their typographic forms.
+std::string plain_line(std::string_view line);
+
+/// A text file's bytes as UTF-8, with plain lines that end in "\n". It may have been UTF-16, with CRLF or CR.
+std::string plain_text(std::string_view bytes);
 
 }  // namespace terrella

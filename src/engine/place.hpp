@@ -23,6 +23,9 @@ Place parse_place(std::string_view what, std::string_view text);
 /// height below the planet's centre.
 Vec3 locate(Terrain& terrain, const Place& place);
 
+/// The sun's longitude when it is this hour, from 0 to 24, at a place.
+inline double sun_longitude_at(LatLon place, double hour) { return place.longitude + (12 - hour) * 15; }
+
 /// Where a new player starts, and which way they face.
 struct Spawn {
   LatLon lat_lon;

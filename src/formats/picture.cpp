@@ -7,6 +7,10 @@
 
 namespace terrella {
 
+void require_png(const std::filesystem::path& path) {
+  if (extension_of(path) != ".png") throw UsageError(fmt::format("{}: the name of a picture must end in .png", path.string()));
+}
+
 void write_png(const Picture& picture, OutputFile& file) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;

@@ -18,6 +18,9 @@ struct Picture {
   std::vector<std::array<std::uint8_t, 3>> pixels;
 };
 
+/// Throws a UsageError unless the name ends in .png, in any letter case.
+void require_png(const std::filesystem::path& path);
+
 /// Writes a PNG and commits the file.
 void write_png(const Picture& picture, OutputFile& file);
 

@@ -44,7 +44,4 @@ struct Scene {
   Vec3 sun() const { return direction_of({lat_lon_of(camera.position).latitude * 0.25, sun_longitude}); }
 };
 
-/// The sun's longitude when it is this hour, from 0 to 24, at a place.
-inline double sun_longitude_at(LatLon place, double hour) { return place.longitude + (12 - hour) * 15; }
-
 }  // namespace terrella

@@ -1,6 +1,30 @@
 #include "terrain/edit.hpp"
 
+#include <algorithm>
+
 namespace terrella {
+
+std::int64_t Edit::cell_count() const {
+  std::int64_t count = 0;
+  for (const ChunkWrites& chunk : chunks) count += std::ssize(chunk.cells);
+  return count;
+}
+
+void Edit::append(const Edit& later) {
+  for (const ChunkWrites& added : later.chunks) {
+    auto chunk = std::ranges::lower_bound(chunks, added.key, {}, &ChunkWrites::key);
+    if (chunk == chunks.end() || chunk->key != added.key) chunk = chunks.insert(chunk, {added.key, {}});
+    std::vector<CellWrite> merged;
+    auto earlier = chunk->cells.begin();
+    for (CellWrite write : added.cells) {
+      while (earlier != chunk->cells.end() && earlier->index < write.index) merged.push_back(*earlier++);
+      if (earlier != chunk->cells.end() && earlier->index == write.index) write.before = earlier++->before;
+      merged.push_back(write);
+    }
+    merged.insert(merged.end(), earlier, chunk->cells.end());
+    chunk->cells = std::move(merged);
+  }
+}
 
 Edit Edit::inverse() const {
   Edit back = *this;

@@ -31,9 +31,12 @@ struct Tally {
 
 /// A change to the terrain as absolute cell writes. Replaying one needs no floating point and no knowledge of the kind.
 struct Edit {
-  std::vector<ChunkWrites> chunks;  ///< Each chunk at most once.
+  std::vector<ChunkWrites> chunks;  ///< In order of key, each at most once.
 
   bool empty() const { return chunks.empty(); }
+  std::int64_t cell_count() const;
+  /// Makes this edit do a later one's work too.
+  void append(const Edit& later);
   /// The edit that takes this one back.
   Edit inverse() const;
   void add_to(Tally& tally) const;

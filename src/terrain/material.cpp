@@ -1,5 +1,6 @@
 #include "terrain/material.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "core/text.hpp"
@@ -40,6 +41,8 @@ static_assert(table.size() == std::size_t(gold) + 1);
 }  // namespace
 
 std::span<const MaterialInfo> materials() { return table; }
+
+const MaterialInfo& info(Material material) { return table[std::min(std::size_t(material), table.size() - 1)]; }
 
 Material parse_material(std::string_view what, std::string_view name) {
   constexpr auto first = std::size_t(stone);

@@ -47,7 +47,8 @@ struct MaterialInfo {
 
 /// Indexed by Material.
 std::span<const MaterialInfo> materials();
-inline const MaterialInfo& info(Material material) { return materials()[std::size_t(material)]; }
+/// A number that names no material gives the last one's.
+const MaterialInfo& info(Material material);
 
 /// A material that one can build with, in any letter case. Throws a UsageError that starts with `what`.
 Material parse_material(std::string_view what, std::string_view name);

@@ -1,5 +1,6 @@
 #include "terrain/planet.hpp"
 
+#include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,15 +17,51 @@ namespace {
 constexpr std::array<std::string_view, 2> terrain_names = {"hex", "smooth"};
 constexpr std::array<std::string_view, 5> preset_names = {"earthlike", "moon", "desert", "ball", "void"};
 
+template <double Planet::* Member>
+constexpr PlanetParameter number(std::string_view name, std::string_view value_name, std::string_view help) {
+  return {name, value_name, help,
+          [](Planet& planet, std::string_view what, std::string_view text) { planet.*Member = require_number(what, text); },
+          [](const Planet& planet) { return fmt::format("{}", planet.*Member); }};
+}
+
+void set_seed(Planet& planet, std::string_view what, std::string_view text) {
+  if (absl::SimpleAtoi({text.data(), text.size()}, &planet.seed)) return;
+  throw UsageError(fmt::format("{}: '{}' is not a whole number from 0 to {}", what, text, UINT64_MAX));
+}
+
+constexpr std::array parameters = {
+    PlanetParameter{"terrain", "KIND", "hex (the default) or smooth",
+                    [](Planet& planet, std::string_view what, std::string_view text) {
+                      planet.terrain = TerrainType(parse_choice(what, text, terrain_names));
+                    },
+                    [](const Planet& planet) { return std::string(name_of(planet.terrain)); }},
+    number<&Planet::radius>("radius", "M", "Sea level, from 32 to 10000000 metres; default 3400"),
+    number<&Planet::cell_size>("cell_size", "M", "Default 1; hex takes the nearest that its grid allows"),
+    PlanetParameter{"seed", "N", "Default: random, and printed", set_seed,
+                    [](const Planet& planet) { return std::to_string(planet.seed); }},
+    PlanetParameter{"preset", "NAME", "earthlike (the default), moon, desert, ball or void",
+                    [](Planet& planet, std::string_view what, std::string_view text) {
+                      planet.preset = Preset(parse_choice(what, text, preset_names));
+                    },
+                    [](const Planet& planet) { return std::string(name_of(planet.preset)); }},
+    number<&Planet::relief>("relief", "F", "Height of hills and mountains, from 0 to 2; default 1"),
+    number<&Planet::land>("land", "F", "From -1, nearly all sea, to 1, nearly all land; default 0"),
+    number<&Planet::caves>("caves", "F", "Width of caves, from 0 (none) to 2; default 1"),
+    number<&Planet::vegetation>("vegetation", "F", "Number of trees and boulders, from 0 to 2; default 1"),
+};
+
 }  // namespace
 
-void Planet::validate() const {
-  require_range("radius", radius, min_radius, max_radius);
-  require_range("cell size", cell_size, min_cell_size, std::min(max_cell_size, radius / min_cells_per_radius));
-  require_range("relief", relief, 0, 2);
-  require_range("land", land, -1, 1);
-  require_range("caves", caves, 0, 2);
-  require_range("vegetation", vegetation, 0, 2);
+void Planet::validate(const std::function<std::string(std::string_view)>& label) const {
+  const auto require = [&label](std::string_view name, double value, double low, double high) {
+    require_range(label ? label(name) : std::string(name), value, low, high);
+  };
+  require("radius", radius, min_radius, max_radius);
+  require("cell_size", cell_size, min_cell_size, std::min(max_cell_size, radius / min_cells_per_radius));
+  require("relief", relief, 0, 2);
+  require("land", land, -1, 1);
+  require("caves", caves, 0, 2);
+  require("vegetation", vegetation, 0, 2);
 }
 
 std::uint64_t Planet::hash() const {
@@ -38,12 +75,6 @@ std::uint64_t Planet::hash() const {
 std::string_view name_of(TerrainType terrain) { return terrain_names.at(std::size_t(terrain)); }
 std::string_view name_of(Preset preset) { return preset_names.at(std::size_t(preset)); }
 
-TerrainType parse_terrain(std::string_view what, std::string_view name) {
-  return TerrainType(parse_choice(what, name, terrain_names));
-}
-
-Preset parse_preset(std::string_view what, std::string_view name) {
-  return Preset(parse_choice(what, name, preset_names));
-}
+std::span<const PlanetParameter> planet_parameters() { return parameters; }
 
 }  // namespace terrella

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace terrella {
@@ -31,8 +34,8 @@ struct Planet {
   double caves = 1;      ///< Multiplies the width of caves, from 0 (none) to 2.
   double vegetation = 1; ///< Multiplies the number of trees and boulders, from 0 to 2.
 
-  /// Throws a UsageError that names the first value out of range.
-  void validate() const;
+  /// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
+  void validate(const std::function<std::string(std::string_view name)>& label = {}) const;
   /// Of the parameters, the same on every platform.
   std::uint64_t hash() const;
 
@@ -41,8 +44,18 @@ struct Planet {
 
 std::string_view name_of(TerrainType terrain);
 std::string_view name_of(Preset preset);
-/// These take any letter case, and throw a UsageError that starts with `what`.
-TerrainType parse_terrain(std::string_view what, std::string_view name);
-Preset parse_preset(std::string_view what, std::string_view name);
+
+/// A parameter as text. Flags, config files and world files all go through these.
+struct PlanetParameter {
+  std::string_view name;  ///< In snake_case.
+  std::string_view value_name;
+  std::string_view help;
+  /// Names may be in any letter case. Throws a UsageError that starts with `what`; ranges are left to `validate`.
+  void (*set)(Planet& planet, std::string_view what, std::string_view text);
+  /// Text that `set` reads back exactly.
+  std::string (*get)(const Planet& planet);
+};
+
+std::span<const PlanetParameter> planet_parameters();
 
 }  // namespace terrella

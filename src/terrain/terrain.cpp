@@ -5,17 +5,13 @@
 #include "core/hash.hpp"
 
 namespace terrella {
-namespace {
 
-std::uint64_t key_hash(const ChunkKey& key) {
-  return mix(mix(mix(mix(0, key.patch), std::uint32_t(key.x)), std::uint32_t(key.y)), std::uint32_t(key.z));
+std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel after) {
+  const auto pair = [](std::int32_t high, std::int32_t low) { return std::uint64_t(std::uint32_t(high)) << 32 | std::uint32_t(low); };
+  const std::uint64_t cell = mix(mix(0, pair(key.x, key.y)), pair(key.z, key.patch * chunk_cells + index));
+  const auto with = [cell](Voxel voxel) { return mix(cell, std::uint64_t(voxel.material) << 8 | voxel.density); };
+  return with(after) - with(before);
 }
-
-std::uint64_t cell_hash(std::uint64_t chunk, std::uint64_t index, Voxel voxel) {
-  return mix(chunk, index << 16 | std::uint64_t(voxel.material) << 8 | voxel.density);
-}
-
-}  // namespace
 
 Terrain::Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive, std::uint64_t edit_hash)
     : kind_(std::move(kind)), edits_(*kind_, archive), edit_hash_(edit_hash) {}
@@ -63,11 +59,10 @@ void Terrain::write(const ChunkWrites& writes) {
   Plane::Bytes material;
   chunk(key).copy(0, density, material);
   std::shared_ptr<Overlay> overlay = copy_overlay(key);
-  const std::uint64_t seed = key_hash(key);
   CellBox changed;
   for (const auto& [index, expected, after] : writes.cells) {
     const Voxel before = {density[index], Material(material[index])};
-    edit_hash_ += cell_hash(seed, index, after) - cell_hash(seed, index, before);
+    edit_hash_ += hash_change(key, index, before, after);
     overlay->density[index] = std::int16_t(overlay->density[index] + after.density - before.density);
     overlay->material[index] ^= std::uint8_t(material[index] ^ std::uint8_t(after.material));
     density[index] = after.density;

@@ -18,6 +18,9 @@ class TerrainObserver {
   virtual void cells_changed(const ChunkKey& key, const CellBox& cells) = 0;
 };
 
+/// What changing a cell adds to Terrain::edit_hash. Changes that cancel out add nothing.
+std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel after);
+
 /// A planet's cells as they are now: the generator's, with the edits on top. Used from one thread.
 ///
 /// Loaded chunks are only a cache, so any of them may be unloaded at any time and no edit is lost. Reading a cell that

@@ -1,0 +1,91 @@
+#include "command.hpp"
+
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <cmath>
+#include <terrella/core/error.hpp>
+
+#include "core/job_pool.hpp"
+#include "core/text.hpp"
+#include "engine/planet_config.hpp"
+
+namespace terrella {
+namespace {
+
+PlanetRequest request_in(const Arguments& arguments) {
+  PlanetRequest request;
+  if (arguments.has("--config")) request.config = arguments.text("--config");
+  for (const PlanetParameter& parameter : planet_parameters()) {
+    if (arguments.has(flag_for(parameter))) request.flags[parameter.name] = arguments.text(flag_for(parameter));
+  }
+  return request;
+}
+
+}  // namespace
+
+std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
+  if (!has(name)) return std::nullopt;
+  const double value = require_number(name, text(name));
+  require_range(name, value, low, high);
+  return value;
+}
+
+std::optional<int> Arguments::integer(const std::string& name, int low, int high) const {
+  const std::optional<double> value = number(name, low, high);
+  if (value && *value != std::floor(*value)) throw UsageError(fmt::format("{} must be a whole number, not {}", name, *value));
+  return value ? std::optional(int(*value)) : std::nullopt;
+}
+
+std::optional<std::vector<int>> Arguments::dimensions(const std::string& name, std::size_t count, int high) const {
+  if (!has(name)) return std::nullopt;
+  std::vector<int> sizes;
+  for (const absl::string_view part : absl::StrSplit(text(name), absl::ByAnyChar("xX"))) {
+    const double size = parse_number({part.data(), part.size()}).value_or(0);
+    sizes.push_back(size >= 1 && size <= high && size == std::floor(size) ? int(size) : 0);
+  }
+  if (sizes.size() != count || std::ranges::count(sizes, 0) != 0) {
+    throw UsageError(fmt::format("{}: '{}' must be {} whole numbers from 1 to {}, written like {}", name, text(name), count, high,
+                                 count == 2 ? "1280x720" : "256x256x64"));
+  }
+  return sizes;
+}
+
+std::optional<Place> Arguments::place() const { return has("--at") ? std::optional(parse_place("--at", text("--at"))) : std::nullopt; }
+
+int Arguments::workers() const { return integer("--threads", 1, 256).value_or(JobPool::hardware_threads()) - 1; }
+
+bool Arguments::names_a_planet() const { return has("WORLD") || !request_in(*this).empty(); }
+
+Planet Arguments::planet() const {
+  const auto [chosen, seed_is_random] = choose_planet(request_in(*this));
+  if (seed_is_random) fmt::print(stderr, "seed {}\n", chosen.seed);
+  return chosen;
+}
+
+std::unique_ptr<World> Arguments::world(Access access) const {
+  if (!has("WORLD")) return std::make_unique<World>(planet());
+  if (!request_in(*this).empty()) {
+    throw UsageError(fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
+  }
+  return std::make_unique<World>(text("WORLD"), access);
+}
+
+Options planet_options() {
+  Options options;
+  for (const PlanetParameter& parameter : planet_parameters()) {
+    options.push_back({flag_for(parameter), std::string(parameter.value_name), std::string(parameter.help)});
+  }
+  options.push_back({"--config", "FILE.toml", "Any of the planet's options, from a file; flags win"});
+  return options;
+}
+
+Options planet_or_world() {
+  return Options{{"WORLD", "FILE", "A world file. Without one, the options below describe a planet that is not saved"}} + planet_options();
+}
+
+Option world_option() { return {"WORLD", "FILE", "A world file", true}; }
+Option json_option() { return {"--json", "", "Print one JSON object, and nothing else, on standard output"}; }
+Option threads_option() { return {"--threads", "N", "Default: one for each processor"}; }
+
+}  // namespace terrella

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/place.hpp"
+#include "engine/world.hpp"
+#include "report.hpp"
+
+namespace terrella {
+
+/// A name that starts with a dash is a flag, and any other is positional. A flag with no value name takes no value.
+struct Option {
+  std::string name;
+  std::string value_name;
+  std::string help;
+  bool required = false;
+};
+
+using Options = std::vector<Option>;
+
+inline Options operator+(Options first, const Options& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// What was typed for one command, by option name. Whatever reads a value throws a UsageError that names the option.
+class Arguments {
+ public:
+  explicit Arguments(std::map<std::string, std::string> values) : values_(std::move(values)) {}
+
+  bool has(const std::string& name) const { return values_.contains(name); }
+  const std::string& text(const std::string& name) const { return values_.at(name); }
+  std::optional<double> number(const std::string& name, double low, double high) const;
+  std::optional<int> integer(const std::string& name, int low, int high) const;
+  /// Whole numbers joined by 'x', such as 1280x720.
+  std::optional<std::vector<int>> dimensions(const std::string& name, std::size_t count, int high) const;
+  std::optional<Place> place() const;
+  /// For a JobPool whose owner works too.
+  int workers() const;
+
+  /// Whether a world or any planet option was given.
+  bool names_a_planet() const;
+  /// The planet that the planet options describe. A random seed is printed.
+  Planet planet() const;
+  /// The world file, or else that planet, unsaved.
+  std::unique_ptr<World> world(Access access) const;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  Options options;
+  std::function<void(const Arguments&)> run;
+};
+
+// Options that several commands share.
+Options planet_options();
+Options planet_or_world();
+Option world_option();
+Option json_option();
+Option threads_option();
+
+/// What `info` prints.
+std::vector<Field> describe(World& world);
+
+std::vector<Command> view_commands();
+std::vector<Command> planet_commands();
+std::vector<Command> mesh_commands();
+std::vector<Command> world_commands();
+std::vector<Command> edit_commands();
+
+}  // namespace terrella

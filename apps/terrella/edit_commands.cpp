@@ -1,0 +1,187 @@
+// Commands that change a world: edit, undo and redo.
+
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "engine/edit_script.hpp"
+#include "line_reader.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr std::size_t longest_script = std::size_t{1} << 30;
+constexpr double script_save_interval = 0.1;
+constexpr double save_patience = 10;
+// Past these, a script waits for the disk and lets go of what it has loaded, so that its memory stays flat.
+constexpr std::size_t most_records = 16'384;
+constexpr std::size_t most_chunks = 4096;
+
+// A full disk may be freed while the edits are still in memory.
+void save_patiently(World& world) {
+  const Stopwatch clock;
+  for (bool warned = false;; warned = true) {
+    try {
+      return world.save();
+    } catch (const Error& failure) {
+      if (clock.seconds() > save_patience) throw Error(fmt::format("{}; the latest changes were not saved", failure.what()));
+      if (!warned) fmt::print(stderr, "terrella: {}; trying again for {} seconds\n", printable(failure.what()), save_patience);
+    }
+  }
+}
+
+void keep_memory_flat(World& world) {
+  world.update(script_save_interval);
+  if (world.terrain().edits().records_in_memory() > most_records) save_patiently(world);
+  if (world.terrain().loaded().size() > most_chunks) world.terrain().unload_if([](const ChunkKey&) { return true; });
+}
+
+std::vector<Field> outcome(World& world, const Tally& tally) {
+  const auto by_name = [](const auto& cells) {
+    Field::Counts counts;
+    for (std::size_t i = 0; i < materials().size(); ++i) {
+      if (cells[i] != 0) counts[std::string(materials()[i].name)] = cells[i];
+    }
+    return counts;
+  };
+  return {{"removed", by_name(tally.removed)},
+          {"added", by_name(tally.added)},
+          {"edits", world.edit_count()},
+          {"content_hash", fmt::format("{:016x}", world.terrain().content_hash())}};
+}
+
+class ScriptRun {
+ public:
+  ScriptRun(World& world, std::string name, bool json) : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
+
+  // A file is checked from end to end first, so that a bad one changes nothing.
+  void run_file() {
+    LineReader lines(plain_text(read_file(name_, longest_script)));
+    std::vector<EditCommand> commands;
+    while (const std::optional<EditCommand> command = next_command(lines)) commands.push_back(*command);
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      apply(commands[i]);
+      bar_.show(double(i) / double(commands.size()));
+    }
+  }
+
+  void run_input() {
+    name_ = "standard input";
+    LineReader lines([this] { save(); });
+    while (const std::optional<EditCommand> command = next_command(lines)) apply(*command);
+  }
+
+  void save() {
+    save_patiently(world_);
+    announce();
+  }
+
+  void finish() {
+    save();
+    if (announced_ == 0) announce(true);
+    if (json_) print_report(outcome(world_, tally_), true);
+  }
+
+ private:
+  std::optional<EditCommand> next_command(LineReader& lines) {
+    try {
+      while (const std::optional<std::string_view> line = lines.next()) {
+        std::optional<EditCommand> command = parse_edit_line(*line);
+        if (!command) continue;
+        command->validate(world_.kind());
+        return command;
+      }
+      return std::nullopt;
+    } catch (const UsageError& fault) {
+      save();
+      throw UsageError(fmt::format("{}: line {}: {}", name_, lines.number(), fault.what()));
+    }
+  }
+
+  void apply(const EditCommand& command) {
+    const Edit edit = resolve(world_.terrain(), command.aimed(world_.terrain()));
+    world_.apply(edit);
+    edit.add_to(tally_);
+    keep_memory_flat(world_);
+    announce();
+  }
+
+  void announce(bool even_if_none = false) {
+    const std::int64_t saved = world_.save_status().saved_edits - first_;
+    if (saved == announced_ && !even_if_none) return;
+    announced_ = saved;
+    bar_.clear();
+    std::FILE* stream = json_ ? stderr : stdout;
+    fmt::print(stream, "saved {}\n", saved);
+    std::fflush(stream);
+  }
+
+  World& world_;
+  std::string name_;
+  bool json_;
+  std::int64_t first_;
+  std::int64_t announced_ = 0;
+  Tally tally_;
+  ProgressBar bar_{"Editing"};
+};
+
+void edit(const Arguments& arguments) {
+  std::vector<std::string> words;
+  if (arguments.has("TOOL")) words.push_back(arguments.text("TOOL"));
+  if (words.empty() != arguments.has("--script")) throw UsageError("give either a tool (dig, build, paint, smooth or flatten) or --script");
+  for (const std::string flag : {"--at", "--size", "--shape", "--material"}) {
+    if (arguments.has(flag)) words.push_back(flag + "=" + arguments.text(flag));
+  }
+
+  if (arguments.has("--script")) {
+    if (!words.empty()) throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
+    const std::unique_ptr<World> world = arguments.world(Access::write);
+    ScriptRun script(*world, arguments.text("--script"), arguments.has("--json"));
+    arguments.text("--script") == "-" ? script.run_input() : script.run_file();
+    script.finish();
+    return;
+  }
+  const EditCommand command = parse_edit(words);
+  const std::unique_ptr<World> world = arguments.world(Access::write);
+  command.validate(world->kind());
+  const Tally tally = world->apply(command.aimed(world->terrain()));
+  save_patiently(*world);
+  print_report(outcome(*world, tally), arguments.has("--json"));
+}
+
+Command history_command(const std::string& name, const std::string& done, const std::string& summary, bool (World::*step)()) {
+  const auto run = [name, done, step](const Arguments& arguments) {
+    const int wanted = arguments.integer("-n", 1, 1'000'000'000).value_or(1);
+    const std::unique_ptr<World> world = arguments.world(Access::write);
+    std::int64_t count = 0;
+    for (; count < wanted && (*world.*step)(); ++count) keep_memory_flat(*world);
+    if (count == 0) throw Error(fmt::format("{}: there is nothing to {}", arguments.text("WORLD"), name));
+    save_patiently(*world);
+    if (count < wanted) fmt::print(stderr, "only {} of {} edits could be {}\n", count, wanted, done);
+    std::vector<Field> fields = outcome(*world, {});
+    fields.erase(fields.begin());
+    fields.front() = {done, count};
+    print_report(fields, arguments.has("--json"));
+  };
+  return {name, summary, name + " my.world -n 3", {world_option(), {"-n", "N", "How many edits; default 1"}, json_option()}, run};
+}
+
+}  // namespace
+
+std::vector<Command> edit_commands() {
+  return {{"edit", "Dig, build, paint, smooth or flatten", "edit my.world build --at -33.9,18.4 --size 4 --shape box --material brick",
+           {world_option(),
+            {"TOOL", "NAME", "dig, build, paint, smooth or flatten"},
+            {"--at", "LAT,LON[,HEIGHT]", "The brush's centre; without a height, on the ground"},
+            {"--size", "M", "The brush's radius, up to 128 cells"},
+            {"--shape", "NAME", "sphere (the default), box or cylinder"},
+            {"--material", "NAME", "Default stone"},
+            {"--script", "FILE", "One edit a line, written from TOOL on; - is standard input"},
+            json_option()},
+           edit},
+          history_command("undo", "undone", "Take back the latest edits", &World::undo),
+          history_command("redo", "redone", "Make undone edits again", &World::redo)};
+}
+
+}  // namespace terrella

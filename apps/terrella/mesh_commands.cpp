@@ -1,0 +1,104 @@
+// Commands that make meshes: export and mesh.
+
+#include <fmt/core.h>
+
+#include <terrella/core/error.hpp>
+
+#include "command.hpp"
+#include "engine/solid_export.hpp"
+#include "formats/mesh_file.hpp"
+#include "smooth/volume_mesher.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr int largest_volume_side = 4096;
+constexpr std::size_t largest_volume = std::size_t{1} << 31;
+
+void export_planet(const Arguments& arguments) {
+  const MeshFormat format = mesh_format_of(arguments.text("--output"));
+  const std::optional<Place> place = arguments.place();
+  const std::optional<double> extent = arguments.number("--extent", 1, 4 * Planet::max_radius);
+  const std::optional<int> level = arguments.integer("--level", 0, 64);
+  if (place.has_value() != extent.has_value()) throw UsageError("a region needs both --at and --extent");
+  JobPool jobs(arguments.workers());
+  const std::unique_ptr<World> world = arguments.world(Access::read);
+
+  std::optional<Cutout> cutout;
+  if (place && extent) cutout = Cutout{locate(world->terrain(), *place), LocalFrame::at(place->lat_lon), *extent};
+  const ExportPlan plan = plan_export(world->kind(), cutout, level);
+  OutputFile file(arguments.text("--output"));
+  const double cell_size = world->kind().spacing(plan.level);
+  if (!level) fmt::print(stderr, "exporting level {}, with cells of {:.3g} m; --level chooses another\n", plan.level, cell_size);
+  ProgressBar bar("Meshing");
+  const WeldedMesh mesh = build_export(world->terrain(), plan, jobs, [&bar](double share) { bar.show(share); });
+  write_mesh(mesh, format, file);
+  bar.clear();
+  print_report({{"triangles", std::uint64_t{mesh.triangles().size()}},
+                {"vertices", std::uint64_t{mesh.points().size()}},
+                {"level", std::int64_t{plan.level}},
+                {"cell_size", cell_size}},
+               arguments.has("--json"));
+}
+
+void mesh_raw_volume(const Arguments& arguments) {
+  const std::vector<int> size = arguments.dimensions("--dims", 3, largest_volume_side).value_or(std::vector{1, 1, 1});
+  const auto level = float(arguments.number("--iso", 0, 254.999).value_or(0));
+  const int repeats = arguments.integer("--repeat", 1, 10'000).value_or(1);
+  const std::size_t expected = std::size_t(size[0]) * std::size_t(size[1]) * std::size_t(size[2]);
+  if (expected > largest_volume) throw UsageError(fmt::format("--dims: a volume may have at most {} samples", largest_volume));
+  const MeshFormat format = arguments.has("--output") ? mesh_format_of(arguments.text("--output")) : MeshFormat::ply;
+
+  const std::string& path = arguments.text("VOLUME");
+  const auto require_size = [&](std::size_t actual) {
+    if (actual == expected) return;
+    throw Error(fmt::format("{}: has {} bytes, but --dims {} needs {}", path, actual, arguments.text("--dims"), expected));
+  };
+  std::error_code unknown;
+  if (const auto actual = std::filesystem::file_size(path, unknown); !unknown) require_size(actual);
+  const std::string bytes = read_file(path, expected);
+  require_size(bytes.size());
+  std::optional<OutputFile> file;
+  if (arguments.has("--output")) file.emplace(arguments.text("--output"));
+
+  const Volume volume = {{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, {size[0], size[1], size[2]}};
+  std::vector<ProtoMesh> meshes;
+  double best = HUGE_VAL;
+  for (int i = 0; i < repeats; ++i) {
+    const Stopwatch clock;
+    mesh_volume(volume, level, meshes);
+    best = std::min(best, clock.seconds());
+  }
+  std::uint64_t triangles = 0;
+  WeldedMesh welded;
+  for (const ProtoMesh& mesh : meshes) {
+    triangles += mesh.indices.size() / 3;
+    if (file) welded.add(mesh);
+  }
+  if (file) write_mesh(welded, format, *file);
+  print_report({{"triangles", triangles}, {"mesh_seconds", best}}, arguments.has("--json"));
+}
+
+}  // namespace
+
+std::vector<Command> mesh_commands() {
+  return {{"export", "Write the solid ground as one closed mesh", "export --radius 100 --seed 7 -o planet.ply",
+           planet_or_world() + Options{{"-o,--output", "OUT", "A .ply or .stl file", true},
+                                       {"--level", "L", "0 is the finest, and each level doubles the cells; default: the finest that is comfortable"},
+                                       {"--at", "LAT,LON[,HEIGHT]", "The middle of a region"},
+                                       {"--extent", "M", "The width of that region"},
+                                       threads_option(),
+                                       json_option()},
+           export_planet},
+          {"mesh", "Run the smooth terrain's mesher over a volume of bytes, on one thread",
+           "mesh head.raw --dims 175x248x58 --iso 127.5 -o head.ply",
+           {{"VOLUME", "FILE", "Unsigned bytes, x fastest", true},
+            {"--dims", "XxYxZ", "The volume's size", true},
+            {"--iso", "V", "Samples above this are solid", true},
+            {"-o,--output", "OUT", "A .ply or .stl file"},
+            {"--repeat", "N", "Report the best time of so many runs"},
+            json_option()},
+           mesh_raw_volume}};
+}
+
+}  // namespace terrella

@@ -1,0 +1,58 @@
+#include "report.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+
+namespace terrella {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(std::monostate /*none*/) { return nullptr; }
+Json to_json(const auto& value) { return value; }
+
+std::string to_text(const Json& value) {
+  if (value.is_string()) return printable(value.get<std::string>());
+  if (value.is_number_float()) return fmt::format("{:.9g}", value.get<double>());
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.empty()) return "none";
+  if (!value.is_object()) return value.dump();
+  std::string list;
+  for (const auto& [name, count] : value.items()) list += fmt::format("{}{} {}", list.empty() ? "" : ", ", count.dump(), name);
+  return list;
+}
+
+}  // namespace
+
+void print_report(const std::vector<Field>& fields, bool json) {
+  Json object = Json::object();
+  for (const auto& [name, value] : fields) object[name] = std::visit([](const auto& held) { return to_json(held); }, value);
+  if (json) {
+    fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+    return;
+  }
+  for (const auto& [name, value] : object.items()) {
+    std::string label = name + ":";
+    std::ranges::replace(label, '_', ' ');
+    fmt::print("{:<19}{}\n", label, to_text(value));
+  }
+}
+
+void ProgressBar::show(double share) {
+  const int percent = std::clamp(int(share * 100), 0, 100);
+  if (percent == percent_ || isatty(STDERR_FILENO) == 0) return;
+  percent_ = percent;
+  fmt::print(stderr, "\r{} [{:<25}] {:3}%", label_, std::string(std::size_t(percent / 4), '='), percent);
+}
+
+void ProgressBar::clear() {
+  if (percent_ >= 0) std::fputs("\r\x1b[K", stderr);
+  percent_ = -1;
+}
+
+}  // namespace terrella

@@ -1,0 +1,102 @@
+// Commands that need a graphics device: play and render.
+
+#include "command.hpp"
+
+#if TERRELLA_GRAPHICS
+#include "client/client.hpp"
+#include "client/snapshot.hpp"
+#endif
+
+namespace terrella {
+namespace {
+
+#if TERRELLA_GRAPHICS
+
+std::optional<Quality> quality_in(const Arguments& arguments) {
+  return arguments.has("--quality") ? std::optional(parse_quality("--quality", arguments.text("--quality"))) : std::nullopt;
+}
+
+ViewRequest view_in(const Arguments& arguments) {
+  const std::vector size = arguments.dimensions("--size", 2, Picture::max_size).value_or(std::vector{1280, 720});
+  return {.place = arguments.place(),
+          .heading = arguments.number("--heading", -360, 360),
+          .pitch = arguments.number("--pitch", -90, 90),
+          .hour = arguments.number("--time", 0, 24),
+          .width = size[0],
+          .height = size[1],
+          .quality = quality_in(arguments)};
+}
+
+void play(const Arguments& arguments) {
+  const ViewRequest view = view_in(arguments);
+  const int workers = std::max(arguments.workers(), 1);
+  if (arguments.has("--new") && arguments.has("WORLD")) throw UsageError("give a world or --new, not both");
+  PlayRequest request = {.view = view, .workers = workers};
+  if (arguments.has("--new")) {
+    request.new_planet = arguments.planet();
+  } else if (arguments.names_a_planet() || view.place) {
+    request.world = arguments.world(Access::write);
+    if (arguments.has("WORLD")) request.world_path = arguments.text("WORLD");
+  }
+  run_client(std::move(request));
+}
+
+void render(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 2> views = {"orbit", "ground"};
+  constexpr std::array<std::string_view, 1> debug_modes = {"mask"};
+  SnapshotRequest request = {.view = view_in(arguments), .lamp = arguments.has("--lamp")};
+  const bool has_height = request.view.place && request.view.place->height;
+  request.from_orbit = arguments.has("--view") ? parse_choice("--view", arguments.text("--view"), views) == 0 : !has_height;
+  request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
+  JobPool jobs(arguments.workers());
+  require_png(arguments.text("--output"));
+  const std::unique_ptr<World> world = arguments.world(Access::read);
+  OutputFile file(arguments.text("--output"));
+  const Snapshot snapshot = take_snapshot(world->terrain(), request, jobs);
+  write_png(snapshot.picture, file);
+  print_report({{"triangles", std::uint64_t{snapshot.triangles}},
+                {"chunks", std::uint64_t{snapshot.chunks}},
+                {"draw_calls", std::uint64_t{snapshot.draw_calls}},
+                {"mesh_bytes", std::uint64_t{snapshot.mesh_bytes}},
+                {"load_seconds", snapshot.load_seconds},
+                {"draw_seconds", snapshot.draw_seconds},
+                {"seed", world->kind().planet().seed},
+                {"device", snapshot.device}},
+               arguments.has("--json"));
+}
+
+#else
+
+void play(const Arguments& /*arguments*/) { throw Error("this build has no graphics; build again with -DTERRELLA_GRAPHICS=ON"); }
+constexpr auto render = play;
+
+#endif
+
+Options view_options() {
+  return {{"--at", "LAT,LON[,HEIGHT]", "In degrees, and metres above sea level; default: somewhere pleasant"},
+          {"--heading", "DEG", "Clockwise from north"},
+          {"--pitch", "DEG", "-90 is straight down"},
+          {"--time", "HOUR", "The local time of day, from 0 to 24"},
+          {"--size", "WxH", "Default 1280x720"},
+          {"--quality", "NAME", "low, medium or high"},
+          threads_option()};
+}
+
+}  // namespace
+
+std::vector<Command> view_commands() {
+  return {{"play", "Open a window, and walk, dig and build", "play --terrain smooth --seed 7",
+           planet_or_world() + view_options() + Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
+           play},
+          {"render", "Draw a picture, with no window", "render --seed 7 --view ground -o view.png",
+           planet_or_world() +
+               Options{{"-o,--output", "OUT.png", "The picture to write", true},
+                       {"--view", "NAME", "orbit, or ground; default orbit, unless --at has a height"}} +
+               view_options() +
+               Options{{"--lamp", "", "Light the player's lamp"},
+                       {"--debug", "mask", "Draw the front faces of terrain white and all else black"},
+                       json_option()},
+           render}};
+}
+
+}  // namespace terrella

@@ -1,0 +1,47 @@
+// Commands that look after world files: new, check and backup.
+
+#include <fmt/core.h>
+
+#include "command.hpp"
+
+namespace terrella {
+namespace {
+
+void make_world(const Arguments& arguments) {
+  create_world_file(arguments.text("WORLD"), arguments.planet());
+  World world(arguments.text("WORLD"), Access::read);
+  print_report(describe(world), arguments.has("--json"));
+}
+
+void check(const Arguments& arguments) {
+  std::size_t chunks = 0;
+  const std::vector<std::string> faults = check_world(*arguments.world(Access::read), chunks);
+  if (faults.empty() || arguments.has("--json")) {
+    print_report({{"ok", faults.empty()}, {"chunks", std::uint64_t{chunks}}, {"faults", std::uint64_t{faults.size()}}},
+                 arguments.has("--json"));
+  }
+  if (faults.empty()) return;
+  constexpr std::size_t most_named = 5;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(faults.size(), most_named); ++i) list += faults[i] + "; ";
+  if (faults.size() > most_named) list += fmt::format("and {} more faults; ", faults.size() - most_named);
+  throw Error(fmt::format("{}: {}restore it from a backup", arguments.text("WORLD"), list));
+}
+
+void backup(const Arguments& arguments) {
+  backup_world_file(arguments.text("WORLD"), arguments.text("COPY"));
+  World copy(arguments.text("COPY"), Access::read);
+  print_report(describe(copy), arguments.has("--json"));
+}
+
+}  // namespace
+
+std::vector<Command> world_commands() {
+  return {{"new", "Make a world file", "new my.world --terrain smooth --radius 6000",
+           Options{world_option()} + planet_options() + Options{json_option()}, make_world},
+          {"check", "Verify everything stored in a world", "check my.world", {world_option(), json_option()}, check},
+          {"backup", "Copy a world, even while it is being played", "backup my.world copy.world",
+           {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()}, backup}};
+}
+
+}  // namespace terrella

@@ -1,0 +1,2 @@
+#include "client/client.hpp"
+namespace terrella { void run_client(PlayRequest) {} }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "client/view_request.hpp"
+#include "engine/world.hpp"
+
+namespace terrella {
+
+/// With neither a world nor a new planet, the client starts in its menu.
+struct PlayRequest {
+  ViewRequest view;
+  int workers = 1;
+  std::unique_ptr<World> world;
+  std::filesystem::path world_path;  ///< Empty if the world is not saved.
+  std::optional<Planet> new_planet;  ///< To be saved among the user's own worlds.
+};
+
+/// Opens the window and runs until it is closed or the process is asked to end, then saves. Prints "ready" once the
+/// player can move.
+void run_client(PlayRequest request);
+
+}  // namespace terrella

@@ -1,0 +1,57 @@
+#include "client/snapshot.hpp"
+
+#include "client/cameras.hpp"
+#include "core/stopwatch.hpp"
+#include "render/renderer.hpp"
+#include "sim/walker.hpp"
+
+namespace terrella {
+namespace {
+
+Scene compose(Terrain& terrain, const SnapshotRequest& request) {
+  const Landscape& landscape = terrain.kind().landscape();
+  const ViewRequest& view = request.view;
+  const Spawn spawn = view.place ? Spawn{view.place->lat_lon, 0} : find_spawn(landscape);
+  const Place place = view.place.value_or(Place{spawn.lat_lon, std::nullopt});
+  const LocalFrame frame = LocalFrame::at(place.lat_lon);
+  const Pose pose = {frame.up, frame.bearing(view.heading.value_or(request.from_orbit ? 0 : spawn.heading))};
+  const double pitch = radians(view.pitch.value_or(request.from_orbit ? -90 : -4));
+
+  Scene scene;
+  if (place.height) {
+    scene.camera = camera_at(locate(terrain, place), pose, pitch);
+  } else if (request.from_orbit) {
+    scene.camera = orbit_camera(landscape, pose, double(view.width) / view.height);
+    scene.camera.ahead = pose.gaze(pitch);
+  } else {
+    Vec3 feet = find_standing_room(terrain, locate(terrain, place));
+    if (landscape.is_sea(feet)) feet = frame.up * landscape.planet().radius;
+    scene.camera = camera_at(feet + frame.up * Walker::eye_height, pose, pitch);
+  }
+  scene.kind = &terrain.kind();
+  scene.sun_longitude = sun_longitude_at(place.lat_lon, view.hour.value_or(9.5));
+  scene.open_sky = open_sky_at(terrain, scene.camera.position);
+  scene.lamp = request.lamp;
+  scene.mask = request.mask;
+  return scene;
+}
+
+}  // namespace
+
+Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool& jobs) {
+  Scene scene = compose(terrain, request);
+  const Gpu gpu;
+  MeshArena arena(gpu);
+  Renderer renderer(gpu, arena, request.view.quality.value_or(Quality::medium));
+  const Stopwatch clock;
+  MeshScheduler meshes(terrain, jobs, arena);
+  meshes.settle(renderer.detail_for(scene.camera, request.view.height));
+  const double load_seconds = clock.seconds();
+  scene.meshes = &meshes;
+  Picture picture = renderer.capture(scene, request.view.width, request.view.height);
+  const auto [triangles, chunks, draw_calls] = renderer.statistics();
+  return {std::move(picture), triangles,    chunks, draw_calls, arena.bytes_in_use(), load_seconds, clock.seconds() - load_seconds,
+          &gpu.properties().deviceName[0]};
+}
+
+}  // namespace terrella

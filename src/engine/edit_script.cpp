@@ -1,0 +1,78 @@
+#include "engine/edit_script.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <terrella/core/error.hpp>
+
+#include "core/text.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr std::array<std::string_view, 4> flags = {"--at", "--size", "--shape", "--material"};
+
+// A value runs to the next flag, so that "--at 10, 20" is one place.
+std::array<std::optional<std::string>, flags.size()> values_in(std::span<const std::string> words) {
+  std::array<std::optional<std::string>, flags.size()> values;
+  std::string* value = nullptr;
+  for (const std::string& word : words) {
+    if (value != nullptr && !word.starts_with("--")) {
+      *value += value->empty() ? word : " " + word;
+      continue;
+    }
+    const std::size_t equals = word.find('=');
+    const std::string flag = absl::AsciiStrToLower(word.substr(0, equals));
+    const auto index = std::size_t(std::ranges::find(flags, flag) - flags.begin());
+    if (index == flags.size()) throw UsageError(fmt::format("unknown option '{}'; did you mean {}?", word, nearest_choice(flag, flags)));
+    if (values[index]) throw UsageError(fmt::format("{} is given twice", flag));
+    value = &values[index].emplace(equals == std::string::npos ? "" : word.substr(equals + 1));
+  }
+  return values;
+}
+
+}  // namespace
+
+void EditCommand::validate(const TerrainKind& kind) const {
+  const double largest = Brush::max_radius * kind.cell_size();
+  if (!(brush.radius > 0) || brush.radius > largest) {
+    throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest, Brush::max_radius, brush.radius));
+  }
+  if (place.height) require_range("--at: the height", *place.height, -kind.planet().radius, Place::max_height);
+}
+
+Brush EditCommand::aimed(Terrain& terrain) const {
+  Brush placed = brush;
+  placed.centre = locate(terrain, place);
+  // On blocks the ground is the face between two cells: a small brush must take the one that its tool is meant for.
+  if (!place.height && terrain.kind().has_blocks()) {
+    placed.centre += up_at(placed.centre) * (terrain.kind().cell_size() * (brush.tool == Tool::build ? 1e-3 : -1e-3));
+  }
+  return placed;
+}
+
+EditCommand parse_edit(std::span<const std::string> words) {
+  if (words.empty()) throw UsageError("name a tool: dig, build, paint, smooth or flatten");
+  EditCommand command;
+  command.brush.tool = parse_tool("the tool", words[0]);
+  const auto [at, size, shape, material] = values_in(words.subspan(1));
+  if (!at) throw UsageError("--at is missing; say where, such as --at -33.9,18.4");
+  if (!size) throw UsageError("--size is missing; give the brush's radius in metres, such as --size 4");
+  command.place = parse_place("--at", *at);
+  command.brush.radius = require_number("--size", *size);
+  if (shape) command.brush.shape = parse_shape("--shape", *shape);
+  if (material) command.brush.material = parse_material("--material", *material);
+  return command;
+}
+
+std::optional<EditCommand> parse_edit_line(std::string_view line) {
+  std::string text = plain_line(line.substr(0, line.find('#')));
+  // No value has a quote or needs one, but a line copied from a shell may.
+  std::erase_if(text, [](char c) { return c == '"' || c == '\''; });
+  const std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar(" \t\r\v\f"), absl::SkipEmpty());
+  return words.empty() ? std::nullopt : std::optional(parse_edit(words));
+}
+
+}  // namespace terrella

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "engine/place.hpp"
+#include "terrain/brush.hpp"
+
+namespace terrella {
+
+/// One edit as users write it: TOOL --at LAT,LON[,HEIGHT] --size M [--shape SHAPE] [--material NAME].
+struct EditCommand {
+  Place place;
+  Brush brush;  ///< All but its centre, which depends on the ground at the time.
+
+  /// Throws a UsageError if it cannot work on this planet.
+  void validate(const TerrainKind& kind) const;
+  Brush aimed(Terrain& terrain) const;
+};
+
+/// The command line and scripts both come here. Names may be in any letter case. Throws a UsageError.
+EditCommand parse_edit(std::span<const std::string> words);
+
+/// Nothing for a blank line or a comment, which runs from '#' to the end. Throws a UsageError.
+std::optional<EditCommand> parse_edit_line(std::string_view line);
+
+}  // namespace terrella

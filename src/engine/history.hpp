@@ -1,0 +1,44 @@
+#pragma once
+
+#include "storage/world_store.hpp"
+
+namespace terrella {
+
+/// The strokes that can be undone and redone. It keeps those that the store does not hold yet, and reads the rest from
+/// there. It never touches the terrain.
+class History {
+ public:
+  /// With no store, the whole history stays in memory.
+  History(WorldStore* store, const WorldState& state) : store_(store), state_(state) {}
+
+  /// All but `edit_hash`.
+  const WorldState& state() const { return state_; }
+
+  /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still open.
+  void record(const Edit& edit, bool starts_stroke);
+
+  /// The stroke to undo or to redo, or null. Call `step_back` or `step_forward` once it has been applied.
+  std::shared_ptr<const Stroke> last();
+  std::shared_ptr<const Stroke> next();
+  void step_back(const Stroke& stroke);
+  void step_forward(const Stroke& stroke);
+
+  /// Moves the changed strokes into a batch. They are kept until `forget_saved` names it or a later one.
+  void take_unsaved(std::uint64_t number, SaveBatch& batch);
+  void forget_saved(std::uint64_t number);
+
+ private:
+  struct Kept {
+    std::shared_ptr<Stroke> stroke;
+    std::uint64_t batch = 0;  ///< 0 until it is in one; from then on the saver shares the stroke.
+  };
+
+  std::shared_ptr<const Stroke> find(std::int64_t number);
+
+  WorldStore* store_;
+  WorldState state_;
+  std::map<std::int64_t, Kept> kept_;
+  bool stroke_is_open_ = false;
+};
+
+}  // namespace terrella

@@ -1,0 +1,193 @@
+#include "storage/world_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "storage/writer_lock.hpp"
+#include "terrain/material.hpp"
+
+namespace terrella {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t application_id = 0x54524c41;  // "TRLA"
+
+constexpr const char* schema = R"(
+CREATE TABLE planet (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE materials (id INTEGER PRIMARY KEY, name TEXT NOT NULL, colour INTEGER NOT NULL);
+CREATE TABLE state (
+  id INTEGER PRIMARY KEY, edit_hash INTEGER NOT NULL, edits INTEGER NOT NULL, cells INTEGER NOT NULL,
+  redo_end INTEGER NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE chunks (
+  level INTEGER, patch INTEGER, x INTEGER, y INTEGER, z INTEGER,
+  children INTEGER NOT NULL, data BLOB NOT NULL, checksum INTEGER NOT NULL,
+  PRIMARY KEY (level, patch, x, y, z)) WITHOUT ROWID;
+CREATE TABLE strokes (
+  number INTEGER PRIMARY KEY, cells_before INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE players (
+  name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, forward_x REAL, forward_y REAL, forward_z REAL, pitch REAL,
+  sun_longitude REAL, flying INTEGER, dwelling INTEGER) WITHOUT ROWID;
+INSERT INTO state VALUES (0, 0, 0, 0, 0, 0);
+)";
+
+fs::path beside(fs::path path, const char* suffix) { return path.concat(suffix); }
+
+bool has_log(const fs::path& path) {
+  std::error_code missing;
+  const auto size = fs::file_size(beside(fs::canonical(path, missing), "-wal"), missing);
+  return !missing && size > 0;
+}
+
+void sync(const fs::path& path, const fs::path& world) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int failure = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
+  if (descriptor >= 0) close(descriptor);
+  if (failure != 0 && failure != EINVAL) throw Error(fmt::format("{}: cannot write: {}", world.string(), std::strerror(failure)));
+}
+
+// Builds a database under another name, and gives it its own only when it is whole.
+template <typename Fill>
+void make_database(const fs::path& path, Fill&& fill) {
+  std::error_code failure;
+  const auto refuse_if_taken = [&] {
+    if (!fs::exists(fs::symlink_status(path, failure))) return;
+    throw Error(fmt::format("{}: already exists, and is never overwritten; choose another name", path.string()));
+  };
+  refuse_if_taken();
+  if (!path.has_filename()) throw Error(fmt::format("'{}' is not a name for a world", path.string()));
+  const WriterLock lock(path);
+  refuse_if_taken();
+  struct Partial {
+    fs::path path;
+    ~Partial() { clear(); }
+    void clear() const {
+      for (const char* suffix : {"", "-journal", "-wal", "-shm"}) unlink(beside(path, suffix).c_str());
+    }
+  } const partial = {beside(path, "-partial")};
+  partial.clear();
+  {
+    Database database(partial.path, path.string(), Database::Mode::create);
+    fill(database);
+    database.run("PRAGMA journal_mode = WAL");
+  }
+  sync(partial.path, path);
+  // A log left by an earlier world of this name would be replayed into this one. It may still be wanted, so it is kept.
+  fs::rename(beside(path, "-wal"), beside(path, "-wal.orphan"), failure);
+  fs::remove(beside(path, "-shm"), failure);
+  fs::rename(partial.path, path, failure);
+  if (failure) throw Error(fmt::format("{}: cannot write: {}", path.string(), failure.message()));
+  sync(fs::absolute(path).parent_path(), path);
+}
+
+void check_identity(const Database& database, std::int64_t application, std::int64_t version) {
+  if (application != application_id) throw database.error("is not a Terrella world: it is some other program's database");
+  if (version > world_format_version) {
+    throw database.error(fmt::format("is from a newer Terrella (format version {}; this one reads up to {}); upgrade to open it",
+                                     version, world_format_version));
+  }
+  if (version < 1) throw database.error("the file is corrupt: it has no format version; restore it from a backup");
+}
+
+// Looks at the header before SQLite does, since SQLite may repair or tidy what it opens.
+void check_header(const Database& database, std::uintmax_t size, bool logged) {
+  if (size == 0) throw database.error("is empty, not a Terrella world");
+  std::array<std::uint8_t, 100> header{};
+  database.read_raw(header);
+  constexpr std::string_view magic("SQLite format 3\0", 16);
+  if (std::memcmp(header.data(), magic.data(), std::min<std::size_t>(size, magic.size())) != 0) {
+    throw database.error("is not a Terrella world");
+  }
+  const auto word = [&header](std::size_t at) {
+    return std::uint32_t(header[at]) << 24 | std::uint32_t(header[at + 1]) << 16 | std::uint32_t(header[at + 2]) << 8 | header[at + 3];
+  };
+  if (size >= header.size()) check_identity(database, word(68), word(60));
+  // While there is a log, the file may rightly be shorter than its header says.
+  const std::uintmax_t expected = std::uintmax_t{word(16) >> 16} * word(28);
+  if (size < header.size() || (size < expected && !logged)) {
+    throw database.error(fmt::format("is truncated: only {} bytes of it are left; restore it from a backup", size));
+  }
+}
+
+Planet read_planet(Database& database) {
+  std::map<std::string, std::string, std::less<>> values;
+  for (Query rows = database.query("SELECT name, value FROM planet"); rows.next();) values.emplace(rows.text(0), rows.text(1));
+  const std::string& generator = values["generator_version"];
+  if (std::atoi(generator.c_str()) > generator_version) {  // NOLINT(bugprone-unchecked-string-to-number-conversion)
+    throw database.error(fmt::format("is from a newer Terrella (generator version {}); upgrade to open it", generator));
+  }
+  Planet planet;
+  try {
+    for (const PlanetParameter& parameter : planet_parameters()) parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
+    planet.validate();
+    if (values["checksum"] != std::to_string(planet.hash())) throw UsageError("they fail their checksum");
+  } catch (const UsageError& fault) {
+    throw database.error(fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
+  }
+  for (Query rows = database.query("SELECT id, name FROM materials"); rows.next();) {
+    const auto id = std::size_t(rows.integer(0));
+    if (id >= materials().size() || materials()[id].name != rows.text(1)) {
+      throw database.error(fmt::format("has a material, '{}', that this Terrella lacks: it is newer, or corrupt", rows.text(1)));
+    }
+  }
+  return planet;
+}
+
+}  // namespace
+
+void create_world_file(const fs::path& path, const Planet& planet) {
+  planet.validate();
+  make_database(path, [&planet](Database& database) {
+    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN; {}", application_id,
+                                    world_format_version, schema));
+    const auto put = [&database](std::string_view name, std::string_view value) {
+      database.run("INSERT INTO planet VALUES (?, ?)", name, value);
+    };
+    for (const PlanetParameter& parameter : planet_parameters()) put(parameter.name, parameter.get(planet));
+    put("generator_version", std::to_string(generator_version));
+    put("checksum", std::to_string(planet.hash()));
+    int id = 0;
+    for (const MaterialInfo& material : materials()) {
+      const auto [red, green, blue] = material.colour;
+      database.run("INSERT INTO materials VALUES (?, ?, ?)", id++, material.name, red << 16 | green << 8 | blue);
+    }
+    database.run("COMMIT");
+  });
+}
+
+void backup_world_file(const fs::path& path, const fs::path& copy) {
+  WorldConnection source = connect_to_world(path);
+  make_database(copy, [&source](Database& target) { source.database.copy_to(target); });
+}
+
+WorldConnection connect_to_world(const fs::path& path) {
+  std::error_code failure;
+  const std::uintmax_t size = fs::file_size(path, failure);
+  if (failure) {
+    const bool missing = failure == std::errc::no_such_file_or_directory;
+    throw Error(fmt::format("{}: cannot open: {}{}", path.string(), failure.message(), missing ? "; 'terrella new' makes a world" : ""));
+  }
+  const bool logged = has_log(path);
+  const bool frozen = !logged && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0;
+  Database database(path, path.string(), frozen ? Database::Mode::frozen : Database::Mode::open);
+  // A writer may finish its log at any moment, so the file is measured again, after the log was looked for.
+  check_header(database, std::max(size, fs::file_size(path)), logged || has_log(path));
+
+  database.allow_checkpoint(!logged);
+  const auto number = [&database](const char* sql) {
+    Query row = database.query(sql);
+    return row.next() ? row.integer(0) : 0;
+  };
+  check_identity(database, number("PRAGMA application_id"), number("PRAGMA user_version"));
+  const Planet planet = read_planet(database);
+  database.allow_checkpoint(true);
+  return {std::move(database), planet};
+}
+
+}  // namespace terrella

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "terrain/edit.hpp"
+#include "terrain/edit_tree.hpp"
+#include "terrain/planet.hpp"
+
+namespace terrella {
+
+/// Strokes are dropped, oldest first, once there are more than this many or they write more cells than this in all.
+inline constexpr std::int64_t history_strokes = 10'000;
+inline constexpr std::int64_t history_cells = 50'000'000;
+
+/// One step of undo.
+struct Stroke {
+  std::int64_t number = 0;        ///< How many edits were in effect before it.
+  std::int64_t cells_before = 0;  ///< How many cells those wrote.
+  Edit edit;
+};
+
+/// The few numbers that every save rewrites.
+struct WorldState {
+  std::uint64_t edit_hash = 0;  ///< As Terrain::edit_hash gives it.
+  std::int64_t edits = 0;       ///< The strokes in effect.
+  std::int64_t cells = 0;       ///< How many cells they wrote.
+  std::int64_t redo_end = 0;    ///< What `edits` would be with everything redone.
+
+  /// Whether a stroke has fallen out of the history.
+  bool has_expired(std::int64_t number, std::int64_t cells_before) const {
+    return number < edits - history_strokes || (number < edits - 1 && cells_before < cells - history_cells);
+  }
+  bool operator==(const WorldState&) const = default;
+};
+
+/// Where a player left off.
+struct PlayerRecord {
+  std::string name;
+  Vec3 position{};
+  Vec3 forward{};
+  double pitch = 0;
+  double sun_longitude = 0;  ///< Their time of day.
+  bool flying = false;
+  bool dwelling = false;  ///< Moving cell by cell.
+
+  bool operator==(const PlayerRecord&) const = default;
+};
+
+/// All that has changed between two moments. It is saved whole or not at all.
+struct SaveBatch {
+  WorldState state;
+  std::map<ChunkKey, EditRecord> records;
+  std::map<std::int64_t, std::shared_ptr<const Stroke>> strokes;
+  std::map<std::string, PlayerRecord> players;
+
+  /// Takes on a later batch's changes.
+  void append(SaveBatch later) {
+    state = later.state;
+    for (auto& [key, record] : later.records) records[key] = std::move(record);
+    for (auto& [number, stroke] : later.strokes) strokes[number] = std::move(stroke);
+    for (auto& [name, player] : later.players) players[name] = std::move(player);
+  }
+};
+
+/// Where a world is kept. Every member throws an Error that names the world and the cause.
+///
+/// `save` may run on one thread while another uses the rest. A store that was opened only to read sees the world as it
+/// was at that moment, whatever a writer does later.
+class WorldStore : public EditArchive {
+ public:
+  virtual const Planet& planet() const = 0;
+  virtual int format_version() const = 0;
+  virtual WorldState load_state() = 0;
+  /// Nothing if it has left the history.
+  virtual std::optional<Stroke> load_stroke(std::int64_t number) = 0;
+  virtual std::optional<PlayerRecord> load_player(const std::string& name) = 0;
+
+  /// Returns once the batch is durable.
+  virtual void save(const SaveBatch& batch) = 0;
+
+  /// Reads everything, hands each sound record to `visit`, and returns a line for each fault.
+  virtual std::vector<std::string> verify(const std::function<void(const EditRecord&)>& visit) = 0;
+};
+
+/// Names a chunk in a message.
+std::string describe(const ChunkKey& key);
+
+}  // namespace terrella
