@@ -56,5 +56,6 @@ terrella_shader(terrella_render render/shaders/composite.frag composite_frag -DS
 terrella_shader(terrella_render render/shaders/composite.frag multisampled_frag -DSAMPLES=4)
 
 terrella_module(client
-  SOURCES cameras.cpp client.cpp snapshot.cpp
+  SOURCES cameras.cpp client.cpp game.cpp gui.cpp hud.cpp models.cpp settings.cpp settings_menu.cpp snapshot.cpp
+          start_menu.cpp user_folders.cpp window.cpp
   USES terrella::engine terrella::render PkgConfig::imgui PkgConfig::sdl2)

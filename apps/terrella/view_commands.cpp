@@ -36,7 +36,6 @@ void play(const Arguments& arguments) {
     request.new_planet = arguments.planet();
   } else if (arguments.names_a_planet() || view.place) {
     request.world = arguments.world(Access::write);
-    if (arguments.has("WORLD")) request.world_path = arguments.text("WORLD");
   }
   run_client(std::move(request));
 }

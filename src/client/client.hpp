@@ -10,7 +10,6 @@ struct PlayRequest {
   ViewRequest view;
   int workers = 1;
   std::unique_ptr<World> world;
-  std::filesystem::path world_path;  ///< Empty if the world is not saved.
   std::optional<Planet> new_planet;  ///< To be saved among the user's own worlds.
 };
 

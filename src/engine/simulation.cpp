@@ -62,11 +62,14 @@ bool Simulation::set_dwelling(entt::entity player, bool dwelling) {
   return true;
 }
 
-void Simulation::advance(double seconds) {
+void Simulation::advance(double seconds, const std::function<void()>& before_tick) {
   std::vector<Sphere> viewers;
   registry_.view<const Pose>().each([&](const Pose& pose) { viewers.push_back({pose.position, loaded_radius * world_.kind().cell_size()}); });
   streamer_.update(viewers);
-  for (int due = clock_.advance(seconds); due > 0; --due) tick();
+  for (int due = clock_.advance(seconds); due > 0; --due) {
+    if (before_tick) before_tick();
+    tick();
+  }
 }
 
 void Simulation::tick() {
@@ -91,7 +94,7 @@ void Simulation::tick() {
 
 Pose Simulation::smooth_pose(entt::entity entity) const {
   const Pose& before = registry_.get<PreviousPose>(entity).pose;
-  const auto& now = registry_.get<Pose>(entity);
+  const Pose now = shown_pose(registry_, entity);
   Pose between = {before.position, glm::mix(before.forward, now.forward, clock_.fraction())};
   between.move_to(before.position + (now.position - before.position) * clock_.fraction());
   return between;

@@ -27,10 +27,11 @@ class Simulation {
   bool set_dwelling(entt::entity player, bool dwelling);
 
   /// Runs the ticks that are due after so many seconds, and streams chunks around the entities.
-  void advance(double seconds);
+  /// `before_tick` may set the inputs for each.
+  void advance(double seconds, const std::function<void()>& before_tick = {});
   void tick();
   std::uint64_t ticks() const { return ticks_; }
-  /// Between the last two ticks, for drawing.
+  /// Between the last two ticks, and with a walker's steps up eased, for drawing.
   Pose smooth_pose(entt::entity entity) const;
 
  private:

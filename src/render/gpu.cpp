@@ -8,12 +8,6 @@
 namespace terrella {
 namespace {
 
-Error no_device() {
-  return Error(
-      "no Vulkan 1.1 device was found; install your graphics card's Vulkan driver, or mesa-vulkan-drivers, which also "
-      "draws without one");
-}
-
 VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                       const VkDebugUtilsMessengerCallbackDataEXT* data, void* count) {
   ++*static_cast<std::atomic<int>*>(count);
@@ -31,6 +25,12 @@ int preference(VkPhysicalDeviceType type) {
 }
 
 }  // namespace
+
+Error no_vulkan_device() {
+  return Error(
+      "no Vulkan 1.1 device was found; install your graphics card's Vulkan driver, or mesa-vulkan-drivers, which also "
+      "draws without one");
+}
 
 void check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) return;
@@ -79,7 +79,7 @@ void Gpu::create_instance(std::vector<const char*> extensions) {
   VkInstance made = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&info, nullptr, &made);
   if (result == VK_ERROR_LAYER_NOT_PRESENT) throw Error("TERRELLA_VALIDATE is set, but vulkan-validationlayers is not installed");
-  if (result != VK_SUCCESS) throw no_device();
+  if (result != VK_SUCCESS) throw no_vulkan_device();
   handles_.instance = made;
   if (!validate) return;
 
@@ -111,7 +111,7 @@ void Gpu::choose_device() {
       queue_family_ = family;
     }
   }
-  if (best == 0) throw no_device();
+  if (best == 0) throw no_vulkan_device();
 }
 
 void Gpu::create_device() {

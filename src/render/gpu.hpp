@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <functional>
-#include <memory>
-#include <string>
+#include <terrella/core/error.hpp>
 
 #include "render/vulkan.hpp"
 
 namespace terrella {
+
+/// Says what to install.
+Error no_vulkan_device();
 
 /// What a window gives the GPU, so that it can present to it.
 struct SurfaceSource {

@@ -192,13 +192,14 @@ VkCommandBuffer Renderer::record(Frame& frame, const Scene& scene, const Overlay
   return commands;
 }
 
-void Renderer::present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay) {
+bool Renderer::present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay) {
   Frame& frame = next_frame();
-  if (!swapchain.acquire(frame.image_ready)) return;
+  if (!swapchain.acquire(frame.image_ready)) return false;
   resize(swapchain.size());
   swapchain.copy_from(record(frame, scene, overlay), targets_.output.handle());
   frame.commands.submit(frame.image_ready, swapchain.drawn());
   swapchain.present();
+  return true;
 }
 
 Picture Renderer::capture(const Scene& scene, int width, int height) {

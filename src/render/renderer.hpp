@@ -38,8 +38,8 @@ class Renderer {
   /// Call when the scene is of another planet.
   void forget_shadows() { shadows_.invalidate(); }
 
-  /// Draws nothing while the window has no area.
-  void present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay);
+  /// False, with nothing drawn, if the window cannot take a picture now.
+  bool present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay);
   /// Waits for the picture.
   Picture capture(const Scene& scene, int width, int height);
 

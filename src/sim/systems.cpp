@@ -7,8 +7,14 @@
 
 namespace terrella {
 
+Pose shown_pose(const entt::registry& registry, entt::entity entity) {
+  Pose pose = registry.get<Pose>(entity);
+  if (const auto* walker = registry.try_get<Walker>(entity)) pose.position -= pose.up() * walker->step_lag;
+  return pose;
+}
+
 void remember_poses(entt::registry& registry) {
-  registry.view<const Pose, PreviousPose>().each([](const Pose& pose, PreviousPose& previous) { previous.pose = pose; });
+  for (auto [entity, previous] : registry.view<PreviousPose>().each()) previous.pose = shown_pose(registry, entity);
 }
 
 void move_walkers(entt::registry& registry, Terrain& terrain) {

@@ -7,7 +7,10 @@
 
 namespace terrella {
 
-/// Copies each Pose to its PreviousPose. Runs first in a tick.
+/// An entity's Pose, lowered by as much as a walker's eye trails after a step up.
+Pose shown_pose(const entt::registry& registry, entt::entity entity);
+
+/// Copies each shown pose to its PreviousPose. Runs first in a tick.
 void remember_poses(entt::registry& registry);
 
 /// Moves each entity with a Pose, a Walker and a WalkerInput.

@@ -7,7 +7,9 @@
 namespace terrella {
 namespace {
 
-constexpr int block_ticks = 13;
+// A click takes one block, however slow the finger.
+constexpr int first_block_ticks = 22;
+constexpr int block_ticks = 11;
 constexpr int smooth_ticks = 2;
 // In cells. The first is a single block, which smooth terrain does not have.
 constexpr std::array radii = {0.0, 1.2, 1.8, 2.5, 3.5, 5.0, 7.0, 10.0, 13.0, Toolbox::max_radius};
@@ -63,8 +65,8 @@ std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, cons
   std::optional<Brush> brush = aim(terrain, pose, walker, toolbox, input.dig ? Tool::dig : toolbox.tool);
   if (!brush || is_in_the_way(kind, pose, *brush)) return std::nullopt;
 
-  toolbox.cooldown = kind.has_blocks() ? block_ticks : smooth_ticks;
   const bool starts = !std::exchange(toolbox.stroking, true);
+  toolbox.cooldown = !kind.has_blocks() ? smooth_ticks : starts ? first_block_ticks : block_ticks;
   if (starts) {
     toolbox.level = glm::length(brush->centre) + (kind.has_blocks() ? kind.cell_size() / 2 : 0);
     // A click should leave a mark.

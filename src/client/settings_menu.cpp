@@ -1,0 +1,53 @@
+#include "client/settings_menu.hpp"
+
+#include "client/gui.hpp"
+
+namespace terrella {
+
+bool SettingsMenu::handle(const SDL_Event& event) {
+  if (!rebinding_ || event.type != SDL_KEYDOWN) return false;
+  const SDL_Scancode key = event.key.keysym.scancode;
+  // A key whose name leads elsewhere could not be read back from the file.
+  if (key != SDL_SCANCODE_ESCAPE && key != SDL_SCANCODE_UNKNOWN && SDL_GetScancodeFromName(SDL_GetScancodeName(key)) == key) {
+    settings_.bind(*rebinding_, key);
+  }
+  rebinding_.reset();
+  return true;
+}
+
+bool SettingsMenu::draw() {
+  const gui::Panel panel("settings", {0.5F, 0.5F}, true);
+  gui::title("Settings");
+  ImGui::PushItemWidth(gui::menu_width());
+  int quality = settings_.quality ? int(*settings_.quality) + 1 : 0;
+  if (ImGui::Combo("Quality", &quality, "To suit the device\0Low\0Medium\0High\0")) {
+    settings_.quality = quality > 0 ? std::optional(Quality(quality - 1)) : std::nullopt;
+  }
+  const auto slider = [](const char* label, double& value, double low, double high, const char* format) {
+    ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &low, &high, format, ImGuiSliderFlags_AlwaysClamp);
+  };
+  slider("Field of view", settings_.field_of_view, Settings::min_field_of_view, Settings::max_field_of_view, "%.0f°");
+  slider("Mouse speed", settings_.sensitivity, Settings::min_sensitivity, Settings::max_sensitivity, "%.2f");
+  ImGui::PopItemWidth();
+  ImGui::Checkbox("Invert the mouse", &settings_.invert_y);
+  ImGui::Separator();
+
+  const float em = ImGui::GetFontSize();
+  for (std::size_t i = 0; i < actions.size(); ++i) {
+    if (i % 2 == 1) ImGui::SameLine(em * 17);
+    ImGui::PushID(int(i));
+    const char* key = rebinding_ == Action(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
+    if (ImGui::Button(key, {em * 7, 0})) rebinding_ = Action(i);
+    ImGui::PopID();
+    ImGui::SameLine();
+    gui::text(actions[i].label, gui::dim);
+  }
+  ImGui::Separator();
+  const bool done = gui::button("Done");
+  ImGui::SameLine();
+  if (ImGui::Button("Defaults", {em * 8, em * 2})) settings_ = {};
+  if (done) rebinding_.reset();
+  return done;
+}
+
+}  // namespace terrella

@@ -1,0 +1,77 @@
+#include "client/user_folders.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "core/text.hpp"
+#include "storage/world_file.hpp"
+
+namespace terrella {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path base_folder(const char* variable, const char* under_home) {
+  const char* set = std::getenv(variable);
+  const char* home = std::getenv("HOME");
+  return (set != nullptr && set[0] == '/' ? fs::path(set) : fs::path(home != nullptr ? home : ".") / under_home) / "terrella";
+}
+
+fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
+
+fs::path free_name(const fs::path& folder, const std::string& stem, std::string_view extension) {
+  make_folder(folder);
+  for (int number = 1;; ++number) {
+    fs::path path = folder / (number == 1 ? fmt::format("{}{}", stem, extension) : fmt::format("{} {}{}", stem, number, extension));
+    if (std::error_code failure; !fs::exists(fs::symlink_status(path, failure))) return path;
+  }
+}
+
+}  // namespace
+
+fs::path settings_path() { return base_folder("XDG_CONFIG_HOME", ".config") / "settings.toml"; }
+fs::path worlds_folder() { return data_folder() / "worlds"; }
+
+std::vector<fs::path> list_worlds() {
+  std::vector<std::pair<fs::file_time_type, fs::path>> found;
+  std::error_code failure;
+  for (const fs::directory_entry& entry : fs::directory_iterator(worlds_folder(), failure)) {
+    if (entry.path().extension() != ".world") continue;
+    // After a crash, the latest changes are still in the log.
+    const auto logged = fs::last_write_time(fs::path(entry.path()).concat("-wal"), failure);
+    found.emplace_back(std::max(entry.last_write_time(failure), logged), entry.path());
+  }
+  std::ranges::sort(found, std::greater());
+  std::vector<fs::path> worlds(found.size());
+  std::ranges::transform(found, worlds.begin(), [](const auto& entry) { return entry.second; });
+  return worlds;
+}
+
+fs::path create_user_world(std::string_view name, const Planet& planet) {
+  std::string stem = printable(name);
+  std::ranges::replace(stem, '/', '-');
+  stem.erase(0, stem.find_first_not_of(". "));
+  if (stem.empty()) stem = fmt::format("{} {} {}", name_of(planet.preset), name_of(planet.terrain), planet.seed);
+  fs::path path = free_name(worlds_folder(), stem, ".world");
+  create_world_file(path, planet);
+  return path;
+}
+
+fs::path new_screenshot_path() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d_%H.%M.%S", localtime_r(&now, &local));
+  return free_name(data_folder() / "screenshots", stamp.data(), ".png");
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw Error(fmt::format("{}: cannot make the folder: {}", folder.string(), failure.message()));
+}
+
+}  // namespace terrella

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <SDL.h>
+
+#include "render/gpu.hpp"
+
+namespace terrella {
+
+/// The game's one window. Used from the main thread.
+class Window {
+ public:
+  /// Throws an Error that says what to do if there is no display or no Vulkan.
+  Window(int width, int height);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  SDL_Window* handle() const { return window_; }
+  SurfaceSource surface() const;
+  VkExtent2D pixels() const;
+  bool is_hidden() const { return (SDL_GetWindowFlags(window_) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0; }
+  void toggle_fullscreen();
+
+  /// Whether SIGINT, SIGTERM or SIGHUP has come since the window opened.
+  static bool was_signalled();
+
+ private:
+  SDL_Window* window_ = nullptr;
+};
+
+}  // namespace terrella
