@@ -47,13 +47,15 @@ terrella_module(render
   SOURCES draw_batches.cpp frame_uniforms.cpp gpu.cpp mesh_arena.cpp passes.cpp pipeline.cpp renderer.cpp resources.cpp
           shadow_views.cpp swapchain.cpp
   USES terrella::formats terrella::meshing Vulkan::Vulkan)
-foreach(shader composite.vert model.frag model.vert shadow.vert terrain.frag terrain.vert)
+foreach(shader model.frag model.vert output.frag screen.vert shadow.vert terrain.frag terrain.vert)
   string(REPLACE . _ name ${shader})
   terrella_shader(terrella_render render/shaders/${shader} ${name})
 endforeach()
 terrella_shader(terrella_render render/shaders/terrain.frag fading_frag -DFADING)
-terrella_shader(terrella_render render/shaders/composite.frag composite_frag -DSAMPLES=1)
-terrella_shader(terrella_render render/shaders/composite.frag multisampled_frag -DSAMPLES=4)
+foreach(samples 1 4)
+  terrella_shader(terrella_render render/shaders/classify.frag classify_frag_${samples} -DSAMPLES=${samples})
+  terrella_shader(terrella_render render/shaders/composite.frag composite_frag_${samples} -DSAMPLES=${samples})
+endforeach()
 
 terrella_module(client
   SOURCES cameras.cpp client.cpp game.cpp gui.cpp hud.cpp models.cpp settings.cpp settings_menu.cpp snapshot.cpp

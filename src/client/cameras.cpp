@@ -8,7 +8,7 @@ Camera orbit_camera(const Landscape& landscape, const Pose& over, double aspect)
   Camera camera = camera_at({}, over, radians(-90));
   camera.field_of_view = radians(45);
   const double half_angle = std::atan(std::tan(camera.field_of_view / 2) * std::min(aspect, 1.0));
-  camera.position = over.up() * ((landscape.planet().radius + landscape.highest()) * 1.07 / std::sin(half_angle));
+  camera.position = over.up() * ((landscape.planet().radius + landscape.highest() * 0.6) * 1.06 / std::sin(half_angle));
   return camera;
 }
 

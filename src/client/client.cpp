@@ -15,6 +15,7 @@ namespace {
 
 // The longest that a new game waits for its first view, in seconds; the rest streams in.
 constexpr double longest_wait = 5;
+constexpr double software_pixels = 704 * 396;
 
 class Client {
  public:
@@ -65,7 +66,14 @@ class Client {
     return (chosen_since || !asked_quality_ ? settings_.quality : asked_quality_).value_or(gpu_.is_software() ? Quality::low : Quality::medium);
   }
 
-  DetailView detail_for(const Scene& scene) const { return renderer_->detail_for(scene.camera, int(window_.pixels().height)); }
+  // A software renderer's time goes on pixels, so it is given few.
+  double resolution() const {
+    const auto [width, height] = window_.pixels();
+    const bool thrifty = gpu_.is_software() && quality() == Quality::low;
+    return settings_.resolution.value_or(thrifty ? std::min(std::sqrt(software_pixels / width / height), 1.0) : 1);
+  }
+
+  DetailView detail_for(const Scene& scene) const { return renderer_->detail_for(scene, int(window_.pixels().height * resolution())); }
 
   void show(Screen screen) {
     if (screen_ == Screen::settings) save_settings();
@@ -187,7 +195,7 @@ class Client {
     (game_ ? game_->meshes() : menu_->meshes()).update(detail_for(scene), seconds, budget);
     figures_.streaming_seconds = streaming.seconds();
 
-    if (!renderer_->present(scene, swapchain_, Gui::record)) return;
+    if (!renderer_->present(scene, swapchain_, resolution(), Gui::record)) return;
     if (game_ && !std::exchange(announced_ready_, true)) {
       gpu_.wait_idle();
       fmt::print("ready\n");

@@ -1,6 +1,7 @@
 #include "client/settings.hpp"
 
 #include <SDL_keyboard.h>
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -23,6 +24,8 @@ void set_other(Settings& settings, std::string_view name, const TomlEntry& entry
     settings.sensitivity = number(Settings::min_sensitivity, Settings::max_sensitivity);
   } else if (name == "field_of_view") {
     settings.field_of_view = number(Settings::min_field_of_view, Settings::max_field_of_view);
+  } else if (name == "resolution") {
+    if (!absl::EqualsIgnoreCase(entry.value, "auto")) settings.resolution = number(Settings::min_resolution, 1);
   } else if (name == "invert_y") {
     constexpr std::array<std::string_view, 2> truths = {"false", "true"};
     settings.invert_y = parse_choice(entry.where, entry.value, truths) == 1;
@@ -47,7 +50,7 @@ Settings Settings::load(const std::filesystem::path& path) {
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return settings;
   std::vector<std::string_view> names(actions.size());
   std::ranges::transform(actions, names.begin(), &ActionInfo::name);
-  names.insert(names.end(), {"sensitivity", "invert_y", "field_of_view", "quality"});
+  names.insert(names.end(), {"sensitivity", "invert_y", "field_of_view", "quality", "resolution"});
   constexpr std::array<std::string_view, 3> tables = {"video", "mouse", "keys"};
 
   std::vector<SDL_Scancode> taken;
@@ -71,9 +74,10 @@ void Settings::save(const std::filesystem::path& path) const {
   make_folder(path.parent_path());
   OutputFile file(path);
   file.write(fmt::format(
-      "[video]\nquality = {}  # auto, low, medium or high\nfield_of_view = {:.4g}\n\n[mouse]\nsensitivity = {:.3g}\n"
+      "[video]\nquality = {}  # auto, low, medium or high\nresolution = {}  # auto, or from 0.25 to 1\nfield_of_view = {:.4g}\n\n[mouse]\nsensitivity = {:.3g}\n"
       "invert_y = {}\n\n[keys]\n",
-      toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"), field_of_view, sensitivity, invert_y));
+      toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"),
+ resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
   for (std::size_t i = 0; i < actions.size(); ++i) file.write(fmt::format("{} = {}\n", actions[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
   file.commit();
 }

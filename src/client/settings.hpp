@@ -62,6 +62,7 @@ inline constexpr std::array actions = {
 struct Settings {
   static constexpr double min_sensitivity = 0.1;
   static constexpr double max_sensitivity = 5;
+  static constexpr double min_resolution = 0.25;
   static constexpr double min_field_of_view = 40;
   static constexpr double max_field_of_view = 110;
 
@@ -80,7 +81,9 @@ struct Settings {
   double sensitivity = 1;
   bool invert_y = false;
   double field_of_view = 65;       ///< From top to bottom, in degrees.
-  std::optional<Quality> quality;  ///< If empty, it suits the device.
+  // If empty, these two suit the device.
+  std::optional<Quality> quality;
+  std::optional<double> resolution;  ///< The scene's pixels for each of the window's, along a side.
 };
 
 }  // namespace terrella

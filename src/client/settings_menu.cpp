@@ -26,6 +26,9 @@ bool SettingsMenu::draw() {
   const auto slider = [](const char* label, double& value, double low, double high, const char* format) {
     ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &low, &high, format, ImGuiSliderFlags_AlwaysClamp);
   };
+  bool automatic = !settings_.resolution;
+  if (ImGui::Checkbox("Resolution to suit the device", &automatic)) settings_.resolution = automatic ? std::nullopt : std::optional(1.0);
+  if (settings_.resolution) slider("Resolution", *settings_.resolution, Settings::min_resolution, 1, "%.2f");
   slider("Field of view", settings_.field_of_view, Settings::min_field_of_view, Settings::max_field_of_view, "%.0f°");
   slider("Mouse speed", settings_.sensitivity, Settings::min_sensitivity, Settings::max_sensitivity, "%.2f");
   ImGui::PopItemWidth();

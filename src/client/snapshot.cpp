@@ -45,7 +45,7 @@ Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool
   Renderer renderer(gpu, arena, request.view.quality.value_or(Quality::medium));
   const Stopwatch clock;
   MeshScheduler meshes(terrain, jobs, arena);
-  meshes.settle(renderer.detail_for(scene.camera, request.view.height));
+  meshes.settle(renderer.detail_for(scene, request.view.height));
   const double load_seconds = clock.seconds();
   scene.meshes = &meshes;
   Picture picture = renderer.capture(scene, request.view.width, request.view.height);

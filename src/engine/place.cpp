@@ -32,22 +32,28 @@ std::pair<double, Spawn> judge(const Landscape& landscape, LatLon place) {
   const double mountain = landscape.mountain_height();
   if (landscape.has_sea() && here.height < 1.5) return {here.height - 1e6, {place, 0}};
 
-  double score = here.prop_chance < 20 ? 1 : 0;
-  score += here.cover == Material::grass ? 1 : 0;
+  double score = here.cover == Material::grass ? 1 : 0;
   if (landscape.cave_depth() > 0) {
     const Vec3 foot = frame.up * (landscape.planet().radius + here.height);
     float cave = 0;
     landscape.sample_caves({&foot, 1}, {&cave, 1});
     if (landscape.limit_cave(cave, 0, here.height) < 3) score -= 100;
   }
-  for (const Ground& near : look_around(landscape, frame, 5)) score -= std::abs(near.height - here.height) * 0.08;
-  for (const Ground& near : look_around(landscape, frame, 50)) score -= std::max(near.height - here.height, 0.0F) * 0.01;
+  for (const Ground& near : look_around(landscape, frame, 4)) score -= std::abs(near.height - here.height) * 0.08;
 
-  const auto far = look_around(landscape, frame, std::min(2.2 * mountain, landscape.planet().radius / 4));
-  const auto highest = std::ranges::max_element(far, {}, &Ground::height);
-  score += std::min((highest->height - here.height) / mountain * 4, 2.0);
-  if (landscape.has_sea() && std::ranges::min(far, {}, &Ground::height).height < 0) score += 0.7;
-  return {score, {place, 360.0 * double(highest - far.begin()) / bearings}};
+  // The best way to face is over open ground that falls away, towards a mountain, with water in between.
+  const double far = std::min(2.2 * mountain, landscape.planet().radius / 4);
+  const auto meadow = look_around(landscape, frame, std::min(45.0, far / 4));
+  const auto valley = look_around(landscape, frame, far / 2.5);
+  const auto skyline = look_around(landscape, frame, far);
+  std::array<double, bearings> views{};
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    views[i] = std::clamp((here.height - meadow[i].height) * 0.12, -3.0, 0.8) - (meadow[i].prop_chance > 20 ? 1 : 0) +
+               std::clamp((here.height - valley[i].height) / mountain * 12, -3.0, 1.0) +
+               std::min((skyline[i].height - here.height) / mountain * 6, 3.5) + (landscape.has_sea() && valley[i].height < 0 ? 0.8 : 0);
+  }
+  const auto best = std::ranges::max_element(views);
+  return {score + *best - (here.prop_chance > 20 ? 2 : 0), {place, 360.0 * double(best - views.begin()) / bearings}};
 }
 
 }  // namespace
@@ -85,7 +91,7 @@ Spawn find_spawn(const Landscape& landscape) {
   std::pair<double, Spawn> best = {-HUGE_VAL, {}};
   if (landscape.highest() == 0) return {};
   // A Fibonacci spiral over the mild latitudes, and then, if that is all sea, over the whole globe.
-  for (const auto& [count, band] : {std::pair{600, 0.75}, std::pair{20'000, 1.0}}) {
+  for (const auto& [count, band] : {std::pair{3000, 0.75}, std::pair{20'000, 1.0}}) {
     for (int i = 0; i < count; ++i) {
       const double sine = (2 * (i + 0.5) / count - 1) * band;
       const LatLon place = {degrees(std::asin(sine)), std::fmod(i * 360 / std::numbers::phi, 360) - 180};

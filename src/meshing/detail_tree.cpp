@@ -15,8 +15,10 @@ bool is_split(const DetailTree::Node& node) { return node.branch && node.branch-
 
 }  // namespace
 
-double DetailView::reach_for(double error, int picture_height, double vertical_field_of_view) {
-  return std::clamp(picture_height / (2 * std::tan(vertical_field_of_view / 2)) / error, 32.0, 160.0);
+DetailView DetailView::of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height, double vertical_field_of_view) {
+  const double aloft = ramp(0.1, 1.0, glm::length(eye) / kind.planet().radius - 1);
+  const double pixels_per_radian = picture_height / (2 * std::tan(vertical_field_of_view / 2));
+  return {eye, std::clamp(pixels_per_radian / error, 32.0, 160.0) * (1 + aloft)};
 }
 
 DetailTree::DetailTree(const TerrainKind& kind, NodeAdded added)

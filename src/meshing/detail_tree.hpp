@@ -16,8 +16,9 @@ struct DetailView {
   /// A chunk is split while it is nearer than this many of its cells.
   double reach = 64;
 
-  /// The reach at which a cell covers at most `error` pixels of a picture, within limits that bound the work.
-  static double reach_for(double error, int picture_height, double vertical_field_of_view);
+  /// The view in which a cell covers at most `error` pixels of a picture, within limits that bound the work. From far
+  /// above, few levels are in sight, so the error is halved.
+  static DetailView of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height, double vertical_field_of_view);
 };
 
 /// Chooses which level to draw where. It holds no jobs and no samples, only which meshes are ready.

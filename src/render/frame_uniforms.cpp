@@ -4,6 +4,8 @@ namespace terrella {
 namespace {
 
 constexpr double near_plane = 0.05;
+// In cells; see sea_altitude in shaders/sea.glsl.
+constexpr double sea_sink = 0.14;
 
 glm::vec3 linear_colour(Material material) {
   const auto [red, green, blue] = info(material).colour;
@@ -29,15 +31,19 @@ void set_camera(const Camera& camera, int width, int height, FrameUniforms& fram
   frame.eye_fraction = glm::fract(sixteenths);
 }
 
-void set_air(const Landscape& landscape, FrameUniforms& frame) {
-  if (!landscape.has_air()) return;
+void set_air(const Landscape& landscape, double altitude, FrameUniforms& frame) {
   const Planet& planet = landscape.planet();
+  // On a small planet, air deep enough to cover the mountains would be a great halo from space, so it thins as one leaves.
+  const double mountain = landscape.mountain_height();
+  frame.scale_height = float(std::lerp(mountain, std::min(mountain, planet.radius * 0.02), ramp(2.0, 12.0, altitude / mountain)));
+  if (!landscape.has_air()) return;
+  frame.grounded = float(ramp(5.0, 0.7, altitude / mountain));
   const bool dusty = planet.preset == Preset::desert;
-  frame.rayleigh = dusty ? glm::vec3(0.05, 0.1, 0.2) : glm::vec3(0.05, 0.125, 0.31);
-  frame.mie = dusty ? 0.1F : 0.02F;
+  frame.rayleigh = dusty ? glm::vec3(0.05, 0.13, 0.28) : glm::vec3(0.05, 0.135, 0.36);
+  frame.mie = dusty ? 0.05F : 0.014F;
   frame.dust_colour = dusty ? glm::vec3(1.0, 0.72, 0.46) : glm::vec3(1);
-  frame.haze = float(std::clamp(0.1 + landscape.mountain_height() / 5000, 0.0, 0.75));
-  frame.cloud_cover = planet.preset == Preset::earthlike && planet.radius >= 200 ? 0.34F : 0;
+  frame.haze = float(std::clamp(0.17 + mountain / 16'000, 0.0, 0.55));
+  frame.cloud_cover = planet.preset == Preset::earthlike && planet.radius >= 200 ? 0.27F : 0;
 }
 
 // The eye adapts at night and under ground, but not in space, where the day side is in view.
@@ -49,13 +55,18 @@ double exposure_for(const Scene& scene, double altitude) {
 
 }  // namespace
 
-FrameUniforms make_uniforms(const Scene& scene, Quality quality, int width, int height) {
+bool is_under_water(const Scene& scene) {
+  const Vec3& eye = scene.camera.position;
+  return scene.kind->landscape().is_sea(eye + up_at(eye) * (sea_sink * scene.kind->cell_size()));
+}
+
+FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
   const Landscape& landscape = scene.kind->landscape();
   const Vec3& eye = scene.camera.position;
   const double altitude = glm::length(eye) - landscape.planet().radius;
   FrameUniforms frame{};
   set_camera(scene.camera, width, height, frame);
-  set_air(landscape, frame);
+  set_air(landscape, altitude, frame);
   frame.cell_size = float(scene.kind->cell_size());
   frame.eye_up = up_at(eye);
   frame.eye_altitude = float(altitude);
@@ -65,13 +76,11 @@ FrameUniforms make_uniforms(const Scene& scene, Quality quality, int width, int 
   frame.exposure = float(exposure_for(scene, altitude));
   frame.fade = float(scene.meshes->fade());
   frame.time = float(std::fmod(scene.time, 7200));
-  frame.lamp = scene.lamp ? 0.16F : 0;
+  frame.lamp = scene.lamp ? 0.34F : 0;
   frame.open_sky = float(scene.open_sky);
   frame.star_angle = float(radians(scene.sun_longitude));
-  frame.detail = std::int32_t(quality);
   frame.has_sea = std::uint32_t(landscape.has_sea());
   frame.has_blocks = std::uint32_t(scene.kind->has_blocks());
-  frame.under_water = std::uint32_t(altitude < -0.14 * scene.kind->cell_size() && landscape.is_sea(eye));
   frame.mask = std::uint32_t(scene.mask);
 
   if (scene.highlight) {

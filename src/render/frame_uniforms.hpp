@@ -2,7 +2,6 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "render/quality.hpp"
 #include "render/scene.hpp"
 
 namespace terrella {
@@ -49,17 +48,19 @@ struct FrameUniforms {
   float open_sky;
   float cloud_cover;
   float star_angle;
-  std::int32_t sun_maps;
-  std::int32_t detail;
+  float scale_height;
+  float grounded;
   std::uint32_t has_sea;
   std::uint32_t has_blocks;
-  std::uint32_t under_water;
   std::uint32_t mask;
   alignas(16) std::array<MaterialLook, 256> materials;
 };
 static_assert(sizeof(FrameUniforms) <= 16384, "Vulkan promises no larger uniform block");
 
+/// Whether the camera is below the sea's surface as it is drawn.
+bool is_under_water(const Scene& scene);
+
 /// All but the shadow maps' members.
-FrameUniforms make_uniforms(const Scene& scene, Quality quality, int width, int height);
+FrameUniforms make_uniforms(const Scene& scene, int width, int height);
 
 }  // namespace terrella

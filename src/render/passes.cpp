@@ -24,14 +24,23 @@ constexpr std::uint32_t model_vert[] =
 constexpr std::uint32_t model_frag[] =
 #include "model_frag.inc"
     ;
-constexpr std::uint32_t composite_vert[] =
-#include "composite_vert.inc"
+constexpr std::uint32_t screen_vert[] =
+#include "screen_vert.inc"
     ;
-constexpr std::uint32_t composite_frag[] =
-#include "composite_frag.inc"
+constexpr std::uint32_t classify_frag_1[] =
+#include "classify_frag_1.inc"
     ;
-constexpr std::uint32_t multisampled_frag[] =
-#include "multisampled_frag.inc"
+constexpr std::uint32_t classify_frag_4[] =
+#include "classify_frag_4.inc"
+    ;
+constexpr std::uint32_t composite_frag_1[] =
+#include "composite_frag_1.inc"
+    ;
+constexpr std::uint32_t composite_frag_4[] =
+#include "composite_frag_4.inc"
+    ;
+constexpr std::uint32_t output_frag[] =
+#include "output_frag.inc"
     ;
 // NOLINTEND(modernize-avoid-c-arrays, bugprone-suspicious-include)
 
@@ -49,11 +58,12 @@ constexpr std::array<VkVertexInputAttributeDescription, 3> model_attributes = {
 
 vk::DescriptorSetLayout make_bindings(const Gpu& gpu) {
   constexpr auto sampler = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-  constexpr std::array<VkDescriptorSetLayoutBinding, 4> list = {
+  constexpr std::array<VkDescriptorSetLayoutBinding, 5> list = {
       {{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT},
        {1, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
        {2, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-       {3, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
+       {3, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+{4, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
   return {gpu.device(), vkCreateDescriptorSetLayout,
           VkDescriptorSetLayoutCreateInfo{
               .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = list.size(), .pBindings = list.data()}};
@@ -69,8 +79,7 @@ vk::PipelineLayout make_layout(const Gpu& gpu, const vk::DescriptorSetLayout& bi
                                      .pPushConstantRanges = &map_number}};
 }
 
-vk::Sampler make_sampler(const Gpu& gpu, bool compares) {
-  const VkFilter filter = compares ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+vk::Sampler make_sampler(const Gpu& gpu, VkFilter filter, bool compares) {
   return {gpu.device(), vkCreateSampler,
           VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                               .magFilter = filter,
@@ -84,27 +93,40 @@ vk::Sampler make_sampler(const Gpu& gpu, bool compares) {
 
 }  // namespace
 
-Passes::Passes(const Gpu& gpu, const QualitySettings& settings)
-    : samples(settings.multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT),
+Passes::Passes(const Gpu& gpu, Quality quality)
+    : samples(QualitySettings::of(quality).multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT),
       bindings(make_bindings(gpu)),
       layout(make_layout(gpu, bindings)),
-      shadow_sampler(make_sampler(gpu, true)),
-      plain_sampler(make_sampler(gpu, false)),
+      shadow_sampler(make_sampler(gpu, VK_FILTER_LINEAR, true)),
+      plain_sampler(make_sampler(gpu, VK_FILTER_NEAREST, false)),
+      smooth_sampler(make_sampler(gpu, VK_FILTER_LINEAR, false)),
       shadow_pass(make_pass(gpu, {.depth = true})),
       scene_pass(make_pass(gpu, {scene_format, true, samples})),
-      output_pass(make_pass(gpu, {.colour = output_format, .copied = true})) {
+      composite_pass(make_pass(gpu, {.colour = output_format, .depth = true, .clears = false})),
+      output_pass(make_pass(gpu, {.colour = output_format, .clears = false, .copied = true})) {
+  const ShaderVariant variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, 0};
   const auto in_scene = [&](SpirV vertex, SpirV fragment, auto& inputs, auto& attributes) {
-    return make_pipeline(gpu, scene_pass, layout, {vertex, fragment, inputs, attributes, samples, VK_COMPARE_OP_GREATER});
+    return make_pipeline(gpu, scene_pass, layout,
+                         {vertex, fragment, inputs, attributes, samples, VK_COMPARE_OP_GREATER, VK_CULL_MODE_BACK_BIT, true, variant});
   };
   shadow = make_pipeline(gpu, shadow_pass, layout,
                          {shadow_vert, {}, terrain_bindings, terrain_attributes, VK_SAMPLE_COUNT_1_BIT, VK_COMPARE_OP_LESS});
   terrain = in_scene(terrain_vert, terrain_frag, terrain_bindings, terrain_attributes);
   fading_terrain = in_scene(terrain_vert, fading_frag, terrain_bindings, terrain_attributes);
   model = in_scene(model_vert, model_frag, model_bindings, model_attributes);
-  composite = make_pipeline(gpu, output_pass, layout,
-                            {.vertex_shader = composite_vert,
-                             .fragment_shader = settings.multisampled ? SpirV(multisampled_frag) : SpirV(composite_frag),
-                             .cull = VK_CULL_MODE_NONE});
+
+  const bool multisampled = samples != VK_SAMPLE_COUNT_1_BIT;
+  PipelineRecipe whole = {.vertex_shader = screen_vert, .fragment_shader = output_frag, .cull = VK_CULL_MODE_NONE, .variant = variant};
+  output = make_pipeline(gpu, output_pass, layout, whole);
+  whole.fragment_shader = multisampled ? SpirV(classify_frag_4) : SpirV(classify_frag_1);
+  classify = make_pipeline(gpu, composite_pass, layout, whole);
+  whole.fragment_shader = multisampled ? SpirV(composite_frag_4) : SpirV(composite_frag_1);
+  whole.writes_depth = false;
+  for (vk::Pipeline& pipeline : composite) {
+    whole.depth_test = Sight(whole.variant.sight) == Sight::under_water ? VK_COMPARE_OP_ALWAYS : VK_COMPARE_OP_EQUAL;
+    pipeline = make_pipeline(gpu, composite_pass, layout, whole);
+    ++whole.variant.sight;
+  }
 }
 
 }  // namespace terrella

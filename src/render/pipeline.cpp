@@ -9,7 +9,7 @@ vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe) {
   const auto attach = [&](VkFormat format, VkImageLayout layout) {
     attachments.push_back({.format = format,
                            .samples = recipe.samples,
-                           .loadOp = recipe.copied ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR,
+                           .loadOp = recipe.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                            .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
@@ -75,6 +75,8 @@ void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer frame
 }
 
 vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout layout, const PipelineRecipe& recipe) {
+  constexpr std::array<VkSpecializationMapEntry, 3> constants = {{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
+  const VkSpecializationInfo variant = {constants.size(), constants.data(), sizeof recipe.variant, &recipe.variant};
   std::vector<vk::ShaderModule> modules;
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (const auto& [code, stage] : {std::pair{recipe.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT},
@@ -85,7 +87,7 @@ vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout l
                                                   .codeSize = code.size_bytes(),
                                                   .pCode = code.data()});
     stages.push_back(
-        {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = modules.back(), .pName = "main"});
+        {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = modules.back(), .pName = "main", .pSpecializationInfo = &variant});
   }
 
   const VkPipelineVertexInputStateCreateInfo input = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -105,7 +107,7 @@ vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout l
                                                         .rasterizationSamples = recipe.samples};
   const VkPipelineDepthStencilStateCreateInfo depth = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
                                                        .depthTestEnable = VK_TRUE,
-                                                       .depthWriteEnable = VK_TRUE,
+                                                       .depthWriteEnable = VkBool32(recipe.writes_depth),
                                                        .depthCompareOp = recipe.depth_test};
   const VkPipelineColorBlendAttachmentState opaque = {.colorWriteMask = 0xf};
   const VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,

@@ -13,6 +13,7 @@ struct PassRecipe {
   VkFormat colour = VK_FORMAT_UNDEFINED;
   bool depth = false;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+  bool clears = true;
   bool copied = false;
 };
 
@@ -21,6 +22,16 @@ vk::Framebuffer make_framebuffer(const Gpu& gpu, VkRenderPass pass, VkExtent2D s
 /// Also sets the viewport. `clear` has a value for each attachment.
 void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, VkExtent2D size,
                 std::initializer_list<VkClearValue> clear);
+
+/// What a pixel shows. The composite pass has a pipeline for each, with none of the others' code.
+enum class Sight : std::uint8_t { anything, dry_land, open_air, under_water };
+
+/// The specialisation constants of shaders/frame.glsl.
+struct ShaderVariant {
+  std::int32_t detail = 0;
+  std::int32_t sun_maps = 0;
+  std::int32_t sight = 0;
+};
 
 /// A pipeline that draws triangles, anticlockwise from the front.
 struct PipelineRecipe {
@@ -31,6 +42,8 @@ struct PipelineRecipe {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   VkCompareOp depth_test = VK_COMPARE_OP_ALWAYS;
   VkCullModeFlags cull = VK_CULL_MODE_BACK_BIT;
+  bool writes_depth = true;
+  ShaderVariant variant;
 };
 
 vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout layout, const PipelineRecipe& recipe);

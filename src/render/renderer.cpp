@@ -31,7 +31,7 @@ class Frustum {
 
 vk::DescriptorPool make_descriptor_pool(const Gpu& gpu, std::uint32_t sets) {
   const std::array<VkDescriptorPoolSize, 2> sizes = {
-      {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets}, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 3 * sets}}};
+      {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets}, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 4 * sets}}};
   return {gpu.device(), vkCreateDescriptorPool,
           VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                      .maxSets = sets,
@@ -52,7 +52,7 @@ Renderer::Renderer(const Gpu& gpu, MeshArena& arena, Quality quality)
     : gpu_(gpu),
       arena_(arena),
       quality_(quality),
-      passes_(gpu, QualitySettings::of(quality)),
+      passes_(gpu, quality),
       shadows_(QualitySettings::of(quality)),
       descriptor_pool_(make_descriptor_pool(gpu, frames_in_flight)) {
   const std::uint32_t pixels = QualitySettings::of(quality).shadow_map_size;
@@ -71,8 +71,8 @@ Renderer::Renderer(const Gpu& gpu, MeshArena& arena, Quality quality)
   }
 }
 
-DetailView Renderer::detail_for(const Camera& camera, int height) const {
-  return {camera.position, DetailView::reach_for(QualitySettings::of(quality_).cell_pixels, height, camera.field_of_view)};
+DetailView Renderer::detail_for(const Scene& scene, int height) const {
+  return DetailView::of(*scene.kind, scene.camera.position, QualitySettings::of(quality_).cell_pixels, height, scene.camera.field_of_view);
 }
 
 Renderer::Frame& Renderer::next_frame() {
@@ -81,8 +81,11 @@ Renderer::Frame& Renderer::next_frame() {
   return frame;
 }
 
-void Renderer::resize(VkExtent2D size) {
-  if (size.width == targets_.size.width && size.height == targets_.size.height) return;
+void Renderer::resize(VkExtent2D size, double resolution) {
+  const auto scaled = [resolution](std::uint32_t pixels) { return std::uint32_t(std::ceil(pixels * resolution)); };
+  const VkExtent2D scene = {scaled(size.width), scaled(size.height)};
+  const auto same = [](VkExtent2D a, VkExtent2D b) { return a.width == b.width && a.height == b.height; };
+  if (same(size, targets_.size) && same(scene, targets_.scene_size)) return;
   const VkPhysicalDeviceLimits& limits = gpu_.properties().limits;
   if (size.width > limits.maxFramebufferWidth || size.height > limits.maxFramebufferHeight) {
     throw Error(fmt::format("this graphics device draws at most {}x{} pixels", limits.maxFramebufferWidth, limits.maxFramebufferHeight));
@@ -90,12 +93,16 @@ void Renderer::resize(VkExtent2D size) {
   gpu_.wait_idle();
   targets_ = {};
   constexpr auto drawn = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-  targets_.colour = GpuImage(gpu_, size, scene_format, drawn | VK_IMAGE_USAGE_SAMPLED_BIT, passes_.samples);
-  targets_.depth = GpuImage(gpu_, size, depth_format, sampled_depth, passes_.samples);
+  targets_.colour = GpuImage(gpu_, scene, scene_format, drawn | VK_IMAGE_USAGE_SAMPLED_BIT, passes_.samples);
+  targets_.depth = GpuImage(gpu_, scene, depth_format, sampled_depth, passes_.samples);
+  targets_.sights = GpuImage(gpu_, scene, depth_format, sampled_depth);
+  targets_.composite = GpuImage(gpu_, scene, output_format, drawn | VK_IMAGE_USAGE_SAMPLED_BIT);
   targets_.output = GpuImage(gpu_, size, output_format, drawn | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-  targets_.scene_framebuffer = make_framebuffer(gpu_, passes_.scene_pass, size, {targets_.colour.view(), targets_.depth.view()});
+  targets_.scene_framebuffer = make_framebuffer(gpu_, passes_.scene_pass, scene, {targets_.colour.view(), targets_.depth.view()});
+  targets_.composite_framebuffer = make_framebuffer(gpu_, passes_.composite_pass, scene, {targets_.composite.view(), targets_.sights.view()});
   targets_.output_framebuffer = make_framebuffer(gpu_, passes_.output_pass, size, {targets_.output.view()});
   targets_.size = size;
+  targets_.scene_size = scene;
 }
 
 // The first part must be the uniforms. Returns where each part went.
@@ -112,10 +119,11 @@ std::array<VkDeviceSize, Count> Renderer::fill_stream(Frame& frame, const std::a
 
   constexpr auto readable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
   const VkDescriptorBufferInfo uniforms = {frame.stream.handle(), 0, parts[0].size()};
-  const std::array<VkDescriptorImageInfo, 3> images = {{{passes_.shadow_sampler, shadow_maps_.view(), readable},
+  const std::array<VkDescriptorImageInfo, 4> images = {{{passes_.shadow_sampler, shadow_maps_.view(), readable},
                                                         {passes_.plain_sampler, targets_.colour.view(), readable},
-                                                        {passes_.plain_sampler, targets_.depth.view(), readable}}};
-  std::array<VkWriteDescriptorSet, 4> writes{};
+                                                        {passes_.plain_sampler, targets_.depth.view(), readable},
+{passes_.smooth_sampler, targets_.composite.view(), readable}}};
+  std::array<VkWriteDescriptorSet, 5> writes{};
   for (std::uint32_t i = 0; i < writes.size(); ++i) {
     writes[i] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                  .dstSet = frame.descriptors,
@@ -133,7 +141,7 @@ VkCommandBuffer Renderer::record(Frame& frame, const Scene& scene, const Overlay
   ++frame_count_;
   arena_.begin_frame(frames_in_flight);
   const Vec3& eye = scene.camera.position;
-  FrameUniforms uniforms = make_uniforms(scene, quality_, int(targets_.size.width), int(targets_.size.height));
+  FrameUniforms uniforms = make_uniforms(scene, int(targets_.scene_size.width), int(targets_.scene_size.height));
   const std::vector<std::size_t> maps = shadows_.update(scene);
   shadows_.describe(eye, uniforms);
 
@@ -174,7 +182,7 @@ VkCommandBuffer Renderer::record(Frame& frame, const Scene& scene, const Overlay
     vkCmdEndRenderPass(commands);
   }
 
-  begin_pass(commands, passes_.scene_pass, targets_.scene_framebuffer, targets_.size, {VkClearValue{}, VkClearValue{}});
+  begin_pass(commands, passes_.scene_pass, targets_.scene_framebuffer, targets_.scene_size, {VkClearValue{}, VkClearValue{}});
   statistics_ = {steady.triangles + fading.triangles, steady.chunks + fading.chunks, draw(passes_.terrain, steady)};
   statistics_.draw_calls += draw(passes_.fading_terrain, fading);
   if (!scene.models.empty() && !scene.mask) {
@@ -184,18 +192,34 @@ VkCommandBuffer Renderer::record(Frame& frame, const Scene& scene, const Overlay
   }
   vkCmdEndRenderPass(commands);
 
-  begin_pass(commands, passes_.output_pass, targets_.output_framebuffer, targets_.size, {});
-  use(passes_.composite);
-  vkCmdDraw(commands, 3, 1, 0, 0);
-  if (overlay) overlay(commands);
-  vkCmdEndRenderPass(commands);
+  record_screen_passes(commands, scene, overlay);
   return commands;
 }
 
-bool Renderer::present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay) {
+void Renderer::record_screen_passes(VkCommandBuffer commands, const Scene& scene, const Overlay& overlay) const {
+  const auto cover = [commands](VkPipeline pipeline) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+  };
+  begin_pass(commands, passes_.composite_pass, targets_.composite_framebuffer, targets_.scene_size, {});
+  if (is_under_water(scene)) {
+    cover(passes_.composite[std::size_t(Sight::under_water)]);
+  } else {
+    cover(passes_.classify);
+    for (const Sight sight : {Sight::anything, Sight::dry_land, Sight::open_air}) cover(passes_.composite[std::size_t(sight)]);
+  }
+  vkCmdEndRenderPass(commands);
+
+  begin_pass(commands, passes_.output_pass, targets_.output_framebuffer, targets_.size, {});
+  cover(passes_.output);
+  if (overlay) overlay(commands);
+  vkCmdEndRenderPass(commands);
+}
+
+bool Renderer::present(const Scene& scene, Swapchain& swapchain, double resolution, const Overlay& overlay) {
   Frame& frame = next_frame();
   if (!swapchain.acquire(frame.image_ready)) return false;
-  resize(swapchain.size());
+  resize(swapchain.size(), resolution);
   swapchain.copy_from(record(frame, scene, overlay), targets_.output.handle());
   frame.commands.submit(frame.image_ready, swapchain.drawn());
   swapchain.present();
@@ -204,7 +228,7 @@ bool Renderer::present(const Scene& scene, Swapchain& swapchain, const Overlay& 
 
 Picture Renderer::capture(const Scene& scene, int width, int height) {
   Frame& frame = next_frame();
-  resize({std::uint32_t(width), std::uint32_t(height)});
+  resize({std::uint32_t(width), std::uint32_t(height)}, 1);
   Picture picture = {width, height, {}};
   picture.pixels.resize(std::size_t(width) * std::size_t(height));
   const GpuBuffer readback(gpu_, picture.pixels.size() * 4, VK_BUFFER_USAGE_TRANSFER_DST_BIT, true);

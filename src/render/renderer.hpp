@@ -34,12 +34,13 @@ class Renderer {
   VkRenderPass output_pass() const { return passes_.output_pass; }
   const Statistics& statistics() const { return statistics_; }
   /// The view to give the mesh scheduler, for a picture so many pixels high.
-  DetailView detail_for(const Camera& camera, int height) const;
+  DetailView detail_for(const Scene& scene, int height) const;
   /// Call when the scene is of another planet.
   void forget_shadows() { shadows_.invalidate(); }
 
   /// False, with nothing drawn, if the window cannot take a picture now.
-  bool present(const Scene& scene, Swapchain& swapchain, const Overlay& overlay);
+  /// The scene has `resolution` times the window's pixels along each side; the overlay has them all.
+  bool present(const Scene& scene, Swapchain& swapchain, double resolution, const Overlay& overlay);
   /// Waits for the picture.
   Picture capture(const Scene& scene, int width, int height);
 
@@ -52,12 +53,14 @@ class Renderer {
   };
   struct Targets {
     VkExtent2D size{};
-    GpuImage colour, depth, output;
-    vk::Framebuffer scene_framebuffer, output_framebuffer;
+    VkExtent2D scene_size{};
+    GpuImage colour, depth, sights, composite, output;
+    vk::Framebuffer scene_framebuffer, composite_framebuffer, output_framebuffer;
   };
 
   Frame& next_frame();
-  void resize(VkExtent2D size);
+  void resize(VkExtent2D size, double resolution);
+  void record_screen_passes(VkCommandBuffer commands, const Scene& scene, const Overlay& overlay) const;
   template <std::size_t Count>
   std::array<VkDeviceSize, Count> fill_stream(Frame& frame, const std::array<std::span<const std::byte>, Count>& parts);
   VkCommandBuffer record(Frame& frame, const Scene& scene, const Overlay& overlay);

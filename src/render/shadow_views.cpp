@@ -64,7 +64,6 @@ std::vector<std::size_t> ShadowViews::update(const Scene& scene) {
 }
 
 void ShadowViews::describe(const Vec3& eye, FrameUniforms& frame) const {
-  frame.sun_maps = settings_.sun_maps;
   for (std::size_t i = 0; i < maps_.size(); ++i) {
     const ShadowView& view = maps_[i].view;
     const double depth = view.towards_light + view.away_from_light;
@@ -76,7 +75,7 @@ void ShadowViews::describe(const Vec3& eye, FrameUniforms& frame) const {
                           {project({0, 1, 0}), 0},
                           {project({0, 0, 1}), 0},
                           {project(eye - view.centre) + Vec3(0, 0, view.towards_light / depth), 1}};
-    frame.shadow_texel[i] = {2 * view.half_width / view.pixels, 1 / depth, double(view.pixels) / settings_.shadow_map_size, 0};
+    frame.shadow_texel[i] = {2 * view.half_width / view.pixels, 1 / depth, double(view.pixels) / settings_.shadow_map_size, 1.0 / settings_.shadow_map_size};
   }
 }
 

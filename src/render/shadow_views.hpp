@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/frame_uniforms.hpp"
+#include "render/quality.hpp"
 
 namespace terrella {
 

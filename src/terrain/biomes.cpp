@@ -33,10 +33,10 @@ Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_l
   ground.soil_depth = 4 - 3 * range;
 
   const float polar = sine_of_latitude * sine_of_latitude;
-  const float warmth = 1 - polar * (0.35F + 0.85F * polar) - std::max(ground.height, 0.0F) / mountain * 1.3F +
+  const float warmth = 1 - polar * (0.25F + 0.95F * polar) - std::max(ground.height, 0.0F) / mountain * 1.2F +
                        patch * 0.12F + fields.moisture[i] * 0.1F;
   const float wetness = fields.moisture[i] + patch * 0.2F;
-  const float beach = std::min(1 + mountain * 0.004F, 3.0F) * (1 + patch);
+  const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F}) * (1 + patch);
   const float woodland = wetness * 0.6F + patch * 0.6F;
   const Prop tree = warmth + patch * 0.3F < 0.55F ? Prop::conifer : Prop::broadleaf;
 

@@ -11,9 +11,9 @@
 namespace terrella {
 namespace {
 
-// Mountains take a sixth of an asteroid's radius, then grow with the square root, to 8 km on Earth.
+// Mountains take a fifth of an asteroid's radius, then grow with the square root, to 8 km on Earth.
 double mountain_height_for(double radius) {
-  return 1 / (1 / (0.2 * radius) + 1 / (7 * std::sqrt(radius)) + 1 / 15'000.0);
+  return 1 / (1 / (0.2 * radius) + 1 / (9 * std::sqrt(radius)) + 1 / 12'500.0);
 }
 
 // How often the radius must be halved to come nearest to a wavelength.
@@ -71,15 +71,15 @@ void Landscape::plan_layers() {
     return planned;
   };
 
-  const int peaks = std::max(1, near(3.6 * mountain_height_));
+  const int peaks = std::max(1, near(2.6 * mountain_height_));
   const int hills = std::max(2, near(std::min(2 * mountain_height_, 6000.0)));
   const int woods = std::max(2, near(std::min(1.5 * mountain_height_, 2500.0)));
   continents_ = layer(0, std::max(4, peaks + 1), 1, 0.56);
   continents_.octaves[0].amplitude = 0.8F;
   continents_.octaves[1].amplitude = 0.8F;
   ranges_ = layer(std::clamp(peaks - 1, 1, 3), std::max(2, peaks - 1), 1, 0.6);
-  ridges_ = layer(peaks, finest, 0.56, 0.5);
-  hills_ = layer(hills, finest, width(hills) * 0.085 * relief, 0.5);
+  ridges_ = layer(peaks, finest, 0.54, 0.5);
+  hills_ = layer(hills, finest, width(hills) * 0.11 * relief, 0.5);
   moisture_ = layer(1, std::max(3, woods - 2), 0.9, 0.62);
   // Every other octave is enough to roughen the borders between biomes.
   patches_ = layer(woods, std::max(woods, near(12)), 0.9, 0.72);
@@ -121,7 +121,7 @@ Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int
   int mountainous = 0;
   for (std::size_t i = 0; i < points.count; ++i) {
     const float continent = fields.continent[i] += bias;
-    fields.range[i] = ramp(-0.1F, 0.3F, fields.range[i]) * ramp(-0.03F, 0.2F, continent);
+    fields.range[i] = ramp(-0.24F, 0.3F, fields.range[i]) * ramp(-0.04F, 0.32F, continent);
     mountainous |= int(fields.range[i] > 0);
   }
   // Ridges are only ever multiplied by the range, so leaving them out where it is zero changes no result.

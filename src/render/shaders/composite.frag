@@ -6,23 +6,13 @@
 #include "lighting.glsl"
 #include "sky.glsl"
 #include "sea.glsl"
+#include "scene_samples.glsl"
 
-#if SAMPLES > 1
-layout(set = 0, binding = 2) uniform sampler2DMS scene_colour;
-layout(set = 0, binding = 3) uniform sampler2DMS scene_depth;
-#else
-layout(set = 0, binding = 2) uniform sampler2D scene_colour;
-layout(set = 0, binding = 3) uniform sampler2D scene_depth;
-#endif
-
-layout(location = 0) in vec2 screen;
 layout(location = 0) out vec4 colour;
-
-const float far_away = 1e20;
 
 // Puts the sea in front of a point if it belongs there, and brings `distance` forward to its surface.
 vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) {
-  vec2 sea = cross_shell(Spot(frame.eye_up, frame.eye_altitude), direction, sea_altitude());
+  vec2 sea = eye_crosses(direction, sea_altitude());
   if (!frame.has_sea || frame.eye_altitude < sea_altitude()) return scene.rgb;
   bool crosses = sea.x > 0.0 && sea.x < min(distance, far_away);
   float depth = 1e4;
@@ -43,61 +33,63 @@ vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) 
 
 vec3 radiance(vec3 direction, float distance, vec4 scene, float threshold) {
   Spot eye = Spot(frame.eye_up, frame.eye_altitude);
-  vec3 light = add_sea(direction, distance, scene, threshold);
-  bool sky = distance == far_away;
-  int steps = sky ? 5 + 3 * frame.detail : 3 + 2 * frame.detail;
-  Air air = air_along(eye, direction, distance, sky ? 1.0 : frame.haze * frame.open_sky, steps);
-  if (sky) light = space_along(direction, air.light.g * frame.exposure) + (has_air() ? skylight_at(eye) * 0.2 * (1.0 - air.passing.b) : vec3(0.0));
-  light = light * air.passing + air.light * (sky ? 1.0 : 0.8);
+  vec3 light = sight == anything ? add_sea(direction, distance, scene, threshold) : scene.rgb;
+  bool sky = sight == open_air || (sight != dry_land && distance == far_away);
+  Air air = sky ? sky_along(eye, direction, 5 + 3 * detail) : air_to_ground(direction, distance, 2 + 2 * detail);
+  if (sky) light = space_along(direction, air.light.g * frame.exposure) + (has_air() ? skylight_at(eye) * 0.17 * (1.0 - air.passing.b) : vec3(0.0));
+  light = light * air.passing + air.light * (sky ? 1.0 : mix(0.8, 0.4, smoothstep(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
 
-  if (frame.cloud_cover > 0.0) {
-    vec2 layer = cross_shell(eye, direction, cloud_altitude());
-    float to_cloud = layer.x > 0.0 ? layer.x : layer.y;
-    if (to_cloud > 0.0 && to_cloud < min(distance, far_away)) {
-      vec4 cloud = cloud_at(direction, to_cloud);
-      float clear = exp(-(frame.rayleigh.g + frame.mie) * frame.haze * min(to_cloud, cloud_altitude() * 30.0 * step(frame.eye_altitude, 2.0 * cloud_altitude())) / scale_height());
-      light = mix(light, cloud.rgb, cloud.a * clear * smoothstep(0.0, 0.1 * cloud_altitude(), distance - to_cloud));
-    }
+  float to_cloud = distance_to_cloud(direction);
+  if (sight != dry_land && to_cloud < distance) {
+    vec4 cloud = cloud_at(direction, to_cloud);
+    float haze_path = frame.eye_altitude < 2.0 * cloud_altitude() ? to_cloud / frame.scale_height : 0.0;
+    float clear = exp(-(frame.rayleigh.g + frame.mie) * frame.haze * min(haze_path, 30.0));
+    light = mix(light, cloud.rgb, cloud.a * clear * smoothstep(0.0, 0.1 * cloud_altitude(), distance - to_cloud));
   }
-  return frame.under_water ? under_sea(direction, distance, light) : light;
+  return sight == under_water ? under_sea(direction, distance, light) : light;
 }
 
-// Narkowicz's fit to the ACES filmic curve (2016), then the sRGB encoding.
+// A filmic curve with a short toe and a long shoulder, on which bright colours fade to white; then the sRGB encoding.
 vec3 to_display(vec3 light) {
   vec3 x = max(light, 0.0) * frame.exposure;
-  vec3 mapped = clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0.0, 1.0);
+  x += max(dot(x, vec3(0.3)) - 1.0, 0.0) * 0.25;
+  vec3 mapped = (1.0 - exp(-1.9 * x)) * (x + 0.022) / (x + 0.062) * 1.02;
   return mix(mapped * 12.92, 1.055 * pow(mapped, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, mapped));
+}
+
+vec3 shade(vec4 scene, float depth, float threshold) {
+  vec3 ray = view_ray();
+  return to_display(radiance(normalize(ray), distance_at(depth, ray), scene, threshold));
 }
 
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
-  float depths[SAMPLES];
-  float nearest = 0.0;
-  for (int i = 0; i < SAMPLES; ++i) nearest = max(nearest, depths[i] = texelFetch(scene_depth, pixel, i).r);
-  if (frame.mask) {
-    colour = vec4(vec3(nearest > 0.0 ? 1.0 : 0.0), 1.0);
-    return;
-  }
-
+  float nearest = depth_range(pixel).x;
+  float threshold = dither(gl_FragCoord.xy);
+#if SAMPLES == 1
+  vec3 shown = shade(texelFetch(scene_colour, pixel, 0), nearest, threshold);
+#else
   // The samples of a pixel are shaded in two groups at most: those near the front, and those well behind.
-  vec4 scene[2] = vec4[](vec4(0.0), vec4(0.0));
+  vec4 front = vec4(0.0);
+  vec4 back = vec4(0.0);
   vec2 depth = vec2(0.0);
   vec2 count = vec2(0.0);
-  for (int i = 0; i < SAMPLES; ++i) {
-    vec2 group = depths[i] < nearest * 0.9 ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
+  [[unroll]] for (int i = 0; i < SAMPLES; ++i) {
+    float sample_depth = texelFetch(scene_depth, pixel, i).r;
+    vec2 group = sample_depth < nearest * 0.9 ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
     vec4 texel = texelFetch(scene_colour, pixel, i);
-    scene[0] += texel * group.x;
-    scene[1] += texel * group.y;
-    depth += depths[i] * group;
+    front += texel * group.x;
+    back += texel * group.y;
+    depth += sample_depth * group;
     count += group;
   }
-
-  vec3 ray = frame.view_ahead + frame.view_right * screen.x + frame.view_down * screen.y;
-  float threshold = dither(gl_FragCoord.xy);
-  vec3 sum = vec3(0.0);
-  for (int group = 0; group < (count.y > 0.0 ? 2 : 1); ++group) {
-    float distance = depth[group] > 0.0 ? frame.near_plane * count[group] / depth[group] * length(ray) : far_away;
-    sum += to_display(radiance(normalize(ray), distance, scene[group] / count[group], threshold)) * count[group];
-  }
-  colour = vec4(sum / float(SAMPLES) + (threshold - 0.5) / 255.0, 1.0);
+  vec3 shown = vec3(0.0);
+  do {
+    shown += shade(front / count.x, depth.x / count.x, threshold) * count.x / float(SAMPLES);
+    front = back;
+    depth.x = depth.y;
+    count = vec2(count.y, 0.0);
+  } while (count.x > 0.0);
+#endif
+  colour = vec4(frame.mask ? vec3(nearest > 0.0 ? 1.0 : 0.0) : shown + (threshold - 0.5) / 255.0, 1.0);
 }

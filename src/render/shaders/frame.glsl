@@ -1,8 +1,17 @@
 // What every shader knows about the frame. FrameUniforms in frame_uniforms.hpp has the same layout.
 // Positions are in metres from the eye, along the world's axes.
 
+#extension GL_EXT_control_flow_attributes : require
+
 const float pi = 3.14159265;
 const int max_shadow_maps = 5;
+
+// ShaderVariant in pipeline.hpp. A software renderer runs both sides of every branch, so whatever can be is decided when
+// a pipeline is built.
+layout(constant_id = 0) const int detail = 1;  // The Quality.
+layout(constant_id = 1) const int sun_maps = 4;
+layout(constant_id = 2) const int sight = 0;
+const int anything = 0, dry_land = 1, open_air = 2, under_water = 3;
 
 struct Material {
   vec4 albedo;  // Linear colour, and roughness.
@@ -13,7 +22,8 @@ struct Material {
 layout(set = 0, binding = 0, std140) uniform Frame {
   mat4 to_clip;
   mat4 to_shadow[max_shadow_maps];  // Map 0 looks down from the sky, and the rest from the sun.
-  vec4 shadow_texel[max_shadow_maps];  // A texel in metres, a metre in depth, and the share of the layer in use.
+  // A texel in metres, a metre in depth, the share of the layer in use, and a texel in texture coordinates.
+  vec4 shadow_texel[max_shadow_maps];
   vec3 view_right;  // These three span the picture at a distance of 1.
   float near_plane;
   vec3 view_down;
@@ -43,11 +53,10 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   float open_sky;  // 1 under the sky and 0 deep in a cave, at the eye.
   float cloud_cover;
   float star_angle;
-  int sun_maps;
-  int detail;  // 0 to 2.
+  float scale_height;  // Of the air.
+  float grounded;  // 1 with the eye low in the air, and 0 above it.
   bool has_sea;
   bool has_blocks;
-  bool under_water;
   bool mask;
   Material materials[256];
 } frame;
@@ -71,12 +80,16 @@ Spot spot_at(vec3 position) {
 }
 
 // Where a ray from a spot enters and leaves the sphere at an altitude; the first exceeds the second if it misses.
-vec2 cross_shell(Spot from, vec3 direction, float altitude) {
-  float b = (frame.planet_radius + from.altitude) * dot(from.up, direction);
-  float c = (from.altitude - altitude) * (2.0 * frame.planet_radius + from.altitude + altitude);
+vec2 cross_shell(Spot from, vec3 direction, float altitude, float sea_level) {
+  float b = (sea_level + from.altitude) * dot(from.up, direction);
+  float c = (from.altitude - altitude) * (2.0 * sea_level + from.altitude + altitude);
   if (b * b <= c) return vec2(1e30, -1e30);
   float root = -b - (b < 0.0 ? -1.0 : 1.0) * sqrt(b * b - c);
   return vec2(min(root, c / root), max(root, c / root));
+}
+
+vec2 eye_crosses(vec3 direction, float altitude) {
+  return cross_shell(Spot(frame.eye_up, frame.eye_altitude), direction, altitude, frame.planet_radius);
 }
 
 // An even spread of thresholds over neighbouring pixels (Roberts' R2 sequence).

@@ -2,8 +2,8 @@
 
 layout(set = 0, binding = 1) uniform sampler2DArrayShadow shadow_maps;
 
-float shadow_tap(int map, vec3 at) {
-  return textureGrad(shadow_maps, vec4(at.xy * frame.shadow_texel[map].z, float(map), at.z), vec2(0.0), vec2(0.0));
+float shadow_tap(float map, vec3 at) {
+  return textureGrad(shadow_maps, vec4(at.xy, map, at.z), vec2(0.0), vec2(0.0));
 }
 
 vec3 in_shadow_map(int map, vec3 position) {
@@ -19,15 +19,20 @@ float off_centre(vec3 at) {
 
 float sun_visibility(vec3 position, vec3 normal, float threshold) {
   // The finest map that holds the point. Near its edge, pixels go over to the next one by one.
-  int map = 0;
-  for (int i = frame.sun_maps; i >= 1; --i) {
-    if (off_centre(in_shadow_map(i, position)) < 0.96 - 0.1 * threshold) map = i;
+  float map = 0.0;
+  vec3 at = vec3(0.0);
+  [[unroll]] for (int i = max_shadow_maps - 1; i >= 1; --i) {
+    if (i > sun_maps) continue;
+    float texel = frame.shadow_texel[i].x;
+    vec3 in_map = in_shadow_map(i, position + normal * (1.9 * texel + 0.04) + frame.sun * texel);
+    if (off_centre(in_map) < 0.96 - 0.1 * threshold) {
+      map = float(i);
+      at = in_map;
+    }
   }
-  if (map == 0) return 1.0;
-  float texel = frame.shadow_texel[map].x;
-  vec3 at = in_shadow_map(map, position + normal * (1.9 * texel + 0.04) + frame.sun * texel);
-  if (frame.detail == 0) return shadow_tap(map, at);
-  vec3 spread = vec3(0.7, -0.7, 0.0) / float(textureSize(shadow_maps, 0).x);
+  if (map == 0.0) return 1.0;
+  if (detail == 0) return shadow_tap(map, at);
+  vec3 spread = vec3(0.7, -0.7, 0.0) * frame.shadow_texel[1].w;
   return 0.25 * (shadow_tap(map, at + spread.xxz) + shadow_tap(map, at + spread.xyz) + shadow_tap(map, at + spread.yxz) +
                  shadow_tap(map, at + spread.yyz));
 }
@@ -38,14 +43,16 @@ float sky_visibility(vec3 position, vec3 normal) {
   vec3 at = in_shadow_map(0, position + normal * 1.1);
   float edge = smoothstep(0.72, 0.88, off_centre(at));
   if (edge == 1.0) return frame.open_sky;
-  float per_metre = 1.0 / (frame.shadow_texel[0].x * frame.shadow_texel[0].z * float(textureSize(shadow_maps, 0).x));
-  int taps = frame.detail == 0 ? 3 : 8;
-  float seen = 2.0 * shadow_tap(0, at - vec3(0.0, 0.0, frame.shadow_texel[0].y));
+  vec4 texel = frame.shadow_texel[0];
+  vec3 per_metre = vec3(vec2(texel.w / texel.x), -texel.y);
+  at.xy *= texel.z;
+  const int taps = detail == 0 ? 2 : 8;
+  float seen = 2.0 * shadow_tap(0.0, at + vec3(0.0, 0.0, 1.0) * per_metre);
   vec2 spoke = vec2(1.0, 0.0);
-  for (int i = 1; i <= taps; ++i) {
-    float reach = 6.0 * float(i) / float(taps);
+  [[unroll]] for (int i = 1; i <= taps; ++i) {
+    float reach = (detail == 0 ? 4.0 : 6.0) * float(i) / float(taps);
     spoke = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * spoke;
-    seen += shadow_tap(0, at + vec3(spoke * reach * per_metre, -(1.0 + 1.6 * reach) * frame.shadow_texel[0].y));
+    seen += shadow_tap(0.0, at + vec3(spoke * reach, 1.0 + 1.6 * reach) * per_metre);
   }
   return mix(sqrt(seen / float(taps + 2)), frame.open_sky, edge);
 }

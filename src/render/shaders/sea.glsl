@@ -40,16 +40,16 @@ vec3 sea_surface(vec3 direction, float distance, vec3 floor_light, float depth, 
   vec3 mirrored = reflect(direction, normal);
   mirrored = normalize(mirrored + spot.up * max(0.06 - dot(mirrored, spot.up), 0.0));
   float fresnel = (0.02 + 0.7 * pow(1.0 - clamp(-dot(direction, normal), 0.0, 1.0), 5.0)) * smoothstep(0.0, 0.06, depth);
-  vec3 sky = air_along(spot, mirrored, 1e30, 1.0, 3).light + skylight_at(spot) * 0.1;
+  vec3 sky = sky_along(spot, mirrored, 3 + detail).light + skylight_at(spot) * 0.1;
   float roughness = mix(0.13, 0.36, smoothstep(0.0, 8.0, footprint));
   float glint = gloss(normal, -direction, frame.sun, roughness) * (0.02 + 0.3 * fresnel) * smoothstep(0.0, 0.1, dot(normal, frame.sun));
-  return mix(water, sky, fresnel) + sunlight_at(spot) * min(glint, 12.0) * 0.5 * sun_visibility(position, spot.up, threshold);
+  return mix(water, sky, fresnel) + sunlight_at(spot) * min(glint, 12.0) * 0.5 * (detail == 0 ? 1.0 : sun_visibility(position, spot.up, threshold));
 }
 
 // Anything seen by an eye under the surface.
 vec3 under_sea(vec3 direction, float distance, vec3 light) {
   Spot eye = Spot(frame.eye_up, frame.eye_altitude);
-  float to_surface = max(cross_shell(eye, direction, sea_altitude()).y, 0.0);
+  float to_surface = max(eye_crosses(direction, sea_altitude()).y, 0.0);
   vec3 gloom = exp(sea_absorption * 0.35 * min(frame.eye_altitude, 0.0));
   vec3 murk = vec3(0.012, 0.11, 0.17) * light_on_sea(Spot(eye.up, 0.0)) * gloom;
   if (to_surface < distance) {
@@ -59,5 +59,5 @@ vec3 under_sea(vec3 direction, float distance, vec3 light) {
   } else {
     light *= exp(sea_absorption * 0.35 * min(spot_at(direction * distance).altitude, 0.0));
   }
-  return mix(murk, light, exp(-(sea_absorption * 0.5 + 0.025) * (min(to_surface, distance) + 2.0)));
+  return mix(murk, light, exp(-(sea_absorption * 0.35 + 0.012) * (min(to_surface, distance) + 2.0)));
 }

@@ -4,11 +4,11 @@
 #include "atmosphere.glsl"
 #include "lighting.glsl"
 
-layout(location = 0) in vec4 position_and_shore;
-layout(location = 1) in vec4 normal_and_shade;
-layout(location = 2) in vec4 albedo_and_roughness;
-layout(location = 3) in vec4 cliff_and_bumps;
-layout(location = 4) in vec4 on_face_and_traits;
+layout(location = 0) centroid in vec4 position_and_shore;
+layout(location = 1) centroid in vec4 normal_and_shade;
+layout(location = 2) centroid in vec4 albedo_and_roughness;
+layout(location = 3) centroid in vec4 cliff_and_bumps;
+layout(location = 4) centroid in vec4 on_face_and_traits;
 layout(location = 5) flat in vec3 face_fade_turf;
 
 // Alpha carries the shore to the composite pass, which draws the sea.
@@ -22,7 +22,7 @@ vec4 surface_noise(vec3 position, float footprint) {
   int octave = 2 * int(scale);
   float blend = fract(scale);
   vec4 sum = world_noise(position, octave) * (1.0 - blend) + world_noise(position, octave + 2);
-  if (frame.detail == 0) return sum + world_noise(position, octave + 4) * blend;
+  if (detail == 0) return sum + world_noise(position, octave + 4) * blend;
   return (sum + world_noise(position, octave + 4) + world_noise(position, octave + 6) * blend) * 0.85;
 }
 
@@ -51,7 +51,7 @@ void paint_steps(inout Surface surface, Spot spot, float footprint) {
   vec3 to_eye = -normalize(surface.position);
   float walls = steepness * max(dot(wall, to_eye), 0.0);
   float share = walls / (walls + abs(level * dot(spot.up, to_eye)) + 1e-3);
-  float blur = fwidth(layer);
+  float blur = footprint / frame.cell_size / max(abs(dot(surface.base_normal, to_eye)), 0.15) * steepness * 1.3 + 1e-3;
   float riser = mix(smoothstep(blur, -blur, abs(fract(layer) - 0.5) - share * 0.5) * min(share * 12.0, 1.0), share, smoothstep(0.2, 0.6, blur));
   float near = smoothstep(6.0, 1.0, footprint / frame.cell_size);
   surface.normal = normalize(mix(surface.normal, mix(spot.up * sign(level), wall, riser), 0.55 * near));
@@ -87,7 +87,12 @@ void main() {
   Surface surface = Surface(position, normalize(normal - (grain.xyz - normal * dot(grain.xyz, normal)) * 0.17 * bumps), normal,
                             mix(albedo_and_roughness.rgb, cliff_and_bumps.rgb, steep), albedo_and_roughness.w,
                             on_face_and_traits.z, 0.1 * plant, normal_and_shade.w);
-  surface.albedo *= 1.0 + grain.w * (0.05 + 0.13 * bumps) * vec3(1.15, 1.0, 0.8);
+  surface.albedo *= 1.0 + grain.w * (0.06 + 0.16 * bumps) * vec3(1.15, 1.0, 0.8);
+  if (detail > 0) {
+    // Drifts of colour, tens of metres wide, keep a meadow from being one flat green.
+    float drift = (world_noise(position, 9).w + 0.6 * world_noise(position, 6).w) * smoothstep(8.0, 1.0, footprint);
+    surface.albedo *= 1.0 + drift * (surface.albedo.g - surface.albedo.b) / (surface.albedo.g + 1e-3) * vec3(0.26, 0.1, 0.0);
+  }
   if (block) {
     shape_block(surface, footprint, grain.w);
   } else if (frame.has_blocks) {

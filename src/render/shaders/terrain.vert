@@ -3,11 +3,11 @@
 #include "terrain_vertex.glsl"
 
 invariant gl_Position;
-layout(location = 0) out vec4 position_and_shore;
-layout(location = 1) out vec4 normal_and_shade;
-layout(location = 2) out vec4 albedo_and_roughness;
-layout(location = 3) out vec4 cliff_and_bumps;
-layout(location = 4) out vec4 on_face_and_traits;
+layout(location = 0) centroid out vec4 position_and_shore;
+layout(location = 1) centroid out vec4 normal_and_shade;
+layout(location = 2) centroid out vec4 albedo_and_roughness;
+layout(location = 3) centroid out vec4 cliff_and_bumps;
+layout(location = 4) centroid out vec4 on_face_and_traits;
 layout(location = 5) flat out vec3 face_fade_turf;
 
 vec3 unpack_normal(uint bits) {
