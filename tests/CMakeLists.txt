@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+# terrella_tests(FOLDER USES target... [LABEL label] SOURCES file...) builds tests/FOLDER as one program.
+function(terrella_tests name)
+  cmake_parse_arguments(ARG "" "LABEL" "SOURCES;USES" ${ARGN})
+  list(TRANSFORM ARG_SOURCES PREPEND ${name}/)
+  add_executable(${name}_tests ${ARG_SOURCES})
+  terrella_configure(${name}_tests)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${name}_tests PRIVATE .)
+  target_compile_definitions(${name}_tests PRIVATE TERRELLA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  target_link_libraries(${name}_tests PRIVATE ${ARG_USES} GTest::gtest_main rapidcheck)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" LABELS "${name}${ARG_LABEL}")
+endfunction()
+
+terrella_tests(core LABEL -threads USES terrella::core SOURCES containers_test.cpp noise_test.cpp text_test.cpp)
+terrella_tests(grid USES terrella::grid SOURCES grid_test.cpp)
+terrella_tests(surface USES terrella::smooth SOURCES marching_cubes_test.cpp)
+terrella_tests(kinds USES terrella::hex terrella::smooth
+  SOURCES brush_test.cpp generation_test.cpp landscape_test.cpp ray_test.cpp topology_test.cpp)
+terrella_tests(meshing LABEL -threads USES terrella::hex terrella::meshing terrella::smooth
+  SOURCES scheduler_test.cpp streaming_test.cpp)
+terrella_tests(sim USES terrella::dweller terrella::smooth SOURCES dweller_test.cpp walker_test.cpp)
+terrella_tests(storage USES terrella::storage SOURCES codec_test.cpp)
+terrella_tests(engine LABEL -threads USES terrella::engine SOURCES crash_test.cpp simulation_test.cpp world_test.cpp)
+
+# These run the real programs, as a user would.
+function(terrella_program_tests name)
+  add_test(NAME programs.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+  set_tests_properties(programs.${name} PROPERTIES ENVIRONMENT "TERRELLA=$<TARGET_FILE:terrella>" LABELS program ${ARGN})
+endfunction()
+
+terrella_program_tests(test_commands)
+terrella_program_tests(test_worlds)
+terrella_program_tests(test_kills)
+
+if(TERRELLA_GRAPHICS)
+  terrella_tests(render USES terrella::client SOURCES renderer_test.cpp settings_test.cpp)
+  terrella_program_tests(test_pictures)
+  terrella_program_tests(test_window RUN_SERIAL ON)
+endif()

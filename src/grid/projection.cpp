@@ -134,7 +134,7 @@ Column GeodesicGrid::column_at(const Vec3& direction) const {
   const Vec3 rest = exact - Vec3(whole);
   const double spread = std::max({rest.x, rest.y, rest.z}) - std::min({rest.x, rest.y, rest.z});
   const bool on_edge = std::min({whole.x, whole.y, whole.z}) <= 1;
-  if (spread < (on_edge ? 0.5 : 1 - 2.0 / n_ - 1e-4)) return found;
+  if (spread < (on_edge ? 0.5 : 1 - 4.0 / n_ - 1e-4)) return found;
   for (int moves = 0; moves < 3; ++moves) {
     const Around<Vec3> corners = outline(found);
     const auto outside = [&](int side) {

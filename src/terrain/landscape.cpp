@@ -47,7 +47,7 @@ Landscape::Landscape(const Planet& planet)
   // Hex terrain has its floor at 0.7 of the radius.
   lowest_ = -std::min(mountain_height_ * std::max(planet.relief, 1.0) * 0.8, planet.radius * 0.2);
   highest_ = mountain_height_ * std::max(planet.relief, 0.1) * 1.5;
-  max_slope_ = 2.5 * std::max(planet.relief, 1.0);
+  max_slope_ = 4 * std::max(planet.relief, 1.0);
   has_props_ = planet.vegetation > 0 && planet.cell_size <= 2;
   if (planet.caves > 0 && planet.cell_size <= 2) cave_depth_ = std::min(44.0, planet.radius * 0.2);
   cave_floor_ = float(cave_depth_);

@@ -21,7 +21,6 @@ struct Overlay {
   /// At level 0, XORed with the generated material. At coarser levels, it replaces that unless it is zero.
   std::array<std::uint8_t, chunk_cells> material{};
 
-  bool is_blank() const { return *this == Overlay(); }
   bool operator==(const Overlay&) const = default;
 };
 

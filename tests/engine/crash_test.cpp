@@ -1,0 +1,110 @@
+#include "core/files.hpp"
+#include "engine/faulty_disk.hpp"
+#include "engine/world.hpp"
+#include "support/each_kind.hpp"
+#include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace terrella {
+namespace {
+
+TERRELLA_FOR_EACH_KIND(Faults);
+
+std::uint64_t checked_hash(const std::filesystem::path& path) {
+  World world(path, Access::write);
+  std::size_t chunks = 0;
+  EXPECT_TRUE(check_world(world, chunks).empty());
+  return world.terrain().content_hash();
+}
+
+TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
+  const ScratchFolder origin;
+  create_world_file(origin / "w", scenes::ball(GetParam(), 53));
+  const Brush brush = {Tool::dig, Shape::sphere, {0, 53, 0}, 4};
+  World(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
+  const std::string old_bytes = read_file(origin / "w", 1 << 24);
+  const std::uint64_t old_hash = checked_hash(origin / "w");
+  World(origin / "w", Access::write).apply(brush);
+  const std::uint64_t new_hash = checked_hash(origin / "w");
+
+  int refused = 0;
+  int acknowledged = 0;
+  for (int operation = 0, failed = 1; failed != 0; ++operation) {
+    const ScratchFolder folder;
+    const ScratchFolder after_power_cut;
+    folder.write("w", old_bytes);
+    after_power_cut.write("w", old_bytes);
+    bool saved = true;
+    {
+      FaultyDisk disk;
+      {
+        World world(folder / "w", Access::write);
+        disk.fail_after(operation, operation % 2 == 0 ? SQLITE_FULL : SQLITE_IOERR_WRITE);
+        world.apply(brush);
+        try {
+          world.save();
+        } catch (const Error&) {
+          saved = false;
+        }
+      }
+      failed = int(disk.has_failed());
+      for (const auto& [name, bytes] : disk.synced()) after_power_cut.write(name, bytes);
+    }
+    // Whether the unsynced writes all reached the disk, or none did.
+    for (const ScratchFolder* outcome : {&folder, &after_power_cut}) {
+      const std::uint64_t hash = checked_hash(*outcome / "w");
+      ASSERT_TRUE(hash == new_hash || (hash == old_hash && !saved)) << operation;
+    }
+    ++(saved ? acknowledged : refused);
+  }
+  EXPECT_GT(refused, 5);
+  EXPECT_GT(acknowledged, 2);
+}
+
+TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
+  const ScratchFolder folder;
+  create_world_file(folder / "w", scenes::ball(GetParam(), 53));
+  World expected(scenes::ball(GetParam(), 53));
+  FaultyDisk disk;
+  World world(folder / "w", Access::write);
+  disk.fail_after(0, SQLITE_FULL);
+  for (int i = 0; i < 3; ++i) {
+    const Brush brush = {Tool::dig, Shape::sphere, direction_of({0, 3.0 * i}) * 53.0, 3};
+    world.apply(brush);
+    expected.apply(brush);
+    EXPECT_TRUE(fails_with("the disk is full", [&] { world.save(); }));
+    world.update(0);
+    world.update(0);
+    world.terrain().unload_if([](const ChunkKey&) { return true; });
+  }
+  EXPECT_EQ(World(folder / "w", Access::read).edit_count(), 0);
+  disk.repair();
+  // Nobody asks again: the saver retries by itself.
+  while (world.save_status().saved_edits < 3) std::this_thread::yield();
+  EXPECT_EQ(world.save_status().problem, "");
+  World reopened(folder / "w", Access::read);
+  std::size_t chunks = 0;
+  EXPECT_TRUE(check_world(reopened, chunks).empty());
+  EXPECT_EQ(reopened.terrain().content_hash(), expected.terrain().content_hash());
+}
+
+TEST(NewWorld, AppearsWholeOrNotAtAll) {
+  for (int operation = 0, failed = 1; failed != 0; ++operation) {
+    const ScratchFolder folder;
+    {
+      FaultyDisk disk;
+      disk.fail_after(operation, SQLITE_FULL);
+      try {
+        create_world_file(folder / "w", {});
+      } catch (const Error&) {
+        ASSERT_TRUE(std::filesystem::is_empty(folder.path()));
+        continue;
+      }
+      failed = int(disk.has_failed());
+    }
+    EXPECT_EQ(World(folder / "w", Access::read).edit_count(), 0);
+  }
+}
+
+}  // namespace
+}  // namespace terrella

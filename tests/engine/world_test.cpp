@@ -1,0 +1,235 @@
+#include "engine/world.hpp"
+
+#include "core/files.hpp"
+#include "meshing/chunk_job.hpp"
+#include "support/each_kind.hpp"
+#include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
+#include "terrain/ray_cast.hpp"
+
+namespace terrella {
+namespace {
+
+namespace fs = std::filesystem;
+
+TERRELLA_FOR_EACH_KIND(Worlds);
+
+struct Saved {
+  explicit Saved(TerrainType terrain, double radius = 425) { create_world_file(path, scenes::earthlike(terrain, radius)); }
+
+  std::unique_ptr<World> open(Access access = Access::write) const { return std::make_unique<World>(path, access); }
+  void tamper(const std::string& sql) const { Database(path, "", Database::Mode::open).run_script(sql); }
+  std::vector<std::string> faults() const {
+    std::size_t chunks = 0;
+    return check_world(*open(Access::read), chunks);
+  }
+
+  ScratchFolder folder;
+  fs::path path = folder / "file:a b?c#d%20.world";
+};
+
+Brush dig_at(World& world, LatLon place, double size = 4) { return {Tool::dig, Shape::sphere, scenes::ground_at(world.kind(), place), size}; }
+
+TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRestarts) {
+  const Saved saved(GetParam());
+  auto world = saved.open();
+  std::vector<std::uint64_t> hashes = {world->terrain().content_hash()};
+  const std::vector<LatLon> places = scenes::awkward_places();
+  for (int step = 0; step < 120; ++step) {
+    const double choice = random(0, 1);
+    const auto edits = std::size_t(world->edit_count());
+    if (choice < 0.55) {
+      const Vec3 middle = scenes::ground_at(world->kind(), places[std::size_t(random(0, 3))]);
+      for (int part = 0; part <= step % 3; ++part) {
+        world->apply(resolve(world->terrain(), random_brush(middle, 6)), part == 0);
+        if (step % 4 == 0) world->update(0);
+      }
+      hashes.resize(edits + 1);
+      hashes.push_back(world->terrain().content_hash());
+    } else if (choice < 0.75) {
+      ASSERT_EQ(world->undo(), edits > 0);
+    } else if (choice < 0.9) {
+      ASSERT_EQ(world->redo(), edits + 1 < hashes.size());
+    } else {
+      world.reset();
+      world = saved.open();
+    }
+    ASSERT_EQ(world->terrain().content_hash(), hashes.at(std::size_t(world->edit_count())));
+  }
+  while (world->undo()) {
+  }
+  EXPECT_EQ(world->terrain().content_hash(), hashes.front());
+  world.reset();
+  EXPECT_TRUE(saved.faults().empty());
+  for (world = saved.open(); world->redo();) {
+  }
+  EXPECT_EQ(world->terrain().content_hash(), hashes.back());
+  world.reset();
+  EXPECT_TRUE(saved.faults().empty());
+  EXPECT_EQ(std::distance(fs::directory_iterator(saved.folder.path()), {}), 1);
+}
+
+TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
+  const Saved saved(GetParam(), 3400);
+  World unsaved(scenes::earthlike(GetParam(), 3400));
+  auto world = saved.open();
+  for (const LatLon place : scenes::awkward_places()) {
+    for (World* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
+    world->save();
+    world->save();
+    world->terrain().unload_if([](const ChunkKey&) { return true; });
+    ASSERT_LE(world->terrain().edits().records_in_memory(), 12U);
+  }
+  for (int restart = 0; restart < 2; ++restart) {
+    for (const LatLon place : scenes::awkward_places()) {
+      ChunkKey key = world->kind().cell_at(scenes::ground_at(world->kind(), place, -12)).chunk();
+      ASSERT_EQ(world->terrain().chunk(key).hash(), unsaved.terrain().chunk(key).hash());
+      for (; key.level < 5; key = key.parent()) ASSERT_TRUE(ChunkJob(world->terrain(), key).run().mesh == ChunkJob(unsaved.terrain(), key).run().mesh);
+    }
+    world.reset();
+    world = saved.open(Access::read);
+    EXPECT_LE(world->terrain().edits().records_in_memory(), 12U);
+  }
+}
+
+TEST_P(Worlds, OneWriterAndManyReaders) {
+  const Saved saved(GetParam());
+  auto writer = saved.open();
+  writer->apply(dig_at(*writer, {0, 0}));
+  writer->save();
+  EXPECT_TRUE(fails_with("another program has it open for writing", [&] { saved.open(); }));
+  fs::create_symlink(saved.path, saved.folder / "link");
+  EXPECT_TRUE(fails_with("in use", [&] { World(saved.folder / "link", Access::write); }));
+
+  const auto reader = saved.open(Access::read);
+  const std::uint64_t seen = writer->terrain().content_hash();
+  backup_world_file(saved.path, saved.folder / "copy");
+  writer->apply(dig_at(*writer, {0, 0}, 9));
+  writer->save();
+  std::size_t chunks = 0;
+  EXPECT_TRUE(check_world(*reader, chunks).empty());
+  EXPECT_EQ(reader->terrain().content_hash(), seen);
+  EXPECT_EQ(World(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
+  EXPECT_TRUE(fails_with("only to be read", [&] { reader->apply(dig_at(*reader, {1, 1})); }));
+  EXPECT_TRUE(fails_with("never overwritten", [&] { backup_world_file(saved.path, saved.folder / "copy"); }));
+  writer.reset();
+  EXPECT_EQ(saved.open()->edit_count(), 2);
+}
+
+TEST_P(Worlds, ADamagedOrMissingChunkIsReportedAndNeverOverwritten) {
+  for (const auto& [sql, words] : {std::pair{"UPDATE chunks SET data = zeroblob(length(data)) WHERE level = 0", "level 0 is damaged"},
+                                   {"UPDATE chunks SET children = 0 WHERE level = 2", "level 2 is damaged"},
+                                   {"DELETE FROM chunks WHERE level = 0", "level 0 is missing"}}) {
+    const Saved saved(GetParam());
+    auto world = saved.open();
+    const Brush brush = dig_at(*world, {5, 5});
+    world->apply(brush);
+    world.reset();
+    saved.tamper(sql);
+    const std::string bytes = read_file(saved.path, 1 << 24);
+    EXPECT_NE(saved.faults().at(0).find(words), std::string::npos);
+    world = saved.open();
+    EXPECT_TRUE(fails_with(words, [&] { world->apply(brush); }));
+    EXPECT_TRUE(fails_with(words, [&] { world->undo(); }));
+    EXPECT_EQ(world->edit_count(), 1);
+    world.reset();
+    EXPECT_TRUE(read_file(saved.path, 1 << 24) == bytes);
+  }
+}
+
+// These were written by the first release, and must open in every later one. tests/fixtures/README.md says how.
+TEST_P(Worlds, FromFormatOneOpenWhole) {
+  const bool hex = GetParam() == TerrainType::hex;
+  const ScratchFolder folder;
+  fs::copy_file(fs::path(TERRELLA_FIXTURES) / (hex ? "format-1-hex.world" : "format-1-smooth.world"), folder / "old.world");
+  World world(folder / "old.world", Access::write);
+  const auto ground = [&world](LatLon place) {
+    const RayHit hit = find_ground(world.terrain(), direction_of(place)).value_or(RayHit());
+    return std::pair{std::lround((glm::length(hit.position) - 425) * 100), std::string(info(hit.material).name)};
+  };
+  using Found = std::pair<long, std::string>;
+  EXPECT_EQ(world.terrain().content_hash(), hex ? 0xd562f414713fbe78U : 0x63283cb082ef76d9U);
+  EXPECT_EQ(world.edit_count(), 4);
+  // Edited,
+  EXPECT_EQ(ground({10, 0}), hex ? Found(-400, "slate") : Found(-350, "sand"));
+  EXPECT_EQ(ground({90, 0}), hex ? Found(0, "brick") : Found(23, "brick"));
+  // and untouched.
+  EXPECT_EQ(ground({45, 0}), hex ? Found(3600, "snow") : Found(3546, "snow"));
+  std::size_t chunks = 0;
+  EXPECT_TRUE(check_world(world, chunks).empty());
+  EXPECT_TRUE(world.player("player").has_value());
+  EXPECT_TRUE(world.redo());
+  while (world.undo()) {
+  }
+  EXPECT_EQ(world.terrain().edit_hash(), 0U);
+}
+
+TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
+  const Saved saved(TerrainType::hex);
+  const std::string good = read_file(saved.path, 1 << 24);
+  const auto tampered = [&](const std::string& sql) {
+    saved.folder.write(saved.path.filename(), good);
+    saved.tamper(sql);
+    return read_file(saved.path, 1 << 24);
+  };
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "is empty"},
+      {"ply\nformat ascii 1.0\n", "is not a Terrella world"},
+      {good.substr(0, 50), "is truncated"},
+      {good.substr(0, good.size() / 2), "is truncated"},
+      {good.substr(0, good.size() - 1), "is truncated"},
+      {good.substr(0, 100) + std::string(good.size() - 100, '\xab'), "is corrupt"},
+      {tampered("PRAGMA application_id = 7"), "some other program's database"},
+      {tampered("PRAGMA user_version = 2"), "newer Terrella (format version 2"},
+      {tampered("UPDATE planet SET value = 2 WHERE name = 'generator_version'"), "newer Terrella (generator version 2"},
+      {tampered("UPDATE planet SET value = 8 WHERE name = 'seed'"), "fail their checksum"},
+      {tampered("UPDATE state SET edits = 5"), "record of edits is damaged"},
+      {tampered("INSERT INTO materials VALUES (200, 'cheese', 0)"), "cheese"},
+      {tampered("DROP TABLE chunks"), "is corrupt"}};
+  for (const auto& [bytes, words] : cases) {
+    const ScratchFolder folder;
+    const fs::path path = folder.write("bad.world", bytes);
+    for (const Access access : {Access::read, Access::write}) EXPECT_TRUE(fails_with(words, [&] { World(path, access); }));
+    EXPECT_TRUE(read_file(path, 1 << 24) == bytes) << words;
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1) << words;
+  }
+}
+
+TEST(World, APlayerComesBackWhereTheyLeft) {
+  const Saved saved(TerrainType::smooth);
+  const PlayerRecord player = {"'; DROP TABLE players; --", {1.5, 426.25, -3}, {1, 0, 0}, 0.25, 33, true, false};
+  saved.open()->remember(player);
+  EXPECT_TRUE(saved.open()->player(player.name) == player);
+  EXPECT_FALSE(saved.open()->player("someone else"));
+}
+
+TEST(World, HistoryStopsAtItsBound) {
+  const Saved saved(TerrainType::hex);
+  World unsaved(scenes::ball(TerrainType::hex));
+  auto world = saved.open();
+  for (World* each : {world.get(), &unsaved}) {
+    for (int i = 0; i < history_strokes + 5; ++i) each->apply(Edit());
+    each->save();
+    int undone = 0;
+    while (each->undo()) ++undone;
+    EXPECT_EQ(undone, history_strokes);
+    EXPECT_EQ(each->edit_count(), 5);
+  }
+  const WorldState huge = {0, 3, 2 * history_cells, 3};
+  EXPECT_TRUE(huge.has_expired(1, 10));
+  EXPECT_FALSE(huge.has_expired(2, 20));
+}
+
+TEST(World, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
+  const Saved saved(TerrainType::hex);
+  const fs::path fresh = saved.folder / "fresh.world";
+  const auto world = saved.open();
+  world->apply(dig_at(*world, {0, 0}));
+  world->save();
+  fs::copy_file(fs::path(saved.path).concat("-wal"), fs::path(fresh).concat("-wal"));
+  create_world_file(fresh, scenes::ball(TerrainType::smooth));
+  EXPECT_EQ(World(fresh, Access::read).edit_count(), 0);
+}
+
+}  // namespace
+}  // namespace terrella

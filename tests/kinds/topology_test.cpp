@@ -1,0 +1,143 @@
+#include <set>
+
+#include "support/each_kind.hpp"
+#include "support/surface_sums.hpp"
+#include "terrain/overlay.hpp"
+
+namespace terrella {
+namespace {
+
+TERRELLA_FOR_EACH_KIND(Topology);
+
+std::vector<ChunkKey> all_chunks(const TerrainKind& kind, int level) {
+  std::vector<ChunkKey> keys = kind.roots();
+  while (keys.front().level > level) {
+    std::vector<ChunkKey> finer;
+    for (const ChunkKey& key : keys) std::ranges::copy(kind.children(key), std::back_inserter(finer));
+    keys = finer;
+  }
+  return keys;
+}
+
+ProtoMesh mesh_of(const TerrainKind& kind, const ChunkKey& key) {
+  Block block;
+  kind.lay_out(kind.mesh_region(key), block);
+  kind.generate(block);
+  return kind.mesh(key, block, nullptr);
+}
+
+TEST_P(Topology, AMeshReadsOnlyNeighboursThatKnowOfIt) {
+  const auto kind = scenes::kind(scenes::ball(GetParam(), 50));
+  Block block;
+  for (int level = 0; level <= kind->root_level(); ++level) {
+    for (const ChunkKey& key : all_chunks(*kind, level)) {
+      if (std::abs(key.x) > 1) continue;
+      std::set<ChunkKey> around = {key};
+      for (const Neighbour& next : kind->neighbours(key)) around.insert(next.key);
+      kind->lay_out(kind->mesh_region(key), block);
+      std::map<ChunkKey, CellBox> read;
+      for_each_run(block, [&](const ChunkKey& owner, int index, int /*offset*/, int count) {
+        if (owner == key || !kind->contains(owner)) return;
+        read[owner].include(cell_local(index));
+        read[owner].include(cell_local(index + count - 1));
+      });
+      for (const auto& [owner, cells] : read) {
+        ASSERT_TRUE(around.contains(owner));
+        ASSERT_TRUE(std::ranges::any_of(kind->neighbours(owner), [&](const Neighbour& back) { return back.key == key; }));
+      }
+    }
+  }
+}
+
+TEST_P(Topology, EveryPositionIsInOneCellWithinItsChunksBounds) {
+  for (const double radius : {32.0, 300.0, scenes::earth_radius}) {
+    const auto kind = scenes::kind(scenes::ball(GetParam(), radius));
+    std::vector<LatLon> places = scenes::awkward_places();
+    for (int i = 0; i < 300; ++i) places.push_back(random_place());
+    for (const LatLon place : places) {
+      const Vec3 position = direction_of(place) * radius * random(0.75, 1.6);
+      const Cell cell = kind->cell_at(position);
+      ASSERT_TRUE(kind->contains(cell.chunk()));
+      ASSERT_TRUE(kind->cell_at(kind->centre(cell)) == cell);
+      ASSERT_LT(glm::distance(kind->centre(cell), position), 1.3 * kind->cell_size());
+      for (ChunkKey key = cell.chunk(); key.level <= kind->root_level(); key = key.parent()) {
+        ASSERT_LE(kind->bounds(key).distance_to(position), 0);
+      }
+    }
+  }
+}
+
+TEST_P(Topology, ChunksWithinASphereAreThoseThatTouchIt) {
+  const auto kind = scenes::kind(scenes::ball(GetParam(), 50));
+  const std::vector<ChunkKey> all = all_chunks(*kind, 0);
+  for (const LatLon place : scenes::awkward_places()) {
+    const Sphere sphere = {direction_of(place) * random(10, 110), random(1, 30)};
+    const std::vector<ChunkKey> found = kind->chunks_within(sphere);
+    for (int i = 0; i < 500; ++i) {
+      const ChunkKey key = kind->cell_at(sphere.centre + random_direction() * random(0, sphere.radius)).chunk();
+      ASSERT_EQ(std::ranges::count(found, key), std::ranges::count(all, key));
+    }
+  }
+}
+
+TEST_P(Topology, WholePlanetsAreClosedAndFaceOutwardAtEveryLevel) {
+  for (const Preset preset : {Preset::earthlike, Preset::moon, Preset::desert}) {
+    const auto kind = scenes::kind({.terrain = GetParam(), .preset = preset, .radius = 40, .seed = 3});
+    for (int level = 0; level <= kind->root_level(); ++level) {
+      SurfaceSums sums;
+      for (const ChunkKey& key : all_chunks(*kind, level)) {
+        const Filling filling = kind->classify(key);
+        if (filling == Filling::air || filling == Filling::rock) continue;
+        const ProtoMesh mesh = mesh_of(*kind, key);
+        sums += SurfaceSums::of(mesh, ProtoMesh::body, mesh.step);
+        const Sphere bounds = kind->bounds(key);
+        for (const Vertex& vertex : mesh.vertices) ASSERT_LE(bounds.distance_to(mesh.position(vertex)), 0.01);
+      }
+      EXPECT_EQ(sums.open_edges, 0U) << level;
+      EXPECT_NEAR(sums.volume / (4 * std::numbers::pi / 3 * 40 * 40 * 40), 1, 0.3) << level;
+    }
+  }
+}
+
+TEST_P(Topology, ABallHasASpheresVolumeAndNormals) {
+  const auto kind = scenes::kind(scenes::ball(GetParam(), 48));
+  for (const int level : {0, 1}) {
+    SurfaceSums sums;
+    for (const ChunkKey& key : all_chunks(*kind, level)) {
+      if (kind->classify(key) != Filling::mixed) continue;
+      const ProtoMesh mesh = mesh_of(*kind, key);
+      sums += SurfaceSums::of(mesh, ProtoMesh::body, mesh.step);
+      for (const Vertex& vertex : mesh.vertices) ASSERT_GT(glm::dot(Vec3(vertex.normal()), up_at(mesh.position(vertex))), 0.999);
+    }
+    EXPECT_NEAR(sums.volume / (4 * std::numbers::pi / 3 * 48 * 48 * 48), 1, 0.005);
+  }
+}
+
+// An edge that only one triangle has must be at the rim of the patch of chunks, far from the place in its middle. Since
+// vertices are compared as integers, that shows that borders agree exactly, not merely to 1% of a cell.
+TEST_P(Topology, BorderVerticesAgreeOnPlanetsOfAnySize) {
+  for (const double radius : {100.0, 100'000.0, scenes::earth_radius}) {
+    const auto kind = scenes::kind(scenes::earthlike(GetParam(), radius));
+    for (const LatLon place : scenes::awkward_places()) {
+      const Vec3 middle = scenes::ground_at(*kind, place);
+      std::map<std::array<std::int64_t, 6>, int> balance;
+      for (const ChunkKey& key : kind->chunks_within({middle, 6})) {
+        const ProtoMesh mesh = mesh_of(*kind, key);
+        mesh.for_each_triangle(ProtoMesh::body, [&](const Vertex& a, const Vertex& b, const Vertex& c) {
+          for (const auto& [from, to] : {std::pair{a, b}, {b, c}, {c, a}}) {
+            if (glm::distance((mesh.position(from) + mesh.position(to)) / 2.0, middle) > 4) continue;
+            const glm::i64vec3 p = mesh.steps(from);
+            const glm::i64vec3 q = mesh.steps(to);
+            ++balance[{p.x, p.y, p.z, q.x, q.y, q.z}];
+            --balance[{q.x, q.y, q.z, p.x, p.y, p.z}];
+          }
+        });
+      }
+      ASSERT_FALSE(balance.empty());
+      for (const auto& [edge, count] : balance) ASSERT_EQ(count, 0) << radius << " " << place.latitude;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace terrella

@@ -1,0 +1,73 @@
+"""Offscreen pictures, on whatever Vulkan device there is. TERRELLA_ALL_VIEWS=1 tries every height at every place."""
+
+import os
+import resource
+
+from program import EARTH, KINDS, ProgramTest, read_png, share_that_differs
+
+# Poles, pentagons, each kind of seam, and where smooth root chunks meet.
+PLACES = ["90,0", "-90,0", "26.565051,0", "-26.565051,36", "60,72", "0,18", "0,0"]
+HEIGHTS = [50, 2_000, 50_000, 500_000]
+
+
+class Pictures(ProgramTest):
+    def render(self, *words, size="320x180"):
+        self.env["TERRELLA_VALIDATE"] = "1"
+        result = self.succeeds("render", *words, "--size", size, "-o", "out.png")
+        self.assertNotIn("validation", result.stderr)
+        return read_png(self.folder / "out.png")[2]
+
+    def test_looking_down_on_an_earth_shows_no_crack(self):
+        for k, kind in enumerate(KINDS):
+            planet = ["--terrain", kind, "--radius", EARTH, "--seed", 7]
+            for p, place in enumerate(PLACES):
+                ground = self.json("probe", *planet, "--at", place)["ground_height"]
+                for height in HEIGHTS if "TERRELLA_ALL_VIEWS" in os.environ else [HEIGHTS[(p + k) % 4]]:
+                    with self.subTest(kind=kind, place=place, height=height):
+                        # With one sample to a pixel, the narrowest crack that is drawn at all is black.
+                        view = ["--at", f"{place},{ground + height}", "--pitch", -90, "--quality", "low"]
+                        self.assertEqual(set(self.render(*planet, *view, "--debug", "mask", size="640x360")), {255})
+
+    def test_the_mask_is_a_disc_from_orbit_and_black_in_the_void(self):
+        pixels = self.render("--preset", "ball", "--seed", 1, "--debug", "mask", size="200x200")
+        self.assertEqual(set(pixels), {0, 255})
+        self.assertAlmostEqual(pixels.count(255) / len(pixels), 0.68, delta=0.03)
+        self.assertEqual(set(self.render("--preset", "void", "--seed", 1, "--debug", "mask")), {0})
+
+    def test_a_planet_is_there_from_100_000_km(self):
+        pixels = self.render("--radius", EARTH, "--seed", 7, "--at", "0,0,1e8", "--pitch", -90, "--debug", "mask")
+        self.assertAlmostEqual(pixels.count(255) / 3, 225, delta=45)
+
+    def test_the_sky_is_blue_by_day_and_black_at_night_and_on_the_moon(self):
+        def sky(*words):
+            pixels = self.render("--seed", 7, "--at", "0,0,400", "--pitch", 60, "--quality", "low", *words)
+            return [sorted(pixels[channel::3])[len(pixels) // 12] for channel in range(3)]
+
+        red, _, blue = sky()
+        self.assertGreater(blue, red + 40)
+        self.assertLess(max(sky("--time", 0)), 30)
+        self.assertLess(max(sky("--preset", "moon")), 10)
+
+    def test_a_crater_is_seen_from_afar_after_a_restart(self):
+        for kind in KINDS:
+            self.succeeds("new", kind, "--terrain", kind, "--preset", "ball")
+            view = [kind, "--at", "14,-2,2000", "--pitch", -90, "--quality", "high"]
+            before = self.render(*view)
+            self.succeeds("edit", kind, "dig", "--at", "14,-2", "--size", 100)
+            self.assertAlmostEqual(share_that_differs(before, self.render(*view), by=12), 0.003, delta=0.002)
+
+    def test_a_ground_view_of_an_earth_keeps_to_its_budget(self):
+        for kind in KINDS:
+            report = self.json("render", "--terrain", kind, "--radius", EARTH, "--seed", 7, "--view", "ground", "-o", "x.png")
+            self.assertLess(report["triangles"], 1_500_000)
+            self.assertGreater(report["chunks"], 100 * report["draw_calls"])
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20)
+
+    def test_with_no_device_or_no_display_it_says_what_to_do(self):
+        self.env.pop("DISPLAY", None)
+        self.env.pop("WAYLAND_DISPLAY", None)
+        self.env |= {"XDG_RUNTIME_DIR": str(self.folder), "SDL_VIDEODRIVER": "x11,dummy"}
+        self.fails(1, "no display", "play", "--seed", 1)
+        self.env |= {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}
+        self.fails(1, "mesa-vulkan-drivers", "render", "--seed", 1, "-o", "x.png")
+        self.assertFalse((self.folder / "x.png").exists())

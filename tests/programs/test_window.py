@@ -1,0 +1,164 @@
+"""Drives the real window with keys and mouse, on an X server of its own."""
+
+import math
+import os
+import signal
+import sqlite3
+import struct
+import subprocess
+import time
+
+from program import KINDS, ProgramTest, read_png, share_that_differs
+
+
+class Window(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        number, for_server = os.pipe()
+        server = ["Xvfb", "-displayfd", str(for_server), "-screen", "0", "640x480x24", "-fbdir", self.folder]
+        self.background([*server, "-nolisten", "tcp", "-noreset"], pass_fds=[for_server])
+        os.close(for_server)
+        with os.fdopen(number) as pipe:
+            self.env["DISPLAY"] = ":" + pipe.readline().strip()
+        # Only the software driver can show a picture on Xvfb, so the validation layer is tried on that.
+        self.env |= {"SDL_VIDEODRIVER": "x11", "TERRELLA_VALIDATE": "1", "MESA_VK_WSI_DEBUG": "sw"}
+        self.errors = self.folder / "errors"
+
+    def background(self, command, **options):
+        process = subprocess.Popen(command, env=self.env, stderr=subprocess.DEVNULL, **options)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+
+    def play(self, *words, ready=True):
+        with self.errors.open("w") as errors:
+            game = self.start("play", "--size", "640x480", *words, stderr=errors)
+        if ready:
+            self.assertEqual(game.stdout.readline(), "ready\n", self.errors.read_text())
+        return game
+
+    def stop(self, game):
+        game.send_signal(signal.SIGTERM)
+        self.ended_cleanly(game)
+
+    def ended_cleanly(self, game):
+        self.assertEqual(game.wait(timeout=60), 0, self.errors.read_text())
+        self.assertNotIn("validation", self.errors.read_text())
+
+    def xdotool(self, line):
+        return subprocess.run(["xdotool", *line.split()], env=self.env, check=True, capture_output=True, timeout=60).stdout
+
+    def screen(self, left=220, top=140, right=420, bottom=340):
+        """The green of every second pixel in a rectangle, read from the server's frame buffer."""
+        data = (self.folder / "Xvfb_screen0").read_bytes()
+        header = struct.unpack(">25I", data[:100])
+        start, stride = header[0] + 12 * header[19], header[12]
+        return b"".join(data[start + y * stride :][4 * left + 1 : 4 * right : 8] for y in range(top, bottom, 2))
+
+    def eventually(self, what, condition, meanwhile=None):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, what)
+            if meanwhile:
+                self.xdotool(meanwhile)
+            time.sleep(0.1)
+
+    def stored(self, world, sql):
+        database = sqlite3.connect(self.folder / world)
+        row = database.execute(sql).fetchone()
+        database.close()
+        return row
+
+    def player(self, world, columns):
+        self.eventually("the player is saved", lambda: self.stored(world, "SELECT 1 FROM players"))
+        return self.stored(world, f"SELECT {columns} FROM players")
+
+    def edits(self, world):
+        return self.json("info", world)["edits"]
+
+    def test_walking_digging_building_and_undoing_change_the_picture_and_the_world(self):
+        for kind in KINDS:
+            untouched = self.json("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 212.5)
+            game = self.play(kind, "--at", "0,0", "--time", 10)
+            self.xdotool("search --name ^Terrella$")
+            start = self.player(kind, "x, y, z")
+            self.xdotool("keydown w")
+            self.eventually("walking north", lambda: self.player(kind, "y")[0] > 3)
+            self.xdotool("keyup w")
+            self.eventually("looking down", lambda: self.player(kind, "pitch")[0] < -0.3, "mousemove_relative 0 40 sleep 0.7")
+
+            self.xdotool("sleep 1")
+            level = self.screen()
+            self.xdotool("click 4 mousedown 1")
+            self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
+            self.xdotool("mouseup 1 sleep 1")
+            dug = self.screen()
+            self.xdotool("key 5 click 3")
+            self.eventually("the snow is saved", lambda: self.edits(kind) == 2)
+            self.eventually("the snow is seen", lambda: share_that_differs(dug, self.screen()) > 0.02)
+            self.xdotool("key ctrl+z sleep 0.3 key ctrl+z")
+            self.eventually("both are undone", lambda: self.json("info", kind) == untouched)
+            self.xdotool("key ctrl+y key F2")
+            self.eventually("one is redone", lambda: self.edits(kind) == 1)
+            self.stop(game)
+
+            left_at = self.player(kind, "x, y, z")
+            self.assertGreater(math.dist(start, left_at), 3)
+            self.stop(self.play(kind))
+            self.assertLess(math.dist(left_at, self.player(kind, "x, y, z")), 0.5)
+        shots = sorted((self.folder / "data/terrella/screenshots").iterdir())
+        self.assertEqual([read_png(shot)[:2] for shot in shots], [(640, 480)] * 2)
+
+    def test_a_dweller_steps_and_places_blocks_with_keys_from_the_settings(self):
+        (self.folder / "config/terrella").mkdir(parents=True)
+        (self.folder / "config/terrella/settings.toml").write_text('[keys]\nforward = "Up"\n')
+        self.succeeds("new", "w", "--preset", "ball", "--radius", 53)
+        game = self.play("w")
+        self.xdotool("key c")
+        self.eventually("moving cell by cell", lambda: self.player("w", "dwelling") == (1,))
+        self.xdotool("sleep 1.5")
+        start = self.player("w", "x, y, z")
+        self.xdotool("key Up")
+        self.eventually("one step", lambda: abs(math.dist(start, self.player("w", "x, y, z")) - 1) < 0.15)
+        self.xdotool("click 3")
+        self.eventually("a block is placed", lambda: self.edits("w") == 1)
+        self.stop(game)
+
+    def test_it_survives_resizing_and_minimising_and_closes_cleanly(self):
+        self.background(["openbox"])
+        self.eventually("the window manager", lambda: subprocess.run(["xdotool", "get_num_desktops"], env=self.env, capture_output=True).returncode == 0)
+        game = self.play("--seed", 7, "--radius", 60, "--time", 12)
+        window = int(self.xdotool("search --onlyvisible --name ^Terrella$"))
+        for size in ("200 150", "1 1", "630 100", "333 444", "600 420"):
+            self.xdotool(f"windowsize {window} {size} sleep 0.5")
+        self.eventually("the picture fills the window", lambda: len(set(self.screen(450, 330, 560, 400))) > 5)
+        self.xdotool(f"windowminimize --sync {window}")
+        self.eventually("the window is gone", lambda: len(set(self.screen())) == 1)
+        self.xdotool(f"sleep 1 windowactivate --sync {window}")
+        self.eventually("the picture is back", lambda: len(set(self.screen())) > 20)
+        self.xdotool("key alt+F4")
+        self.ended_cleanly(game)
+
+    def test_the_menus_create_a_world_and_continue_it(self):
+        def click(x, y):
+            self.xdotool(f"mousemove {x} {y} sleep 0.6 mousedown 1 sleep 0.6 mouseup 1 sleep 0.6")
+
+        def open_menu():
+            self.eventually("the last window is gone", lambda: len(set(self.screen())) == 1)
+            game = self.play(ready=False)
+            self.eventually("the menu", lambda: len(set(self.screen(30, 170, 280, 310))) > 50)
+            return game
+
+        game = open_menu()
+        click(150, 210)  # New world
+        click(150, 321)  # Create and play
+        self.assertEqual(game.stdout.readline(), "ready\n")
+        self.xdotool("click 1 key Escape sleep 1")
+        click(320, 313)  # Quit
+        self.ended_cleanly(game)
+        (world,) = (self.folder / "data/terrella/worlds").iterdir()
+
+        game = open_menu()
+        click(150, 203)  # Continue
+        self.assertEqual(game.stdout.readline(), "ready\n")
+        self.fails(1, "in use", "undo", world)
+        self.stop(game)

@@ -1,0 +1,115 @@
+"""The commands that make, change and look after world files."""
+
+import resource
+import sqlite3
+import subprocess
+
+from program import KINDS, ProgramTest
+
+CLEAN_SCRIPT = "dig --at -10,20 --size 3\nbuild --at 5,6,9 --size 2 --shape box --material brick\n"
+
+
+class Worlds(ProgramTest):
+    def new(self, name="w", kind="hex"):
+        return self.json("new", name, "--terrain", kind, "--seed", 7, "--radius", 425)
+
+    def test_edits_are_counted_undone_and_redone(self):
+        for kind in KINDS:
+            first = self.new(kind, kind)
+            self.assertEqual(first, self.json("info", "--terrain", kind, "--seed", 7, "--radius", 425))
+            ground = self.json("probe", kind, "--at", "45,0")["ground_height"]
+            dug = self.json("edit", kind, "dig", "--at", "45,0", "--size", 5)
+            self.assertGreater(sum(dug["removed"].values()), 150)
+            self.assertEqual(dug["added"], {})
+            self.assertAlmostEqual(self.json("probe", kind, "--at", "45,0")["ground_height"], ground - 5, delta=0.7)
+            built = self.json("edit", kind, "BUILD", "--at", "45,0", "--size", 1, "--material", "Gold")
+            self.assertEqual((list(built["added"]), built["edits"]), (["gold"], 2))
+            self.assertEqual(self.json("undo", kind)["content_hash"], dug["content_hash"])
+            self.assertEqual(self.json("undo", kind, "-n", 5)["undone"], 1)
+            self.assertEqual(self.json("info", kind), first)
+            self.fails(1, "nothing to undo", "undo", kind)
+            self.assertEqual(self.json("redo", kind, "-n", 2)["content_hash"], built["content_hash"])
+            self.assertTrue(self.json("check", kind)["ok"])
+
+    def test_a_pit_dug_inland_stays_dry(self):
+        for kind in KINDS:
+            self.new(kind, kind)
+            height = self.json("probe", kind, "--at", "45,0")["ground_height"]
+            self.assertGreater(height, 2)
+            self.succeeds("edit", kind, "dig", "--at", "45,0", "--size", height + 10)
+            pit = self.json("probe", kind, "--at", "45,0")
+            self.assertLess(pit["ground_height"], -5)
+            self.assertFalse(pit["under_water"])
+
+    def test_scripts_are_read_as_people_save_them(self):
+        self.new("clean")
+        self.assertEqual(self.succeeds("edit", "clean", "--script", "-", input=CLEAN_SCRIPT).stdout, "saved 2\n")
+        typed = "# Mine\r\n\r\n  DIG\t--AT \u221210, 20 --size=3 # pit\r\nBuild --at '5,6,9' --size 2 --shape Box "
+        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+            self.new(encoding)
+            (self.folder / "s").write_bytes((typed + "--material BRICK").encode(encoding))
+            self.assertEqual(self.succeeds("edit", encoding, "--script", "s").stdout.splitlines()[-1], "saved 2")
+            self.assertEqual(self.json("info", encoding), self.json("info", "clean"))
+
+    def test_a_bad_line_is_told_by_its_number_and_a_bad_file_changes_nothing(self):
+        first = self.new()
+        for line, cause in [
+            ("dug --at 0,0 --size 1", "use dig, build, paint, smooth or flatten"),
+            ("dig --at 0,0", "--size is missing"),
+            ("dig --at 0,0 --sise 1", "did you mean --size?"),
+            ("dig --at 0,0 --size 1e9", "at most 128"),
+            ("dig --at 0,0 --size 1,5", "not a finite number"),
+            ("dig --at 0,0 --size 1 --size 2", "given twice"),
+            ("build --at 0,0 --size 1 --material air", "use stone, dirt"),
+            ("x" * 70_000, "longer than"),
+        ]:
+            (self.folder / "s").write_text(CLEAN_SCRIPT + "\n" + line)
+            self.assertIn("s: line 4: ", self.fails(2, cause, "edit", "w", "--script", "s").stderr)
+        self.assertEqual(self.json("info", "w"), first)
+        piped = self.fails(2, "standard input: line 3", "edit", "w", "--script", "-", input=CLEAN_SCRIPT + "oops\n")
+        self.assertEqual((piped.stdout, self.json("info", "w")["edits"]), ("saved 2\n", 2))
+
+    def test_readers_work_beside_a_writer_and_a_second_writer_is_refused(self):
+        self.new()
+        writer = self.start("edit", "w", "--script", "-", stdin=subprocess.PIPE)
+        writer.stdin.write(CLEAN_SCRIPT)
+        writer.stdin.flush()
+        while writer.stdout.readline() != "saved 2\n":
+            self.assertIsNone(writer.poll())
+        self.fails(1, "w: is in use", "undo", "w")
+        self.assertEqual(self.json("backup", "w", "copy"), self.json("info", "w"))
+        self.assertTrue(self.json("check", "copy")["ok"])
+        self.succeeds("export", "w", "--level", 3, "-o", "w.ply")
+        writer.stdin.close()
+        self.assertEqual(writer.wait(), 0)
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["copy", "w", "w.ply"])
+
+    def test_no_command_overwrites_a_world(self):
+        first = self.new("w.png")
+        self.new()
+        self.fails(1, "never overwritten", "new", "w.png", "--seed", 1)
+        self.fails(1, "never overwritten", "backup", "w", "w.png")
+        self.fails(1, "never overwritten", "map", "w", "-o", "w.png")
+        self.assertEqual(self.json("info", "w.png"), first)
+
+    def test_check_names_the_damage(self):
+        self.new()
+        self.succeeds("edit", "w", "dig", "--at", "0,0", "--size", 0.1)
+        database = sqlite3.connect(self.folder / "w", isolation_level=None)
+        database.execute("UPDATE chunks SET checksum = 1 WHERE level = 0")
+        database.close()
+        self.fails(1, "level 0 is damaged", "check", "w")
+        self.fails(1, "level 0 is damaged", "probe", "w", "--at", "0,0")
+
+    def test_an_edit_that_cannot_be_written_is_retried_until_it_can(self):
+        self.new()
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, resource.RLIM_INFINITY))
+
+        process = self.start("edit", "w", "dig", "--at", "0,0", "--size", 60, stderr=subprocess.PIPE, preexec_fn=limit)
+        self.assertIn("trying again", process.stderr.readline())
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+        self.assertEqual(process.wait(), 0)
+        self.assertEqual(self.json("info", "w")["edits"], 1)
+        self.succeeds("check", "w")
