@@ -1,0 +1,6 @@
+if(TERRELLA_GRAPHICS)
+  add_executable(terrella-flight flight.cpp)
+  terrella_configure(terrella-flight)
+  target_include_directories(terrella-flight PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(terrella-flight PRIVATE terrella::engine terrella::render)
+endif()

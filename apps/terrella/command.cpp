@@ -33,7 +33,8 @@ std::optional<double> Arguments::number(const std::string& name, double low, dou
 
 std::optional<int> Arguments::integer(const std::string& name, int low, int high) const {
   const std::optional<double> value = number(name, low, high);
-  if (value && *value != std::floor(*value)) throw UsageError(fmt::format("{} must be a whole number, not {}", name, *value));
+  if (value && *value != std::floor(*value))
+    throw UsageError(fmt::format("{} must be a whole number, not {}", name, *value));
   return value ? std::optional(int(*value)) : std::nullopt;
 }
 
@@ -45,13 +46,15 @@ std::optional<std::vector<int>> Arguments::dimensions(const std::string& name, s
     sizes.push_back(size >= 1 && size <= high && size == std::floor(size) ? int(size) : 0);
   }
   if (sizes.size() != count || std::ranges::count(sizes, 0) != 0) {
-    throw UsageError(fmt::format("{}: '{}' must be {} whole numbers from 1 to {}, written like {}", name, text(name), count, high,
-                                 count == 2 ? "1280x720" : "256x256x64"));
+    throw UsageError(fmt::format("{}: '{}' must be {} whole numbers from 1 to {}, written like {}", name, text(name),
+                                 count, high, count == 2 ? "1280x720" : "256x256x64"));
   }
   return sizes;
 }
 
-std::optional<Place> Arguments::place() const { return has("--at") ? std::optional(parse_place("--at", text("--at"))) : std::nullopt; }
+std::optional<Place> Arguments::place() const {
+  return has("--at") ? std::optional(parse_place("--at", text("--at"))) : std::nullopt;
+}
 
 int Arguments::workers() const { return integer("--threads", 1, 256).value_or(JobPool::hardware_threads()) - 1; }
 
@@ -66,7 +69,8 @@ Planet Arguments::planet() const {
 std::unique_ptr<World> Arguments::world(Access access) const {
   if (!has("WORLD")) return std::make_unique<World>(planet());
   if (!request_in(*this).empty()) {
-    throw UsageError(fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
+    throw UsageError(
+        fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
   }
   return std::make_unique<World>(text("WORLD"), access);
 }
@@ -81,7 +85,9 @@ Options planet_options() {
 }
 
 Options planet_or_world() {
-  return Options{{"WORLD", "FILE", "A world file. Without one, the options below describe a planet that is not saved"}} + planet_options();
+  return Options{
+             {"WORLD", "FILE", "A world file. Without one, the options below describe a planet that is not saved"}} +
+         planet_options();
 }
 
 Option world_option() { return {"WORLD", "FILE", "A world file", true}; }

@@ -25,8 +25,10 @@ void save_patiently(World& world) {
     try {
       return world.save();
     } catch (const Error& failure) {
-      if (clock.seconds() > save_patience) throw Error(fmt::format("{}; the latest changes were not saved", failure.what()));
-      if (!warned) fmt::print(stderr, "terrella: {}; trying again for {} seconds\n", printable(failure.what()), save_patience);
+      if (clock.seconds() > save_patience)
+        throw Error(fmt::format("{}; the latest changes were not saved", failure.what()));
+      if (!warned)
+        fmt::print(stderr, "terrella: {}; trying again for {} seconds\n", printable(failure.what()), save_patience);
     }
   }
 }
@@ -53,7 +55,8 @@ std::vector<Field> outcome(World& world, const Tally& tally) {
 
 class ScriptRun {
  public:
-  ScriptRun(World& world, std::string name, bool json) : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
+  ScriptRun(World& world, std::string name, bool json)
+      : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
 
   // A file is checked from end to end first, so that a bad one changes nothing.
   void run_file() {
@@ -129,13 +132,15 @@ class ScriptRun {
 void edit(const Arguments& arguments) {
   std::vector<std::string> words;
   if (arguments.has("TOOL")) words.push_back(arguments.text("TOOL"));
-  if (words.empty() != arguments.has("--script")) throw UsageError("give either a tool (dig, build, paint, smooth or flatten) or --script");
+  if (words.empty() != arguments.has("--script"))
+    throw UsageError("give either a tool (dig, build, paint, smooth or flatten) or --script");
   for (const std::string flag : {"--at", "--size", "--shape", "--material"}) {
     if (arguments.has(flag)) words.push_back(flag + "=" + arguments.text(flag));
   }
 
   if (arguments.has("--script")) {
-    if (!words.empty()) throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
+    if (!words.empty())
+      throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
     const std::unique_ptr<World> world = arguments.world(Access::write);
     ScriptRun script(*world, arguments.text("--script"), arguments.has("--json"));
     arguments.text("--script") == "-" ? script.run_input() : script.run_file();
@@ -150,7 +155,8 @@ void edit(const Arguments& arguments) {
   print_report(outcome(*world, tally), arguments.has("--json"));
 }
 
-Command history_command(const std::string& name, const std::string& done, const std::string& summary, bool (World::*step)()) {
+Command history_command(const std::string& name, const std::string& done, const std::string& summary,
+                        bool (World::*step)()) {
   const auto run = [name, done, step](const Arguments& arguments) {
     const int wanted = arguments.integer("-n", 1, 1'000'000'000).value_or(1);
     const std::unique_ptr<World> world = arguments.world(Access::write);
@@ -164,13 +170,19 @@ Command history_command(const std::string& name, const std::string& done, const 
     fields.front() = {done, count};
     print_report(fields, arguments.has("--json"));
   };
-  return {name, summary, name + " my.world -n 3", {world_option(), {"-n", "N", "How many edits; default 1"}, json_option()}, run};
+  return {name,
+          summary,
+          name + " my.world -n 3",
+          {world_option(), {"-n", "N", "How many edits; default 1"}, json_option()},
+          run};
 }
 
 }  // namespace
 
 std::vector<Command> edit_commands() {
-  return {{"edit", "Dig, build, paint, smooth or flatten", "edit my.world build --at -33.9,18.4 --size 4 --shape box --material brick",
+  return {{"edit",
+           "Dig, build, paint, smooth or flatten",
+           "edit my.world build --at -33.9,18.4 --size 4 --shape box --material brick",
            {world_option(),
             {"TOOL", "NAME", "dig, build, paint, smooth or flatten"},
             {"--at", "LAT,LON[,HEIGHT]", "The brush's centre; without a height, on the ground"},

@@ -29,7 +29,8 @@ class LineReader {
   std::optional<std::string_view> next() {
     ++number_;
     std::size_t end = text_.find('\n', start_);
-    for (; end == std::string::npos && !ended_ && text_.size() - start_ <= longest_line; end = text_.find('\n', start_)) read_more();
+    for (; end == std::string::npos && !ended_ && text_.size() - start_ <= longest_line; end = text_.find('\n', start_))
+      read_more();
     end = std::min(end, text_.size());
     if (start_ >= text_.size()) return std::nullopt;
     if (end - start_ > longest_line) throw UsageError("the line is longer than 65536 bytes");

@@ -27,7 +27,9 @@ void declare(CLI::App& app, const Command& command, std::map<std::string, std::s
     if (option.value_name.empty()) {
       parser->add_flag_callback(option.name, [&values, key] { values[key] = ""; }, option.help);
     } else {
-      parser->add_option_function<std::string>(option.name, [&values, key](const std::string& text) { values[key] = text; }, option.help)
+      parser
+          ->add_option_function<std::string>(
+              option.name, [&values, key](const std::string& text) { values[key] = text; }, option.help)
           ->type_name(option.value_name)
           ->required(option.required);
     }
@@ -59,7 +61,8 @@ void run(int argc, char** argv) {
   } catch (const CLI::ParseError& fault) {
     throw UsageError(fmt::format("{}; see --help", fault.what()));
   }
-  const auto chosen = std::ranges::find_if(commands, [&app](const Command& command) { return app.got_subcommand(command.name); });
+  const auto chosen =
+      std::ranges::find_if(commands, [&app](const Command& command) { return app.got_subcommand(command.name); });
   if (chosen == commands.end()) throw UsageError("name a command; 'terrella --help' lists them");
   chosen->run(Arguments(values));
   if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");

@@ -29,7 +29,8 @@ void export_planet(const Arguments& arguments) {
   const ExportPlan plan = plan_export(world->kind(), cutout, level);
   OutputFile file(arguments.text("--output"));
   const double cell_size = world->kind().spacing(plan.level);
-  if (!level) fmt::print(stderr, "exporting level {}, with cells of {:.3g} m; --level chooses another\n", plan.level, cell_size);
+  if (!level)
+    fmt::print(stderr, "exporting level {}, with cells of {:.3g} m; --level chooses another\n", plan.level, cell_size);
   ProgressBar bar("Meshing");
   const WeldedMesh mesh = build_export(world->terrain(), plan, jobs, [&bar](double share) { bar.show(share); });
   write_mesh(mesh, format, file);
@@ -46,13 +47,15 @@ void mesh_raw_volume(const Arguments& arguments) {
   const auto level = float(arguments.number("--iso", 0, 254.999).value_or(0));
   const int repeats = arguments.integer("--repeat", 1, 10'000).value_or(1);
   const std::size_t expected = std::size_t(size[0]) * std::size_t(size[1]) * std::size_t(size[2]);
-  if (expected > largest_volume) throw UsageError(fmt::format("--dims: a volume may have at most {} samples", largest_volume));
+  if (expected > largest_volume)
+    throw UsageError(fmt::format("--dims: a volume may have at most {} samples", largest_volume));
   const MeshFormat format = arguments.has("--output") ? mesh_format_of(arguments.text("--output")) : MeshFormat::ply;
 
   const std::string& path = arguments.text("VOLUME");
   const auto require_size = [&](std::size_t actual) {
     if (actual == expected) return;
-    throw Error(fmt::format("{}: has {} bytes, but --dims {} needs {}", path, actual, arguments.text("--dims"), expected));
+    throw Error(
+        fmt::format("{}: has {} bytes, but --dims {} needs {}", path, actual, arguments.text("--dims"), expected));
   };
   std::error_code unknown;
   if (const auto actual = std::filesystem::file_size(path, unknown); !unknown) require_size(actual);
@@ -61,7 +64,8 @@ void mesh_raw_volume(const Arguments& arguments) {
   std::optional<OutputFile> file;
   if (arguments.has("--output")) file.emplace(arguments.text("--output"));
 
-  const Volume volume = {{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, {size[0], size[1], size[2]}};
+  const Volume volume = {{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
+                         {size[0], size[1], size[2]}};
   std::vector<ProtoMesh> meshes;
   double best = HUGE_VAL;
   for (int i = 0; i < repeats; ++i) {
@@ -83,14 +87,17 @@ void mesh_raw_volume(const Arguments& arguments) {
 
 std::vector<Command> mesh_commands() {
   return {{"export", "Write the solid ground as one closed mesh", "export --radius 100 --seed 7 -o planet.ply",
-           planet_or_world() + Options{{"-o,--output", "OUT", "A .ply or .stl file", true},
-                                       {"--level", "L", "0 is the finest, and each level doubles the cells; default: the finest that is comfortable"},
-                                       {"--at", "LAT,LON[,HEIGHT]", "The middle of a region"},
-                                       {"--extent", "M", "The width of that region"},
-                                       threads_option(),
-                                       json_option()},
+           planet_or_world() +
+               Options{{"-o,--output", "OUT", "A .ply or .stl file", true},
+                       {"--level", "L",
+                        "0 is the finest, and each level doubles the cells; default: the finest that is comfortable"},
+                       {"--at", "LAT,LON[,HEIGHT]", "The middle of a region"},
+                       {"--extent", "M", "The width of that region"},
+                       threads_option(),
+                       json_option()},
            export_planet},
-          {"mesh", "Run the smooth terrain's mesher over a volume of bytes, on one thread",
+          {"mesh",
+           "Run the smooth terrain's mesher over a volume of bytes, on one thread",
            "mesh head.raw --dims 175x248x58 --iso 127.5 -o head.ply",
            {{"VOLUME", "FILE", "Unsigned bytes, x fastest", true},
             {"--dims", "XxYxZ", "The volume's size", true},

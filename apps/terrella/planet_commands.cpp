@@ -9,7 +9,9 @@
 namespace terrella {
 namespace {
 
-void print_info(const Arguments& arguments) { print_report(describe(*arguments.world(Access::read)), arguments.has("--json")); }
+void print_info(const Arguments& arguments) {
+  print_report(describe(*arguments.world(Access::read)), arguments.has("--json"));
+}
 
 void probe(const Arguments& arguments) {
   const Vec3 up = direction_of(parse_place("--at", arguments.text("--at")).lat_lon);
@@ -32,8 +34,9 @@ void map(const Arguments& arguments) {
   const std::unique_ptr<World> world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
   write_png(draw_map(world->terrain(), size[0], size[1], jobs), file);
-  print_report({{"width", std::int64_t{size[0]}}, {"height", std::int64_t{size[1]}}, {"seed", world->kind().planet().seed}},
-               arguments.has("--json"));
+  print_report(
+      {{"width", std::int64_t{size[0]}}, {"height", std::int64_t{size[1]}}, {"seed", world->kind().planet().seed}},
+      arguments.has("--json"));
 }
 
 }  // namespace
@@ -52,7 +55,8 @@ std::vector<Field> describe(World& world) {
           {"levels", std::int64_t{world.kind().root_level() + 1}},
           {"edits", world.edit_count()},
           {"content_hash", fmt::format("{:016x}", world.terrain().content_hash())},
-          {"format_version", std::int64_t{world.store() != nullptr ? world.store()->format_version() : world_format_version}},
+          {"format_version",
+           std::int64_t{world.store() != nullptr ? world.store()->format_version() : world_format_version}},
           {"generator_version", std::int64_t{generator_version}}};
 }
 

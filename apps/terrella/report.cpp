@@ -23,7 +23,8 @@ std::string to_text(const Json& value) {
   if (value.empty()) return "none";
   if (!value.is_object()) return value.dump();
   std::string list;
-  for (const auto& [name, count] : value.items()) list += fmt::format("{}{} {}", list.empty() ? "" : ", ", count.dump(), name);
+  for (const auto& [name, count] : value.items())
+    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", count.dump(), name);
   return list;
 }
 
@@ -31,7 +32,8 @@ std::string to_text(const Json& value) {
 
 void print_report(const std::vector<Field>& fields, bool json) {
   Json object = Json::object();
-  for (const auto& [name, value] : fields) object[name] = std::visit([](const auto& held) { return to_json(held); }, value);
+  for (const auto& [name, value] : fields)
+    object[name] = std::visit([](const auto& held) { return to_json(held); }, value);
   if (json) {
     fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
     return;

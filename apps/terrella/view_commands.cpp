@@ -13,7 +13,8 @@ namespace {
 #if TERRELLA_GRAPHICS
 
 std::optional<Quality> quality_in(const Arguments& arguments) {
-  return arguments.has("--quality") ? std::optional(parse_quality("--quality", arguments.text("--quality"))) : std::nullopt;
+  return arguments.has("--quality") ? std::optional(parse_quality("--quality", arguments.text("--quality")))
+                                    : std::nullopt;
 }
 
 ViewRequest view_in(const Arguments& arguments) {
@@ -45,7 +46,8 @@ void render(const Arguments& arguments) {
   constexpr std::array<std::string_view, 1> debug_modes = {"mask"};
   SnapshotRequest request = {.view = view_in(arguments), .lamp = arguments.has("--lamp")};
   const bool has_height = request.view.place && request.view.place->height;
-  request.from_orbit = arguments.has("--view") ? parse_choice("--view", arguments.text("--view"), views) == 0 : !has_height;
+  request.from_orbit =
+      arguments.has("--view") ? parse_choice("--view", arguments.text("--view"), views) == 0 : !has_height;
   request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
@@ -66,7 +68,9 @@ void render(const Arguments& arguments) {
 
 #else
 
-void play(const Arguments& /*arguments*/) { throw Error("this build has no graphics; build again with -DTERRELLA_GRAPHICS=ON"); }
+void play(const Arguments& /*arguments*/) {
+  throw Error("this build has no graphics; build again with -DTERRELLA_GRAPHICS=ON");
+}
 constexpr auto render = play;
 
 #endif
@@ -85,7 +89,8 @@ Options view_options() {
 
 std::vector<Command> view_commands() {
   return {{"play", "Open a window, and walk, dig and build", "play --terrain smooth --seed 7",
-           planet_or_world() + view_options() + Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
+           planet_or_world() + view_options() +
+               Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
            play},
           {"render", "Draw a picture, with no window", "render --seed 7 --view ground -o view.png",
            planet_or_world() +

@@ -40,8 +40,11 @@ std::vector<Command> world_commands() {
   return {{"new", "Make a world file", "new my.world --terrain smooth --radius 6000",
            Options{world_option()} + planet_options() + Options{json_option()}, make_world},
           {"check", "Verify everything stored in a world", "check my.world", {world_option(), json_option()}, check},
-          {"backup", "Copy a world, even while it is being played", "backup my.world copy.world",
-           {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()}, backup}};
+          {"backup",
+           "Copy a world, even while it is being played",
+           "backup my.world copy.world",
+           {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()},
+           backup}};
 }
 
 }  // namespace terrella

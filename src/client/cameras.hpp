@@ -6,7 +6,9 @@
 namespace terrella {
 
 /// Looks from a point along a pose's heading, so many radians above level.
-inline Camera camera_at(const Vec3& eye, const Pose& pose, double pitch) { return {eye, pose.gaze(pitch), pose.right()}; }
+inline Camera camera_at(const Vec3& eye, const Pose& pose, double pitch) {
+  return {eye, pose.gaze(pitch), pose.right()};
+}
 
 /// Looks down on the whole globe, with a pose's heading at the top, in a picture of this width for its height.
 Camera orbit_camera(const Landscape& landscape, const Pose& over, double aspect);

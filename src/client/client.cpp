@@ -63,7 +63,8 @@ class Client {
 
   Quality quality() const {
     const bool chosen_since = settings_.quality != loaded_quality_;
-    return (chosen_since || !asked_quality_ ? settings_.quality : asked_quality_).value_or(gpu_.is_software() ? Quality::low : Quality::medium);
+    return (chosen_since || !asked_quality_ ? settings_.quality : asked_quality_)
+        .value_or(gpu_.is_software() ? Quality::low : Quality::medium);
   }
 
   // A software renderer's time goes on pixels, so it is given few.
@@ -73,7 +74,9 @@ class Client {
     return settings_.resolution.value_or(thrifty ? std::min(std::sqrt(software_pixels / width / height), 1.0) : 1);
   }
 
-  DetailView detail_for(const Scene& scene) const { return renderer_->detail_for(scene, int(window_.pixels().height * resolution())); }
+  DetailView detail_for(const Scene& scene) const {
+    return renderer_->detail_for(scene, int(window_.pixels().height * resolution()));
+  }
 
   void show(Screen screen) {
     if (screen_ == Screen::settings) save_settings();
@@ -237,7 +240,8 @@ class Client {
     const gui::Panel panel("leaving", {0.5F, 0.5F}, true);
     gui::title("Cannot save");
     gui::text(printable(save_problem_), gui::alarm, gui::menu_width());
-    gui::text("Your latest edits are kept in memory, and will be saved as soon as that is put right.", gui::dim, gui::menu_width());
+    gui::text("Your latest edits are kept in memory, and will be saved as soon as that is put right.", gui::dim,
+              gui::menu_width());
     if (gui::button("Keep playing")) show(Screen::game);
     if (gui::button("Quit, and lose them")) throw Error(save_problem_ + "; the latest changes were not saved");
   }

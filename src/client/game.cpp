@@ -26,7 +26,8 @@ PlayerRecord starting_record(World& world, const ViewRequest& view) {
 
 }  // namespace
 
-Game::Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs, MeshDevice& device)
+Game::Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
+           MeshDevice& device)
     : world_(std::move(world)),
       settings_(settings),
       simulation_(std::make_unique<Simulation>(*world_, jobs)),
@@ -49,7 +50,10 @@ Game::Status Game::status() const {
   return {.position = pose.position,
           .heading = glm::mod(heading, 360.0),
           .hour = glm::mod(12 + (lat_lon_of(pose.position).longitude - sun_longitude_) / 15, 24.0),
-          .mode = walker == nullptr ? "cell by cell" : walker->flying ? "flying" : walker->swimming ? "swimming" : "walking",
+          .mode = walker == nullptr  ? "cell by cell"
+                  : walker->flying   ? "flying"
+                  : walker->swimming ? "swimming"
+                                     : "walking",
           .dwelling = walker == nullptr,
           .toolbox = toolbox()};
 }
@@ -153,7 +157,8 @@ void Game::autosave() {
 }
 
 Scene Game::scene(double seconds) {
-  Scene scene = {.kind = &world_->kind(), .meshes = &meshes_, .sun_longitude = sun_longitude_, .time = time_, .lamp = lamp_};
+  Scene scene = {
+      .kind = &world_->kind(), .meshes = &meshes_, .sun_longitude = sun_longitude_, .time = time_, .lamp = lamp_};
   if (simulation_->registry().all_of<Walker>(player_)) {
     show_walker(scene);
   } else {
@@ -167,14 +172,16 @@ Scene Game::scene(double seconds) {
 
 void Game::show_walker(Scene& scene) {
   // The head turns at once, without waiting for a tick.
-  auto [pose, walker] = std::pair(simulation_->registry().get<Pose>(player_), simulation_->registry().get<Walker>(player_));
+  auto [pose, walker] =
+      std::pair(simulation_->registry().get<Pose>(player_), simulation_->registry().get<Walker>(player_));
   look(pose, walker, simulation_->registry().get<WalkerInput>(player_));
   pose.move_to(simulation_->smooth_pose(player_).position);
   walker.step_lag = 0;
   scene.camera = camera_at(walker.eye(pose), pose, walker.pitch);
 
   scene.highlight = aim(world_->terrain(), pose, walker, toolbox(), Tool::dig);
-  const std::optional<Brush> target = scene.highlight ? scene.highlight : aim(world_->terrain(), pose, walker, toolbox(), toolbox().tool);
+  const std::optional<Brush> target =
+      scene.highlight ? scene.highlight : aim(world_->terrain(), pose, walker, toolbox(), toolbox().tool);
   if (target) add_block_outline(scene, world_->kind().cell_at(target->centre));
 }
 

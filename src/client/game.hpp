@@ -13,8 +13,9 @@ namespace terrella {
 class Simulation;
 
 /// The materials on keys 1 to 9.
-inline constexpr std::array hotbar = {Material::stone,  Material::dirt,  Material::grass, Material::sand, Material::snow,
-                                      Material::planks, Material::brick, Material::slate, Material::gold};
+inline constexpr std::array hotbar = {Material::stone, Material::dirt,  Material::grass,
+                                      Material::sand,  Material::snow,  Material::planks,
+                                      Material::brick, Material::slate, Material::gold};
 
 /// One player on one world: turns their input into the simulation's, and its state into a scene.
 class Game {
@@ -30,7 +31,8 @@ class Game {
   };
 
   /// The player is where they left off, unless the view names a place.
-  Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs, MeshDevice& device);
+  Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
+       MeshDevice& device);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game();

@@ -47,11 +47,13 @@ void set_style(float scale) {
   style.ItemSpacing = {8, 5};
   style.ScaleAllSizes(scale);
   style.Colors[ImGuiCol_WindowBg] = {0.04F, 0.06F, 0.1F, 0.62F};
-  for (const int part : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Header}) style.Colors[part] = {0.17F, 0.25F, 0.38F, 0.85F};
+  for (const int part : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Header})
+    style.Colors[part] = {0.17F, 0.25F, 0.38F, 0.85F};
   for (const int part : {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered}) {
     style.Colors[part] = {0.26F, 0.4F, 0.6F, 1};
   }
-  for (const int part : {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_NavHighlight}) style.Colors[part] = ImColor(gui::accent);
+  for (const int part : {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_NavHighlight})
+    style.Colors[part] = ImColor(gui::accent);
 }
 
 }  // namespace
@@ -126,7 +128,9 @@ Panel::Panel(const char* id, ImVec2 anchor, bool takes_input) {
   if (takes_input) ImGui::SetNextWindowBgAlpha(0.88F);
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
-                   (takes_input ? 0 : ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoScrollbar));
+                   (takes_input ? 0
+                                : ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing |
+                                      ImGuiWindowFlags_NoScrollbar));
 }
 
 void text(const std::string& words, ImU32 colour, float wrap_at) {

@@ -15,7 +15,8 @@ std::string length_text(double metres) {
 void draw_crosshair() {
   const ImVec2 middle = {std::floor(ImGui::GetIO().DisplaySize.x / 2), std::floor(ImGui::GetIO().DisplaySize.y / 2)};
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  for (const auto& [grow, colour] : {std::pair{1.0F, IM_COL32(0, 0, 0, 110)}, std::pair{0.0F, IM_COL32(255, 255, 255, 235)}}) {
+  for (const auto& [grow, colour] :
+       {std::pair{1.0F, IM_COL32(0, 0, 0, 110)}, std::pair{0.0F, IM_COL32(255, 255, 255, 235)}}) {
     const float arm = std::round(ImGui::GetFontSize() * 0.45F) + grow;
     list.AddRectFilled({middle.x - arm, middle.y - 1 - grow}, {middle.x + arm, middle.y + 1 + grow}, colour);
     list.AddRectFilled({middle.x - 1 - grow, middle.y - arm}, {middle.x + 1 + grow, middle.y + arm}, colour);
@@ -27,14 +28,16 @@ void draw_position(World& world, const Game::Status& status) {
   const auto [latitude, longitude] = lat_lon_of(status.position);
   const int digits = world.kind().planet().radius > 50'000 ? 5 : 3;
   const gui::Panel panel("position", {0, 0}, false);
-  gui::text(fmt::format("{:.{}f}° {}  {:.{}f}° {}  {}", std::abs(latitude), digits, latitude < 0 ? 'S' : 'N', std::abs(longitude),
-                        digits, longitude < 0 ? 'W' : 'E', length_text(glm::length(status.position) - world.kind().planet().radius)));
+  gui::text(fmt::format("{:.{}f}° {}  {:.{}f}° {}  {}", std::abs(latitude), digits, latitude < 0 ? 'S' : 'N',
+                        std::abs(longitude), digits, longitude < 0 ? 'W' : 'E',
+                        length_text(glm::length(status.position) - world.kind().planet().radius)));
   gui::text(fmt::format("{:02}:{:02}  facing {}  {}", int(status.hour), int(status.hour * 60) % 60,
                         compass.at(std::size_t(std::lround(status.heading / 45))), status.mode),
             gui::dim);
   if (world.store() == nullptr) gui::text("This planet is not saved", gui::dim);
   if (const std::string problem = world.save_status().problem; !problem.empty()) {
-    gui::text("Cannot save. Your edits are kept, and will be saved as soon as possible.\n" + printable(problem), gui::alarm, gui::menu_width());
+    gui::text("Cannot save. Your edits are kept, and will be saved as soon as possible.\n" + printable(problem),
+              gui::alarm, gui::menu_width());
   }
 }
 
@@ -46,8 +49,9 @@ void draw_tools(const Game::Status& status) {
     gui::text(std::string(name_of(tool)), tool == toolbox.tool ? gui::accent : IM_COL32(150, 160, 175, 255));
     ImGui::SameLine();
   }
-  const std::string brush =
-      status.dwelling || toolbox.radius == 0 ? "one block" : fmt::format("{} {}", name_of(toolbox.shape), length_text(toolbox.radius));
+  const std::string brush = status.dwelling || toolbox.radius == 0
+                                ? "one block"
+                                : fmt::format("{} {}", name_of(toolbox.shape), length_text(toolbox.radius));
   gui::text(fmt::format("{}{}, {}", status.dwelling ? "" : " |  ", info(toolbox.material).name, brush));
 
   const float slot = ImGui::GetFontSize() * 2.8F;
@@ -61,7 +65,8 @@ void draw_tools(const Game::Status& status) {
     if (hotbar[i] == toolbox.material) list.AddNgon(middle, slot * 0.47F, gui::accent, 6, 3);
     const std::string number = std::to_string(i + 1);
     const ImVec2 size = ImGui::CalcTextSize(number.c_str());
-    list.AddText({middle.x - size.x / 2, middle.y - size.y / 2}, red + green > 340 ? IM_COL32_BLACK : IM_COL32_WHITE, number.c_str());
+    list.AddText({middle.x - size.x / 2, middle.y - size.y / 2}, red + green > 340 ? IM_COL32_BLACK : IM_COL32_WHITE,
+                 number.c_str());
     ImGui::Dummy({slot, slot});
   }
 }
@@ -79,7 +84,8 @@ void draw_help(const Settings& settings, const Game::Status& status, bool has_ce
     for (const Action action : list) line(key(action), actions[std::size_t(action)].label);
   };
   std::string moves;
-  for (const Action action : {Action::forward, Action::left, Action::back, Action::right}) moves += std::string(key(action)) + " ";
+  for (const Action action : {Action::forward, Action::left, Action::back, Action::right})
+    moves += std::string(key(action)) + " ";
   line(moves, status.dwelling ? "Step, turn" : "Move");
   line("Left click", "Dig");
   line("Right click", status.dwelling ? "Place" : "Use the tool");
@@ -122,9 +128,11 @@ void Hud::draw_figures(Game& game, const FrameFigures& figures) {
   Terrain& terrain = game.world().terrain();
   const MeshScheduler::Statistics meshes = game.meshes().statistics();
   const auto mebibytes = [](std::size_t bytes) { return double(bytes) / (1 << 20); };
-  gui::text(fmt::format("frame {:.1f} ms ({:.0f} a second)", figures.frame_seconds * 1000, 1 / std::max(figures.frame_seconds, 1e-6)));
-  ImGui::PlotLines("##frames", frame_milliseconds_.data(), int(frame_milliseconds_.size()), int(frames_ % frame_milliseconds_.size()),
-                   nullptr, 0, FLT_MAX, {ImGui::GetFontSize() * 16, ImGui::GetFontSize() * 2.5F});
+  gui::text(fmt::format("frame {:.1f} ms ({:.0f} a second)", figures.frame_seconds * 1000,
+                        1 / std::max(figures.frame_seconds, 1e-6)));
+  ImGui::PlotLines("##frames", frame_milliseconds_.data(), int(frame_milliseconds_.size()),
+                   int(frames_ % frame_milliseconds_.size()), nullptr, 0, FLT_MAX,
+                   {ImGui::GetFontSize() * 16, ImGui::GetFontSize() * 2.5F});
   gui::text(fmt::format("simulation {:.2f} ms, streaming {:.2f} ms\n"
                         "{} triangles, {} meshes, {} calls\n"
                         "{} nodes, {} meshes waiting\n"
@@ -133,9 +141,10 @@ void Hud::draw_figures(Game& game, const FrameFigures& figures) {
                         "{} edits, {} edit records in memory\n"
                         "{} quality on {}",
                         figures.simulation_seconds * 1000, figures.streaming_seconds * 1000, figures.drawn.triangles,
-                        figures.drawn.chunks, figures.drawn.draw_calls, meshes.nodes, meshes.waiting, mebibytes(figures.mesh_bytes),
-                        terrain.loaded().size(), mebibytes(terrain.loaded().bytes()), game.world().edit_count(),
-                        terrain.edits().records_in_memory(), quality_names[std::size_t(figures.quality)], figures.device),
+                        figures.drawn.chunks, figures.drawn.draw_calls, meshes.nodes, meshes.waiting,
+                        mebibytes(figures.mesh_bytes), terrain.loaded().size(), mebibytes(terrain.loaded().bytes()),
+                        game.world().edit_count(), terrain.edits().records_in_memory(),
+                        quality_names[std::size_t(figures.quality)], figures.device),
             gui::dim, gui::menu_width());
 }
 

@@ -12,14 +12,18 @@ void add_quad(Scene& scene, const std::array<ModelVertex, 4>& corners) {
 void add_ellipsoid(Scene& scene, const Vec3& origin, const LocalFrame& axes, const Vec3& centre, const Vec3& size,
                    const glm::vec4& colour) {
   constexpr int rings = 8;
-  const auto to_world = [&axes](const Vec3& local) { return axes.east * local.x + axes.north * local.y + axes.up * local.z; };
+  const auto to_world = [&axes](const Vec3& local) {
+    return axes.east * local.x + axes.north * local.y + axes.up * local.z;
+  };
   const auto corner = [&](int around, int ring) {
     const Vec3 globe = direction_of({180.0 * ring / rings - 90, 180.0 * around / rings});
     const Vec3 unit(globe.z, globe.x, globe.y);
-    return ModelVertex{origin - scene.camera.position + to_world(centre + unit * size), glm::normalize(to_world(unit / size)), colour};
+    return ModelVertex{origin - scene.camera.position + to_world(centre + unit * size),
+                       glm::normalize(to_world(unit / size)), colour};
   };
   for (int ring = 0; ring < rings; ++ring) {
-    for (int i = 0; i < 2 * rings; ++i) add_quad(scene, {corner(i, ring), corner(i + 1, ring), corner(i + 1, ring + 1), corner(i, ring + 1)});
+    for (int i = 0; i < 2 * rings; ++i)
+      add_quad(scene, {corner(i, ring), corner(i + 1, ring), corner(i + 1, ring + 1), corner(i, ring + 1)});
   }
 }
 
@@ -58,7 +62,9 @@ void add_block_outline(Scene& scene, const Cell& cell) {
     for (int side = 0; side < 4; ++side) {
       const Vec3 left = across.bearing(90.0 * side + 90);
       const Vec3 right = across.bearing(90.0 * side);
-      const auto corner = [&](const Vec3& at, const Vec3& out) { return ModelVertex{at + out * thickness, out, colour}; };
+      const auto corner = [&](const Vec3& at, const Vec3& out) {
+        return ModelVertex{at + out * thickness, out, colour};
+      };
       add_quad(scene, {corner(start, left), corner(start, right), corner(end, right), corner(end, left)});
     }
   }

@@ -61,9 +61,11 @@ Settings Settings::load(const std::filesystem::path& path) {
     }
     const SDL_Scancode key = SDL_GetScancodeFromName(entry.value.c_str());
     if (key == SDL_SCANCODE_UNKNOWN) {
-      throw UsageError(fmt::format("{}: '{}' is not a key; use a name such as W, Space, Up or Left Shift", entry.where, entry.value));
+      throw UsageError(fmt::format("{}: '{}' is not a key; use a name such as W, Space, Up or Left Shift", entry.where,
+                                   entry.value));
     }
-    if (std::ranges::count(taken, key) != 0) throw UsageError(fmt::format("{}: '{}' already does something else", entry.where, entry.value));
+    if (std::ranges::count(taken, key) != 0)
+      throw UsageError(fmt::format("{}: '{}' already does something else", entry.where, entry.value));
     taken.push_back(key);
     settings.bind(Action(entry.key), key);
   }
@@ -74,11 +76,13 @@ void Settings::save(const std::filesystem::path& path) const {
   make_folder(path.parent_path());
   OutputFile file(path);
   file.write(fmt::format(
-      "[video]\nquality = {}  # auto, low, medium or high\nresolution = {}  # auto, or from 0.25 to 1\nfield_of_view = {:.4g}\n\n[mouse]\nsensitivity = {:.3g}\n"
+      "[video]\nquality = {}  # auto, low, medium or high\nresolution = {}  # auto, or from 0.25 to 1\nfield_of_view = "
+      "{:.4g}\n\n[mouse]\nsensitivity = {:.3g}\n"
       "invert_y = {}\n\n[keys]\n",
       toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"),
- resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
-  for (std::size_t i = 0; i < actions.size(); ++i) file.write(fmt::format("{} = {}\n", actions[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
+      resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
+  for (std::size_t i = 0; i < actions.size(); ++i)
+    file.write(fmt::format("{} = {}\n", actions[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
   file.commit();
 }
 

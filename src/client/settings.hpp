@@ -80,7 +80,7 @@ struct Settings {
   std::array<SDL_Scancode, actions.size()> keys{};
   double sensitivity = 1;
   bool invert_y = false;
-  double field_of_view = 65;       ///< From top to bottom, in degrees.
+  double field_of_view = 65;  ///< From top to bottom, in degrees.
   // If empty, these two suit the device.
   std::optional<Quality> quality;
   std::optional<double> resolution;  ///< The scene's pixels for each of the window's, along a side.

@@ -8,7 +8,8 @@ bool SettingsMenu::handle(const SDL_Event& event) {
   if (!rebinding_ || event.type != SDL_KEYDOWN) return false;
   const SDL_Scancode key = event.key.keysym.scancode;
   // A key whose name leads elsewhere could not be read back from the file.
-  if (key != SDL_SCANCODE_ESCAPE && key != SDL_SCANCODE_UNKNOWN && SDL_GetScancodeFromName(SDL_GetScancodeName(key)) == key) {
+  if (key != SDL_SCANCODE_ESCAPE && key != SDL_SCANCODE_UNKNOWN &&
+      SDL_GetScancodeFromName(SDL_GetScancodeName(key)) == key) {
     settings_.bind(*rebinding_, key);
   }
   rebinding_.reset();
@@ -27,7 +28,8 @@ bool SettingsMenu::draw() {
     ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &low, &high, format, ImGuiSliderFlags_AlwaysClamp);
   };
   bool automatic = !settings_.resolution;
-  if (ImGui::Checkbox("Resolution to suit the device", &automatic)) settings_.resolution = automatic ? std::nullopt : std::optional(1.0);
+  if (ImGui::Checkbox("Resolution to suit the device", &automatic))
+    settings_.resolution = automatic ? std::nullopt : std::optional(1.0);
   if (settings_.resolution) slider("Resolution", *settings_.resolution, Settings::min_resolution, 1, "%.2f");
   slider("Field of view", settings_.field_of_view, Settings::min_field_of_view, Settings::max_field_of_view, "%.0f°");
   slider("Mouse speed", settings_.sensitivity, Settings::min_sensitivity, Settings::max_sensitivity, "%.2f");
@@ -39,7 +41,8 @@ bool SettingsMenu::draw() {
   for (std::size_t i = 0; i < actions.size(); ++i) {
     if (i % 2 == 1) ImGui::SameLine(em * 17);
     ImGui::PushID(int(i));
-    const char* key = rebinding_ == Action(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
+    const char* key =
+        rebinding_ == Action(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
     if (ImGui::Button(key, {em * 7, 0})) rebinding_ = Action(i);
     ImGui::PopID();
     ImGui::SameLine();

@@ -50,7 +50,13 @@ Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool
   scene.meshes = &meshes;
   Picture picture = renderer.capture(scene, request.view.width, request.view.height);
   const auto [triangles, chunks, draw_calls] = renderer.statistics();
-  return {std::move(picture), triangles,    chunks, draw_calls, arena.bytes_in_use(), load_seconds, clock.seconds() - load_seconds,
+  return {std::move(picture),
+          triangles,
+          chunks,
+          draw_calls,
+          arena.bytes_in_use(),
+          load_seconds,
+          clock.seconds() - load_seconds,
           &gpu.properties().deviceName[0]};
 }
 

@@ -10,7 +10,8 @@ namespace terrella {
 
 struct SnapshotRequest {
   ViewRequest view;
-  /// Looks down on the whole globe, or from the place's height if it has one. Otherwise it looks level, from a person's eyes.
+  /// Looks down on the whole globe, or from the place's height if it has one. Otherwise it looks level, from a person's
+  /// eyes.
   bool from_orbit = false;
   bool lamp = false;
   bool mask = false;

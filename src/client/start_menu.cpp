@@ -14,7 +14,8 @@ namespace {
 
 std::string summary(World& world) {
   const Planet& planet = world.kind().planet();
-  return fmt::format("{}, {}, radius {:.7g} m, {} edits", name_of(planet.preset), name_of(planet.terrain), planet.radius, world.edit_count());
+  return fmt::format("{}, {}, radius {:.7g} m, {} edits", name_of(planet.preset), name_of(planet.terrain),
+                     planet.radius, world.edit_count());
 }
 
 // A row that shows users' text. As a label, "##" in it would hide the rest.
@@ -35,7 +36,9 @@ StartMenu::StartMenu(JobPool& jobs, MeshDevice& device) : jobs_(jobs), device_(d
   back();
 }
 
-void StartMenu::preview(std::unique_ptr<World> world) { preview_ = std::make_unique<Preview>(std::move(world), jobs_, device_); }
+void StartMenu::preview(std::unique_ptr<World> world) {
+  preview_ = std::make_unique<Preview>(std::move(world), jobs_, device_);
+}
 
 void StartMenu::select(const std::filesystem::path& path) {
   path_.fill(0);
@@ -100,7 +103,8 @@ void StartMenu::draw_create(Choice& choice) {
   // The sizes at which hex cells are one metre wide, and Earth's.
   constexpr std::array radii = {53.0, 425.0, 3400.0, 54'400.0, 1'741'000.0, 6'371'000.0};
   int size = int(std::ranges::find(radii, draft_.radius) - radii.begin());
-  ImGui::Combo("Size", &size, "Asteroid, 53 m\0Small, 425 m\0Medium, 3.4 km\0Large, 54 km\0Moon, 1,741 km\0Earth, 6,371 km\0");
+  ImGui::Combo("Size", &size,
+               "Asteroid, 53 m\0Small, 425 m\0Medium, 3.4 km\0Large, 54 km\0Moon, 1,741 km\0Earth, 6,371 km\0");
   draft_.radius = radii.at(std::size_t(size));
   ImGui::InputScalar("Seed", ImGuiDataType_U64, &draft_.seed);
   if (gui::button("Another seed")) draft_.seed = random_seed();
@@ -143,7 +147,11 @@ Scene StartMenu::scene(double seconds, double aspect) {
   Camera camera = orbit_camera(kind.landscape(), {frame.up, frame.north}, aspect);
   // Stepping to the left puts the planet beside the menu.
   camera.position = camera.position * 1.1 - camera.right * (kind.planet().radius * 0.38 * aspect);
-  return {.kind = &kind, .meshes = &preview_->meshes, .camera = camera, .sun_longitude = sun_longitude_at(over, 15), .time = time_};
+  return {.kind = &kind,
+          .meshes = &preview_->meshes,
+          .camera = camera,
+          .sun_longitude = sun_longitude_at(over, 15),
+          .time = time_};
 }
 
 }  // namespace terrella

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 fs::path base_folder(const char* variable, const char* under_home) {
   const char* set = std::getenv(variable);
   const char* home = std::getenv("HOME");
-  return (set != nullptr && set[0] == '/' ? fs::path(set) : fs::path(home != nullptr ? home : ".") / under_home) / "terrella";
+  return (set != nullptr && set[0] == '/' ? fs::path(set) : fs::path(home != nullptr ? home : ".") / under_home) /
+         "terrella";
 }
 
 fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
@@ -25,7 +26,8 @@ fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
 fs::path free_name(const fs::path& folder, const std::string& stem, std::string_view extension) {
   make_folder(folder);
   for (int number = 1;; ++number) {
-    fs::path path = folder / (number == 1 ? fmt::format("{}{}", stem, extension) : fmt::format("{} {}{}", stem, number, extension));
+    fs::path path =
+        folder / (number == 1 ? fmt::format("{}{}", stem, extension) : fmt::format("{} {}{}", stem, number, extension));
     if (std::error_code failure; !fs::exists(fs::symlink_status(path, failure))) return path;
   }
 }

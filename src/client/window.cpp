@@ -25,7 +25,8 @@ Window::Window(int width, int height) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, [](int) { signalled = true; });
   if (!has_display()) {
     SDL_Quit();
-    throw Error("there is no display to open a window on; run this from a desktop, or use 'terrella render' for a picture");
+    throw Error(
+        "there is no display to open a window on; run this from a desktop, or use 'terrella render' for a picture");
   }
   window_ = SDL_CreateWindow("Terrella", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                              SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE);

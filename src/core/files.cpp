@@ -48,7 +48,9 @@ void OutputFile::commit() {
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 || std::rename(partial_.c_str(), path_.c_str()) != 0) fail();
 }
 
-void OutputFile::fail() const { throw Error(fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno))); }
+void OutputFile::fail() const {
+  throw Error(fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno)));
+}
 
 bool is_database(const std::filesystem::path& path) {
   const InputFile file(std::fopen(path.c_str(), "rb"));
@@ -60,7 +62,9 @@ bool is_database(const std::filesystem::path& path) {
 std::string extension_of(const std::filesystem::path& path) { return absl::AsciiStrToLower(path.extension().string()); }
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit) {
-  const auto fail = [&path](std::string_view why) { return Error(fmt::format("{}: cannot read: {}", path.string(), why)); };
+  const auto fail = [&path](std::string_view why) {
+    return Error(fmt::format("{}: cannot read: {}", path.string(), why));
+  };
   const auto too_long = [&] { return fail(fmt::format("it is longer than the limit of {} bytes", limit)); };
   const InputFile file(std::fopen(path.c_str(), "rb"));
   if (!file) throw fail(std::strerror(errno));

@@ -22,7 +22,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   for (const char letter : from) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
+      diagonal =
+          std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
     }
   }
   return row.back();
@@ -32,7 +33,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   std::string text;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const unsigned unit = unsigned(std::uint8_t(bytes[i + (big_endian ? 0 : 1)])) << 8 | std::uint8_t(bytes[i + (big_endian ? 1 : 0)]);
+    const unsigned unit =
+        unsigned(std::uint8_t(bytes[i + (big_endian ? 0 : 1)])) << 8 | std::uint8_t(bytes[i + (big_endian ? 1 : 0)]);
     if (unit < 0x80 || (unit >= 0xd800 && unit < 0xe000)) {
       text += unit < 0x80 ? char(unit) : '?';
       continue;
@@ -80,19 +82,28 @@ std::size_t parse_choice(std::string_view what, std::string_view name, std::span
 }
 
 std::string_view nearest_choice(std::string_view name, std::span<const std::string_view> choices) {
-  return std::ranges::min(choices, {}, [name](std::string_view choice) { return edit_distance(name.substr(0, 64), choice); });
+  return std::ranges::min(choices, {},
+                          [name](std::string_view choice) { return edit_distance(name.substr(0, 64), choice); });
 }
 
 std::string plain_line(std::string_view line) {
   if (std::ranges::all_of(line, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(line);
-  return absl::StrReplaceAll({line.data(), line.size()},
-                             {{"\ufeff", ""}, {"\u200b", ""}, {"\x1a", ""}, {"\u00a0", " "}, {"\u202f", " "}, {"\u2212", "-"},
-                              {"\u201c", "\""}, {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019", "'"}});
+  return absl::StrReplaceAll({line.data(), line.size()}, {{"\ufeff", ""},
+                                                          {"\u200b", ""},
+                                                          {"\x1a", ""},
+                                                          {"\u00a0", " "},
+                                                          {"\u202f", " "},
+                                                          {"\u2212", "-"},
+                                                          {"\u201c", "\""},
+                                                          {"\u201d", "\""},
+                                                          {"\u2018", "'"},
+                                                          {"\u2019", "'"}});
 }
 
 std::string plain_text(std::string_view bytes) {
   const bool big_endian = bytes.starts_with("\xfe\xff");
-  const std::string text = plain_line(big_endian || bytes.starts_with("\xff\xfe") ? from_utf16(bytes, big_endian) : bytes);
+  const std::string text =
+      plain_line(big_endian || bytes.starts_with("\xff\xfe") ? from_utf16(bytes, big_endian) : bytes);
   return absl::StrReplaceAll(text, {{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}});
 }
 

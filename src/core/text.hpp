@@ -25,8 +25,8 @@ std::size_t parse_choice(std::string_view what, std::string_view name, std::span
 /// The choice that is the fewest slips of the keyboard away from a name. There must be at least one.
 std::string_view nearest_choice(std::string_view name, std::span<const std::string_view> choices);
 
-/// A line as editors and word processors leave it, made plain: no byte-order mark, and ordinary spaces, quotes and minus
-/// signs for their typographic forms.
+/// A line as editors and word processors leave it, made plain: no byte-order mark, and ordinary spaces, quotes and
+/// minus signs for their typographic forms.
 std::string plain_line(std::string_view line);
 
 /// A text file's bytes as UTF-8, with plain lines that end in "\n". It may have been UTF-16, with CRLF or CR.

@@ -32,7 +32,8 @@ bool is_supported(CellSource& cells, const CellDweller& dweller);
 ///
 /// A dweller with no ground under it cannot step, so it cannot skip a gap. If the cell ahead is solid it tries the one
 /// above that, and so climbs at most one block.
-std::optional<CellDweller> try_step(const HexKind& kind, CellSource& cells, const CellDweller& dweller, bool backward = false);
+std::optional<CellDweller> try_step(const HexKind& kind, CellSource& cells, const CellDweller& dweller,
+                                    bool backward = false);
 
 /// The cell that it mines or fills.
 Cell cell_in_front(const HexKind& kind, const CellDweller& dweller);

@@ -12,7 +12,8 @@ constexpr int ticks_per_drop = 5;
 
 }  // namespace
 
-void control_dwellers(entt::registry& registry, const HexKind& kind, CellSource& cells, std::vector<BrushRequest>& requests) {
+void control_dwellers(entt::registry& registry, const HexKind& kind, CellSource& cells,
+                      std::vector<BrushRequest>& requests) {
   for (auto [entity, dweller, input] : registry.view<CellDweller, const DwellerInput>().each()) {
     if (dweller.busy > 0 && --dweller.busy > 0) continue;
     const auto* toolbox = registry.try_get<const Toolbox>(entity);

@@ -8,7 +8,8 @@
 namespace terrella {
 
 /// Acts on the DwellerInput of each CellDweller that is not busy. Mining and placing need a Toolbox, for its material.
-void control_dwellers(entt::registry& registry, const HexKind& kind, CellSource& cells, std::vector<BrushRequest>& requests);
+void control_dwellers(entt::registry& registry, const HexKind& kind, CellSource& cells,
+                      std::vector<BrushRequest>& requests);
 
 /// Drops every dweller that has nothing under it, and lifts any that an edit has buried.
 void drop_dwellers(entt::registry& registry, CellSource& cells);

@@ -26,7 +26,8 @@ std::array<std::optional<std::string>, flags.size()> values_in(std::span<const s
     const std::size_t equals = word.find('=');
     const std::string flag = absl::AsciiStrToLower(word.substr(0, equals));
     const auto index = std::size_t(std::ranges::find(flags, flag) - flags.begin());
-    if (index == flags.size()) throw UsageError(fmt::format("unknown option '{}'; did you mean {}?", word, nearest_choice(flag, flags)));
+    if (index == flags.size())
+      throw UsageError(fmt::format("unknown option '{}'; did you mean {}?", word, nearest_choice(flag, flags)));
     if (values[index]) throw UsageError(fmt::format("{} is given twice", flag));
     value = &values[index].emplace(equals == std::string::npos ? "" : word.substr(equals + 1));
   }
@@ -38,7 +39,8 @@ std::array<std::optional<std::string>, flags.size()> values_in(std::span<const s
 void EditCommand::validate(const TerrainKind& kind) const {
   const double largest = Brush::max_radius * kind.cell_size();
   if (!(brush.radius > 0) || brush.radius > largest) {
-    throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest, Brush::max_radius, brush.radius));
+    throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest,
+                                 Brush::max_radius, brush.radius));
   }
   if (place.height) require_range("--at: the height", *place.height, -kind.planet().radius, Place::max_height);
 }

@@ -23,7 +23,8 @@ void History::record(const Edit& edit, bool starts_stroke) {
   state_.redo_end = state_.edits;
   stroke_is_open_ = true;
   if (store_ != nullptr) return;
-  while (state_.has_expired(kept_.begin()->first, kept_.begin()->second.stroke->cells_before)) kept_.erase(kept_.begin());
+  while (state_.has_expired(kept_.begin()->first, kept_.begin()->second.stroke->cells_before))
+    kept_.erase(kept_.begin());
 }
 
 std::shared_ptr<const Stroke> History::find(std::int64_t number) {

@@ -14,7 +14,8 @@ class History {
   /// All but `edit_hash`.
   const WorldState& state() const { return state_; }
 
-  /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still open.
+  /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still
+  /// open.
   void record(const Edit& edit, bool starts_stroke);
 
   /// The stroke to undo or to redo, or null. Call `step_back` or `step_forward` once it has been applied.

@@ -36,7 +36,8 @@ class MapPainter {
     landscape_.sample(directions, landscape_.resolution(pixel_ / 2), grounds);
     for (int x = 0; x < width_; ++x) {
       const Ground& ground = grounds[std::size_t(x)];
-      spot(x, y) = {ground.height, landscape_.has_ground() ? ground.cover : Material::air, landscape_.has_sea() && ground.height < 0};
+      spot(x, y) = {ground.height, landscape_.has_ground() ? ground.cover : Material::air,
+                    landscape_.has_sea() && ground.height < 0};
     }
   }
 
@@ -56,7 +57,8 @@ class MapPainter {
     }
     Spot& here = spot(x, y);
     const double natural = landscape_.has_ground() ? here.height : 0;
-    if (!terrain_.edits().any_within({middle * (radius + natural), landscape_.has_ground() ? pixel_ / 2 : radius / 16})) return;
+    if (!terrain_.edits().any_within({middle * (radius + natural), landscape_.has_ground() ? pixel_ / 2 : radius / 16}))
+      return;
     const std::optional<RayHit> ground = find_ground(terrain_, middle);
     const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
     here = {altitude, ground ? ground->material : Material::air, here.under_sea && altitude < 0};
@@ -68,7 +70,8 @@ class MapPainter {
     const auto mountain = float(landscape_.mountain_height());
     glm::vec3 colour = colour_of(here.material);
     if (here.under_sea) {
-      colour = glm::mix(glm::vec3(88, 170, 188), glm::vec3(16, 48, 100), std::min(std::sqrt(-here.height / mountain) * 1.7F, 1.0F));
+      colour = glm::mix(glm::vec3(88, 170, 188), glm::vec3(16, 48, 100),
+                        std::min(std::sqrt(-here.height / mountain) * 1.7F, 1.0F));
     } else if (here.material != Material::air) {
       // Lit from the north-west, with the relief of large planets exaggerated so that it shows.
       const float fall = spot((x + 1) % width_, std::min(y + 1, height_ - 1)).height -
@@ -80,7 +83,9 @@ class MapPainter {
   }
 
  private:
-  Vec3 direction(double x, double y) const { return direction_of({90 - 180 * (y + 0.5) / height_, 360 * (x + 0.5) / width_ - 180}); }
+  Vec3 direction(double x, double y) const {
+    return direction_of({90 - 180 * (y + 0.5) / height_, 360 * (x + 0.5) / width_ - 180});
+  }
   Spot& spot(int x, int y) { return spots_[std::size_t(y) * std::size_t(width_) + std::size_t(x)]; }
 
   Terrain& terrain_;

@@ -18,7 +18,8 @@ constexpr int bearings = 12;
 std::array<Ground, bearings> look_around(const Landscape& landscape, const LocalFrame& frame, double distance) {
   std::array<Vec3, bearings> directions{};
   for (std::size_t i = 0; i < directions.size(); ++i) {
-    directions[i] = glm::normalize(frame.up * landscape.planet().radius + frame.bearing(360.0 * double(i) / bearings) * distance);
+    directions[i] =
+        glm::normalize(frame.up * landscape.planet().radius + frame.bearing(360.0 * double(i) / bearings) * distance);
   }
   std::array<Ground, bearings> grounds;
   landscape.sample(directions, landscape.resolution(0), grounds);
@@ -50,7 +51,8 @@ std::pair<double, Spawn> judge(const Landscape& landscape, LatLon place) {
   for (std::size_t i = 0; i < views.size(); ++i) {
     views[i] = std::clamp((here.height - meadow[i].height) * 0.12, -3.0, 0.8) - (meadow[i].prop_chance > 20 ? 1 : 0) +
                std::clamp((here.height - valley[i].height) / mountain * 12, -3.0, 1.0) +
-               std::min((skyline[i].height - here.height) / mountain * 6, 3.5) + (landscape.has_sea() && valley[i].height < 0 ? 0.8 : 0);
+               std::min((skyline[i].height - here.height) / mountain * 6, 3.5) +
+               (landscape.has_sea() && valley[i].height < 0 ? 0.8 : 0);
   }
   const auto best = std::ranges::max_element(views);
   return {score + *best - (here.prop_chance > 20 ? 2 : 0), {place, 360.0 * double(best - views.begin()) / bearings}};
@@ -63,8 +65,10 @@ Place parse_place(std::string_view what, std::string_view text) {
   for (const absl::string_view part : absl::StrSplit(absl::string_view(text.data(), text.size()), ',')) {
     numbers.push_back(parse_number({part.data(), part.size()}).value_or(NAN));
   }
-  if (numbers.size() < 2 || numbers.size() > 3 || std::ranges::any_of(numbers, [](double n) { return std::isnan(n); })) {
-    throw UsageError(fmt::format("{}: '{}' is not a place; write LAT,LON or LAT,LON,HEIGHT, such as -33.9,18.4", what, text));
+  if (numbers.size() < 2 || numbers.size() > 3 ||
+      std::ranges::any_of(numbers, [](double n) { return std::isnan(n); })) {
+    throw UsageError(
+        fmt::format("{}: '{}' is not a place; write LAT,LON or LAT,LON,HEIGHT, such as -33.9,18.4", what, text));
   }
   require_range(fmt::format("{}: the latitude", what), numbers[0], -90, 90);
   require_range(fmt::format("{}: the longitude", what), numbers[1], -360, 360);

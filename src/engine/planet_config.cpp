@@ -13,7 +13,8 @@ ChosenPlanet choose_planet(const PlanetRequest& request) {
   std::vector<std::string_view> names(parameters.size());
   std::ranges::transform(parameters, names.begin(), &PlanetParameter::name);
   constexpr std::array<std::string_view, 2> tables = {"planet", "landscape"};
-  std::vector<TomlEntry> entries = request.config ? read_toml(*request.config, names, tables) : std::vector<TomlEntry>();
+  std::vector<TomlEntry> entries =
+      request.config ? read_toml(*request.config, names, tables) : std::vector<TomlEntry>();
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (const auto flag = request.flags.find(names[i]); flag != request.flags.end()) {
       entries.push_back({i, flag->second, flag_for(parameters[i])});
@@ -27,7 +28,8 @@ ChosenPlanet choose_planet(const PlanetRequest& request) {
     sources[key] = where;
     chosen.seed_is_random = chosen.seed_is_random && names[key] != "seed";
   }
-  chosen.planet.validate([&](std::string_view name) { return sources[std::size_t(std::ranges::find(names, name) - names.begin())]; });
+  chosen.planet.validate(
+      [&](std::string_view name) { return sources[std::size_t(std::ranges::find(names, name) - names.begin())]; });
   if (chosen.seed_is_random) chosen.planet.seed = random_seed();
   return chosen;
 }

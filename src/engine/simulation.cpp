@@ -48,7 +48,8 @@ bool Simulation::set_dwelling(entt::entity player, bool dwelling) {
   auto& pose = registry_.get<Pose>(player);
   if (dwelling) {
     // A dweller falls a cell at a time, which from a great height would take all day.
-    const auto below = cast_ray(world_.terrain(), {pose.position + pose.up() * 0.1, -pose.up()}, glm::length(pose.position));
+    const auto below =
+        cast_ray(world_.terrain(), {pose.position + pose.up() * 0.1, -pose.up()}, glm::length(pose.position));
     if (below && below->distance > 32 * hex_->cell_size()) pose.move_to(below->position);
     registry_.remove<Walker, WalkerInput>(player);
     registry_.emplace<CellDweller>(player, dweller_at(*hex_, pose));
@@ -64,7 +65,8 @@ bool Simulation::set_dwelling(entt::entity player, bool dwelling) {
 
 void Simulation::advance(double seconds, const std::function<void()>& before_tick) {
   std::vector<Sphere> viewers;
-  registry_.view<const Pose>().each([&](const Pose& pose) { viewers.push_back({pose.position, loaded_radius * world_.kind().cell_size()}); });
+  registry_.view<const Pose>().each(
+      [&](const Pose& pose) { viewers.push_back({pose.position, loaded_radius * world_.kind().cell_size()}); });
   streamer_.update(viewers);
   for (int due = clock_.advance(seconds); due > 0; --due) {
     if (before_tick) before_tick();

@@ -14,8 +14,9 @@ double distance_to(const Cutout& cutout, const Vec3& point) {
   const Vec3 offset = point - cutout.centre;
   const double half = cutout.extent / 2;
   const double up = glm::dot(offset, cutout.frame.up);
-  return std::max({std::abs(glm::dot(offset, cutout.frame.east)) - half, std::abs(glm::dot(offset, cutout.frame.north)) - half,
-                   -up - half, up - 2 * cutout.extent - Landscape::prop_height});
+  return std::max({std::abs(glm::dot(offset, cutout.frame.east)) - half,
+                   std::abs(glm::dot(offset, cutout.frame.north)) - half, -up - half,
+                   up - 2 * cutout.extent - Landscape::prop_height});
 }
 
 double estimate_triangles(const TerrainKind& kind, const std::optional<Cutout>& cutout, int level) {
@@ -73,7 +74,8 @@ ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cut
   return {cutout, *level};
 }
 
-WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs, const std::function<void(double)>& progress) {
+WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
+                        const std::function<void(double)>& progress) {
   const TerrainKind& kind = terrain.kind();
   std::vector<ChunkKey> keys;
   for (std::vector<ChunkKey> open = kind.roots(); !open.empty();) {

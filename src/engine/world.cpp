@@ -12,10 +12,13 @@ World::World(const Planet& planet) : World(nullptr, planet, {}, Access::write) {
 World::World(const std::filesystem::path& path, Access access) : World(open_sqlite_store(path, access), access) {}
 
 // NOLINTNEXTLINE(bugprone-use-after-move): the store is passed by reference, and moved only inside.
-World::World(std::unique_ptr<WorldStore> store, Access access) : World(std::move(store), store->planet(), store->load_state(), access) {}
+World::World(std::unique_ptr<WorldStore> store, Access access)
+    : World(std::move(store), store->planet(), store->load_state(), access) {}
 
 World::World(std::unique_ptr<WorldStore>&& store, const Planet& planet, const WorldState& state, Access access)
-    : store_(std::move(store)), terrain_(make_kind(planet), store_.get(), state.edit_hash), history_(store_.get(), state) {
+    : store_(std::move(store)),
+      terrain_(make_kind(planet), store_.get(), state.edit_hash),
+      history_(store_.get(), state) {
   if (store_ && access == Access::write) saver_.emplace(*store_, state.edits);
 }
 
@@ -117,7 +120,8 @@ std::vector<std::string> check_world(World& world, std::size_t& chunks_checked) 
       if (natural[i] != edited[i]) hash += hash_change(record.key, i, natural[i], edited[i]);
     }
   });
-  if (faults.empty() && hash != world.store()->load_state().edit_hash) faults.emplace_back("its cells do not match its content hash");
+  if (faults.empty() && hash != world.store()->load_state().edit_hash)
+    faults.emplace_back("its cells do not match its content hash");
   return faults;
 }
 

@@ -21,12 +21,12 @@ void write_record(OutputFile& file, const Values&... values) {
 }
 
 void write_ply(const WeldedMesh& mesh, OutputFile& file) {
-  file.write(fmt::format(
-      "ply\nformat binary_little_endian 1.0\ncomment Terrella terrain, in metres\n"
-      "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-      "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-      "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-      mesh.points().size(), mesh.triangles().size()));
+  file.write(
+      fmt::format("ply\nformat binary_little_endian 1.0\ncomment Terrella terrain, in metres\n"
+                  "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
+                  "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+                  "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
+                  mesh.points().size(), mesh.triangles().size()));
   for (const auto& [position, material] : mesh.points()) write_record(file, position, info(material).colour);
   for (const auto& corners : mesh.triangles()) write_record(file, std::uint8_t{3}, corners);
 }

@@ -8,7 +8,8 @@
 namespace terrella {
 
 void require_png(const std::filesystem::path& path) {
-  if (extension_of(path) != ".png") throw UsageError(fmt::format("{}: the name of a picture must end in .png", path.string()));
+  if (extension_of(path) != ".png")
+    throw UsageError(fmt::format("{}: the name of a picture must end in .png", path.string()));
 }
 
 void write_png(const Picture& picture, OutputFile& file) {

@@ -38,15 +38,16 @@ struct Reader {
       const std::span<const std::string_view> known = is_table ? tables : keys;
       const auto index = std::size_t(std::ranges::find(known, name) - known.begin());
       if (index == known.size()) {
-        throw UsageError(fmt::format("{}: unknown {} '{}'; did you mean '{}'?", line, is_table ? "table" : "key", key.str(),
-                                     nearest_choice(name, known)));
+        throw UsageError(fmt::format("{}: unknown {} '{}'; did you mean '{}'?", line, is_table ? "table" : "key",
+                                     key.str(), nearest_choice(name, known)));
       }
       if (is_table) {
         read(*node.as_table(), true);
         continue;
       }
       const std::string where = fmt::format("{}: {}", line, name);
-      if (std::ranges::count(entries, index, &TomlEntry::key) != 0) throw UsageError(where + " is given twice; keep one");
+      if (std::ranges::count(entries, index, &TomlEntry::key) != 0)
+        throw UsageError(where + " is given twice; keep one");
       entries.push_back({index, text_of(node, where), where});
     }
   }
@@ -72,13 +73,14 @@ std::vector<TomlEntry> read_toml(const std::filesystem::path& path, std::span<co
                                  std::span<const std::string_view> tables) {
   const std::string text = plain_text(read_file(path, longest_file));
   // The library recurses once for each part of a dotted key.
-  if (std::ranges::count(text, '.') > 2000) throw UsageError(path.string() + ": has more than 2000 dots; is it the right file?");
+  if (std::ranges::count(text, '.') > 2000)
+    throw UsageError(path.string() + ": has more than 2000 dots; is it the right file?");
   Reader reader = {path, keys, tables, {}};
   try {
     reader.read(parse(text), false);
   } catch (const toml::parse_error& fault) {
-    throw UsageError(fmt::format("{}:{}: not valid TOML ({}); write lines such as name = \"text\" or name = 1.5", path.string(),
-                                 fault.source().begin.line, fault.description()));
+    throw UsageError(fmt::format("{}:{}: not valid TOML ({}); write lines such as name = \"text\" or name = 1.5",
+                                 path.string(), fault.source().begin.line, fault.description()));
   }
   return reader.entries;
 }

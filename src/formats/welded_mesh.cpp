@@ -12,7 +12,8 @@ void WeldedMesh::add(const ProtoMesh& mesh) {
     const auto [entry, added] = numbers_.try_emplace({steps.x, steps.y, steps.z}, std::uint32_t(points_.size()));
     if (added) {
       const Vec3 offset = mesh.position(vertex) - origin_;
-      points_.push_back({{glm::dot(offset, axes_[0]), glm::dot(offset, axes_[1]), glm::dot(offset, axes_[2])}, vertex.material});
+      points_.push_back(
+          {{glm::dot(offset, axes_[0]), glm::dot(offset, axes_[1]), glm::dot(offset, axes_[2])}, vertex.material});
     }
     return known = entry->second;
   };

@@ -16,7 +16,8 @@ class WeldedMesh {
 
   WeldedMesh() = default;
   /// Positions are measured from `origin`: x to the frame's east, y up and z to its south.
-  WeldedMesh(const Vec3& origin, const LocalFrame& frame) : origin_(origin), axes_{frame.east, frame.up, -frame.north} {}
+  WeldedMesh(const Vec3& origin, const LocalFrame& frame)
+      : origin_(origin), axes_{frame.east, frame.up, -frame.north} {}
 
   /// Adds a mesh's body.
   void add(const ProtoMesh& mesh);

@@ -134,17 +134,19 @@ Column GeodesicGrid::column_at(const Vec3& direction) const {
   const Vec3 rest = exact - Vec3(whole);
   const double spread = std::max({rest.x, rest.y, rest.z}) - std::min({rest.x, rest.y, rest.z});
   const bool on_edge = std::min({whole.x, whole.y, whole.z}) <= 1;
-  if (spread < (on_edge ? 0.5 : 1 - 4.0 / n_ - 1e-4)) return found;
+  if (spread < (on_edge ? 0.5 : 1 - 2.0 / n_ - 1e-4)) return found;
   for (int moves = 0; moves < 3; ++moves) {
     const Around<Vec3> corners = outline(found);
-    const auto outside = [&](int side) {
+    int worst = -1;
+    double least = 0;
+    for (int side = 0; side < corners.count; ++side) {
       const Vec3& from = corners[side - 1];
-      return glm::dot(glm::cross(from, corners[side] - from), point - from) < 0;
-    };
-    int side = 0;
-    while (side < corners.count && !outside(side)) ++side;
-    if (side == corners.count) break;
-    found = neighbours(found)[side];
+      const double inside = glm::dot(glm::cross(from, corners[side] - from), point - from);
+      worst = inside < least ? side : worst;
+      least = std::min(least, inside);
+    }
+    if (worst < 0) break;
+    found = neighbours(found)[worst];
   }
   return found;
 }

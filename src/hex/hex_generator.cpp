@@ -42,7 +42,8 @@ void HexKind::generate(Block& block) const {
   landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds);
   std::array<float, Block::row_stride> altitudes{};
   for (int x = 0; x < Block::row_stride; ++x) {
-    const double above_sea = region.first.x + x - (layer_count() >> region.level) * 0.25 + (region.level == 0 ? 0.5 : 0);
+    const double above_sea =
+        region.first.x + x - (layer_count() >> region.level) * 0.25 + (region.level == 0 ? 0.5 : 0);
     altitudes.data()[x] = float(above_sea * block.spacing);
   }
   for_each_row(region.size, [&](int y, int z) {

@@ -48,7 +48,8 @@ std::vector<Neighbour> beside(const GeodesicGrid& grid, const ChunkKey& key) {
 
 }  // namespace
 
-HexKind::HexKind(const Planet& planet) : HexKind(planet, GeodesicGrid::with_spacing(planet.cell_size / planet.radius)) {}
+HexKind::HexKind(const Planet& planet)
+    : HexKind(planet, GeodesicGrid::with_spacing(planet.cell_size / planet.radius)) {}
 
 HexKind::HexKind(const Planet& planet, const GeodesicGrid& grid)
     : TerrainKind(planet, grid.spacing() * planet.radius, std::countr_zero(unsigned(grid.resolution() / chunk_size)),
@@ -59,7 +60,8 @@ HexKind::HexKind(const Planet& planet, const GeodesicGrid& grid)
 // A pole has a mesh only as a prism, so it enters the tree at level 0, under the first diamond that touches it.
 std::vector<ChunkKey> HexKind::roots() const {
   std::vector<ChunkKey> keys(root_level() == 0 ? 12 : 10);
-  for (std::size_t patch = 0; patch < keys.size(); ++patch) keys[patch] = ChunkKey::of(int(patch), root_level(), Int3(0));
+  for (std::size_t patch = 0; patch < keys.size(); ++patch)
+    keys[patch] = ChunkKey::of(int(patch), root_level(), Int3(0));
   return keys;
 }
 
@@ -78,7 +80,9 @@ std::vector<ChunkKey> HexKind::children(const ChunkKey& key) const {
 
 bool HexKind::contains(const ChunkKey& key) const { return key.x >= 0 && key.x < 1 << (root_level() - key.level); }
 
-Int3 HexKind::extent(const ChunkKey& key) const { return is_pole(key.patch) ? Int3(chunk_size, 1, 1) : Int3(chunk_size); }
+Int3 HexKind::extent(const ChunkKey& key) const {
+  return is_pole(key.patch) ? Int3(chunk_size, 1, 1) : Int3(chunk_size);
+}
 
 std::vector<Neighbour> HexKind::neighbours(const ChunkKey& key) const {
   std::vector<Neighbour> around;

@@ -8,8 +8,8 @@ namespace terrella {
 
 /// Columns of prisms on a geodesic grid, in layers as thick as the columns are wide at sea level.
 ///
-/// A cell's x is its layer, its y the column's x, and its z the column's y less one, so that each patch's cells start at
-/// zero. Layer 0, at 0.7 of the radius, is bedrock, and the last layer ends at 1.9.
+/// A cell's x is its layer, its y the column's x, and its z the column's y less one, so that each patch's cells start
+/// at zero. Layer 0, at 0.7 of the radius, is bedrock, and the last layer ends at 1.9.
 ///
 /// Level 0 is meshed as prisms. At coarser levels giant prisms would look like a different land, so those hold
 /// densities on the same grid, at the floors of their layers, and are meshed by marching cubes.

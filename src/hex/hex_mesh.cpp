@@ -14,7 +14,8 @@ void wrap_onto_globe(const Block& block, const ProtoMesh& mesh, int coarseness, 
   const double x = double(steps.x) / steps_per_cell + 1;
   const auto at = [&](int dy, int dz) { return block.position(block.row(from.y + dy, from.z + dz), x); };
   const double along = double(rest.y + rest.z) / steps_per_cell;
-  vertex.move_to(quantise(mesh, at(0, 0) * (1 - along) + at(rest.y != 0 ? 1 : 0, rest.z != 0 ? 1 : 0) * along, coarseness));
+  vertex.move_to(
+      quantise(mesh, at(0, 0) * (1 - along) + at(rest.y != 0 ? 1 : 0, rest.z != 0 ? 1 : 0) * along, coarseness));
 
   // A gradient is carried by the cofactors of the lattice's axes, taken over the same samples as its differences.
   const glm::vec3 up(block.row(from.y, from.z).axis * 2.0);

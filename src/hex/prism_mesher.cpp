@@ -44,7 +44,8 @@ PrismMesher::Stack PrismMesher::stack_at(int y, int z) const {
     stack.beside.values[count++] = solid(y + dy, z + dz);
   }
   centres[count] = centres[0];
-  for (std::size_t i = 0; i < count; ++i) stack.corners.values[i] = GeodesicGrid::corner(row.axis, *centres[i], *centres[i + 1]);
+  for (std::size_t i = 0; i < count; ++i)
+    stack.corners.values[i] = GeodesicGrid::corner(row.axis, *centres[i], *centres[i + 1]);
   stack.corners.count = stack.beside.count = int(count);
   return stack;
 }
@@ -56,7 +57,8 @@ Vertex PrismMesher::vertex(const Stack& stack, int x) const {
 
 float PrismMesher::tint(const Stack& stack, int x) const {
   const Row& row = block_.row(stack.y, stack.z);
-  const std::uint64_t hash = mix(std::uint64_t(row.y) << 32 | std::uint32_t(row.z), std::uint64_t(block_.region.first.x + x));
+  const std::uint64_t hash =
+      mix(std::uint64_t(row.y) << 32 | std::uint32_t(row.z), std::uint64_t(block_.region.first.x + x));
   return 255 - float(hash & 63) * 0.7F;
 }
 
@@ -75,7 +77,8 @@ void PrismMesher::add_caps(const Stack& stack, Layers layers, bool top) {
       // Both faces fan out from corner 0, as the collision triangles do.
       const auto i = std::size_t(top || k == 0 ? k : count - k);
       const std::size_t next = i + 1 == std::size_t(count) ? 0 : i + 1;
-      const Layers crowding = (stack.beside.values[i] >> open_layer & 1) + (stack.beside.values[next] >> open_layer & 1);
+      const Layers crowding =
+          (stack.beside.values[i] >> open_layer & 1) + (stack.beside.values[next] >> open_layer & 1);
       made.move_to(quantise(mesh_, stack.corners.values[i] * radius));
       made.surface = surface_word(normal, first_corner + unsigned(i), brightness * occlusion[crowding]);
       mesh_.vertices.push_back(made);

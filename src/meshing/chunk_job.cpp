@@ -32,7 +32,8 @@ void ChunkJob::gather(const Region& region, Block& block) const {
 ChunkJob::Result ChunkJob::run() const {
   const Filling filling = kind_->classify(key_);
   const bool shows_caves = kind_->spacing(key_.level) <= Landscape::max_cave_spacing;
-  if (overlays_.empty() && filling != Filling::mixed && !(filling == Filling::buried && shows_caves)) return {filling, {}};
+  if (overlays_.empty() && filling != Filling::mixed && !(filling == Filling::buried && shows_caves))
+    return {filling, {}};
   Block block;
   gather(kind_->mesh_region(key_), block);
   if (key_.level == kind_->root_level()) return {filling, kind_->mesh(key_, block, nullptr)};
@@ -44,8 +45,9 @@ ChunkJob::Result ChunkJob::run() const {
 bool is_near_edits(Terrain& terrain, const ChunkKey& key) {
   EditTree& edits = terrain.edits();
   if (edits.records_in_memory() == 0) return false;
-  return edits.find(key) != nullptr ||
-         std::ranges::any_of(terrain.kind().neighbours(key), [&](const Neighbour& next) { return edits.find(next.key) != nullptr; });
+  return edits.find(key) != nullptr || std::ranges::any_of(terrain.kind().neighbours(key), [&](const Neighbour& next) {
+           return edits.find(next.key) != nullptr;
+         });
 }
 
 }  // namespace terrella

@@ -15,7 +15,8 @@ bool is_split(const DetailTree::Node& node) { return node.branch && node.branch-
 
 }  // namespace
 
-DetailView DetailView::of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height, double vertical_field_of_view) {
+DetailView DetailView::of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height,
+                          double vertical_field_of_view) {
   const double aloft = ramp(0.1, 1.0, glm::length(eye) / kind.planet().radius - 1);
   const double pixels_per_radian = picture_height / (2 * std::tan(vertical_field_of_view / 2));
   return {eye, std::clamp(pixels_per_radian / error, 32.0, 160.0) * (1 + aloft)};
@@ -44,7 +45,8 @@ DetailTree::Node* DetailTree::find(const ChunkKey& key) {
   return found == nodes_.end() ? nullptr : found->second;
 }
 
-bool DetailTree::is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon, double leniency) const {
+bool DetailTree::is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon,
+                               double leniency) const {
   if (node.key.level == 0 || !node.ready || node.is_barren()) return false;
   const double share = node.filling == Filling::buried && !node.near_edits ? buried_reach : 1;
   const double within = node.bounds.radius + kind_.spacing(node.key.level) * view.reach * share * leniency;
@@ -112,7 +114,8 @@ bool DetailTree::prune(const DetailView& view, const Deadline& out_of_time) {
   bool stop = false;
   for (std::vector<Node*>& level : expanded_) {
     std::erase_if(level, [&](Node* node) {
-      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, view, horizon, hysteresis)) return false;
+      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, view, horizon, hysteresis))
+        return false;
       collapse(*node);
       stop = ++pruned % 16 == 0 && out_of_time();
       return true;

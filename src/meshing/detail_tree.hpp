@@ -18,7 +18,8 @@ struct DetailView {
 
   /// The view in which a cell covers at most `error` pixels of a picture, within limits that bound the work. From far
   /// above, few levels are in sight, so the error is halved.
-  static DetailView of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height, double vertical_field_of_view);
+  static DetailView of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height,
+                       double vertical_field_of_view);
 };
 
 /// Chooses which level to draw where. It holds no jobs and no samples, only which meshes are ready.

@@ -61,14 +61,16 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
 
 std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for_edit) {
   ++*open_orders_;
-  const std::shared_ptr<const MeshOrder> made(new MeshOrder{node.key, for_edit}, [open = open_orders_](const MeshOrder* done) {
-    delete done;
-    --*open;
-  });
-  jobs_.submit(for_edit ? edit_rank + node.key.level : DetailTree::rank(node, eye_),
-               [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), repository = repository_] {
-                 if (const auto wanted = ticket.lock()) repository->deliver(wanted, job.run());
-               });
+  const std::shared_ptr<const MeshOrder> made(new MeshOrder{node.key, for_edit},
+                                              [open = open_orders_](const MeshOrder* done) {
+                                                delete done;
+                                                --*open;
+                                              });
+  jobs_.submit(
+      for_edit ? edit_rank + node.key.level : DetailTree::rank(node, eye_),
+      [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), repository = repository_] {
+        if (const auto wanted = ticket.lock()) repository->deliver(wanted, job.run());
+      });
   return made;
 }
 
@@ -125,7 +127,9 @@ void MeshScheduler::update(const DetailView& view, double elapsed, double budget
 
 void MeshScheduler::work(const DetailView& view, double budget, bool may_fade) {
   const Stopwatch clock;
-  const auto after = [&clock, budget](double share) { return [&clock, end = budget * share] { return clock.seconds() > end; }; };
+  const auto after = [&clock, budget](double share) {
+    return [&clock, end = budget * share] { return clock.seconds() > end; };
+  };
   eye_ = view.eye;
   if (batch_.empty()) start_batch();
 

@@ -32,7 +32,7 @@ class MeshScheduler final : TerrainObserver {
 
   struct Statistics {
     std::size_t nodes = 0;
-    std::size_t waiting = 0;    ///< Meshes ordered and not yet on the device.
+    std::size_t waiting = 0;      ///< Meshes ordered and not yet on the device.
     std::uint64_t delivered = 0;  ///< Jobs finished so far.
   };
 

@@ -22,7 +22,8 @@ DrawBatches::DrawBatches(const Scene& scene, const MeshArena& arena) : arena_(ar
   for (const Entry& entry : entries_) {
     const double step = entry.placement->step / cell;
     const Vec3 whole = glm::floor(eye_in_cells / step);
-    instances_.push_back({{Vec3(entry.placement->origin) - whole, step}, {whole * step - eye_in_cells, int(entry.item->fade)}});
+    instances_.push_back(
+        {{Vec3(entry.placement->origin) - whole, step}, {whole * step - eye_in_cells, int(entry.item->fade)}});
   }
 }
 
@@ -59,7 +60,8 @@ std::size_t DrawBatches::record(VkCommandBuffer into, const Batch& batch, bool m
     vkCmdBindIndexBuffer(into, buffers[0], 0, VK_INDEX_TYPE_UINT16);
     for (std::uint32_t i = first; i < first + count; i += multi_draw ? most_per_call : 1, ++calls) {
       if (multi_draw) {
-        vkCmdDrawIndexedIndirect(into, stream, commands_at + VkDeviceSize{i} * stride, std::min(first + count - i, most_per_call), stride);
+        vkCmdDrawIndexedIndirect(into, stream, commands_at + VkDeviceSize{i} * stride,
+                                 std::min(first + count - i, most_per_call), stride);
       } else {
         const VkDrawIndexedIndirectCommand& draw = commands_[i];
         vkCmdDrawIndexed(into, draw.indexCount, 1, draw.firstIndex, draw.vertexOffset, draw.firstInstance);

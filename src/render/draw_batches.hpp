@@ -34,8 +34,8 @@ class DrawBatches {
   const std::vector<VkDrawIndexedIndirectCommand>& commands() const { return commands_; }
 
   /// `stream` holds `instances` and `commands` at the two offsets. Returns the number of calls.
-  std::size_t record(VkCommandBuffer into, const Batch& batch, bool multi_draw, VkBuffer stream, VkDeviceSize instances_at,
-                     VkDeviceSize commands_at) const;
+  std::size_t record(VkCommandBuffer into, const Batch& batch, bool multi_draw, VkBuffer stream,
+                     VkDeviceSize instances_at, VkDeviceSize commands_at) const;
 
  private:
   struct Entry {

@@ -33,9 +33,11 @@ void set_camera(const Camera& camera, int width, int height, FrameUniforms& fram
 
 void set_air(const Landscape& landscape, double altitude, FrameUniforms& frame) {
   const Planet& planet = landscape.planet();
-  // On a small planet, air deep enough to cover the mountains would be a great halo from space, so it thins as one leaves.
+  // On a small planet, air deep enough to cover the mountains would be a great halo from space, so it thins as one
+  // leaves.
   const double mountain = landscape.mountain_height();
-  frame.scale_height = float(std::lerp(mountain, std::min(mountain, planet.radius * 0.02), ramp(2.0, 12.0, altitude / mountain)));
+  frame.scale_height =
+      float(std::lerp(mountain, std::min(mountain, planet.radius * 0.02), ramp(2.0, 12.0, altitude / mountain)));
   if (!landscape.has_air()) return;
   frame.grounded = float(ramp(5.0, 0.7, altitude / mountain));
   const bool dusty = planet.preset == Preset::desert;

@@ -8,7 +8,8 @@
 namespace terrella {
 namespace {
 
-VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                      VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                       const VkDebugUtilsMessengerCallbackDataEXT* data, void* count) {
   ++*static_cast<std::atomic<int>*>(count);
   fmt::print(stderr, "validation: {}\n", data->pMessage);
@@ -54,14 +55,16 @@ Gpu::Handles::~Handles() {
   if (device != VK_NULL_HANDLE) vkDestroyDevice(device, nullptr);
   if (surface != VK_NULL_HANDLE) vkDestroySurfaceKHR(instance, surface, nullptr);
   if (messenger != VK_NULL_HANDLE) {
-    extension<PFN_vkDestroyDebugUtilsMessengerEXT>(instance, "vkDestroyDebugUtilsMessengerEXT")(instance, messenger, nullptr);
+    extension<PFN_vkDestroyDebugUtilsMessengerEXT>(instance, "vkDestroyDebugUtilsMessengerEXT")(instance, messenger,
+                                                                                                nullptr);
   }
   if (instance != VK_NULL_HANDLE) vkDestroyInstance(instance, nullptr);
 }
 
 void Gpu::create_instance(std::vector<const char*> extensions) {
   const bool validate = std::getenv("TERRELLA_VALIDATE") != nullptr;
-  if (validate) extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+  if (validate)
+    extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
   const char* layer = "VK_LAYER_KHRONOS_validation";
   const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
@@ -78,14 +81,16 @@ void Gpu::create_instance(std::vector<const char*> extensions) {
                                      .ppEnabledExtensionNames = extensions.data()};
   VkInstance made = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&info, nullptr, &made);
-  if (result == VK_ERROR_LAYER_NOT_PRESENT) throw Error("TERRELLA_VALIDATE is set, but vulkan-validationlayers is not installed");
+  if (result == VK_ERROR_LAYER_NOT_PRESENT)
+    throw Error("TERRELLA_VALIDATE is set, but vulkan-validationlayers is not installed");
   if (result != VK_SUCCESS) throw no_vulkan_device();
   handles_.instance = made;
   if (!validate) return;
 
   const VkDebugUtilsMessengerCreateInfoEXT listener = {
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageSeverity =
+          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
       .pfnUserCallback = report,
       .pUserData = &validation_messages_};
@@ -143,11 +148,13 @@ vk::Memory Gpu::allocate(const VkMemoryRequirements& needs, bool host_visible) c
   vkGetPhysicalDeviceMemoryProperties(physical_, &memory);
   const VkMemoryPropertyFlags required =
       host_visible ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
-  const VkMemoryPropertyFlags preferred = host_visible ? required : VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  const VkMemoryPropertyFlags preferred =
+      host_visible ? required : VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   for (const VkMemoryPropertyFlags flags : {preferred, required}) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
+      if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
+        continue;
       const VkMemoryAllocateInfo info = {
           .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
       VkDeviceMemory made = VK_NULL_HANDLE;

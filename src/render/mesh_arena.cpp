@@ -31,8 +31,10 @@ MeshArena::MeshArena(const Gpu& gpu) : gpu_(gpu) {
 void MeshArena::place(Placement& placement) {
   for (;; ++placement.page) {
     if (placement.page == pages_.size()) {
-      constexpr auto usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-      pages_.push_back({GpuBuffer(gpu_, page_vertices * sizeof(Vertex), usage, false), RangeAllocator(page_vertices), {}});
+      constexpr auto usage =
+          VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+      pages_.push_back(
+          {GpuBuffer(gpu_, page_vertices * sizeof(Vertex), usage, false), RangeAllocator(page_vertices), {}});
     }
     if (const auto start = pages_[placement.page].ranges.allocate(placement.size)) {
       placement.start = *start;
@@ -73,10 +75,12 @@ void MeshArena::flush() {
   VkCommandBuffer commands = staging.commands.begin();
   for (Page& page : pages_) {
     if (page.copies.empty()) continue;
-    vkCmdCopyBuffer(commands, staging.buffer.handle(), page.buffer.handle(), std::uint32_t(page.copies.size()), page.copies.data());
+    vkCmdCopyBuffer(commands, staging.buffer.handle(), page.buffer.handle(), std::uint32_t(page.copies.size()),
+                    page.copies.data());
     page.copies.clear();
   }
-  after_transfers(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT);
+  after_transfers(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT,
+                  VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT);
   staging.commands.submit();
   current_ = (current_ + 1) % staging_.size();
   staged_bytes_ = 0;

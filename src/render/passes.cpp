@@ -50,7 +50,8 @@ constexpr std::array<VkVertexInputAttributeDescription, 3> terrain_attributes = 
     {{0, 0, VK_FORMAT_R32G32B32_UINT, 0},
      {1, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, origin)},
      {2, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, rest)}}};
-constexpr std::array<VkVertexInputBindingDescription, 1> model_bindings = {{{0, sizeof(ModelVertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
+constexpr std::array<VkVertexInputBindingDescription, 1> model_bindings = {
+    {{0, sizeof(ModelVertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
 constexpr std::array<VkVertexInputAttributeDescription, 3> model_attributes = {
     {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, position)},
      {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, normal)},
@@ -63,10 +64,11 @@ vk::DescriptorSetLayout make_bindings(const Gpu& gpu) {
        {1, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
        {2, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
        {3, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-{4, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
+       {4, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
   return {gpu.device(), vkCreateDescriptorSetLayout,
-          VkDescriptorSetLayoutCreateInfo{
-              .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = list.size(), .pBindings = list.data()}};
+          VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                          .bindingCount = list.size(),
+                                          .pBindings = list.data()}};
 }
 
 vk::PipelineLayout make_layout(const Gpu& gpu, const vk::DescriptorSetLayout& bindings) {
@@ -106,17 +108,20 @@ Passes::Passes(const Gpu& gpu, Quality quality)
       output_pass(make_pass(gpu, {.colour = output_format, .clears = false, .copied = true})) {
   const ShaderVariant variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, 0};
   const auto in_scene = [&](SpirV vertex, SpirV fragment, auto& inputs, auto& attributes) {
-    return make_pipeline(gpu, scene_pass, layout,
-                         {vertex, fragment, inputs, attributes, samples, VK_COMPARE_OP_GREATER, VK_CULL_MODE_BACK_BIT, true, variant});
+    return make_pipeline(
+        gpu, scene_pass, layout,
+        {vertex, fragment, inputs, attributes, samples, VK_COMPARE_OP_GREATER, VK_CULL_MODE_BACK_BIT, true, variant});
   };
-  shadow = make_pipeline(gpu, shadow_pass, layout,
-                         {shadow_vert, {}, terrain_bindings, terrain_attributes, VK_SAMPLE_COUNT_1_BIT, VK_COMPARE_OP_LESS});
+  shadow =
+      make_pipeline(gpu, shadow_pass, layout,
+                    {shadow_vert, {}, terrain_bindings, terrain_attributes, VK_SAMPLE_COUNT_1_BIT, VK_COMPARE_OP_LESS});
   terrain = in_scene(terrain_vert, terrain_frag, terrain_bindings, terrain_attributes);
   fading_terrain = in_scene(terrain_vert, fading_frag, terrain_bindings, terrain_attributes);
   model = in_scene(model_vert, model_frag, model_bindings, model_attributes);
 
   const bool multisampled = samples != VK_SAMPLE_COUNT_1_BIT;
-  PipelineRecipe whole = {.vertex_shader = screen_vert, .fragment_shader = output_frag, .cull = VK_CULL_MODE_NONE, .variant = variant};
+  PipelineRecipe whole = {
+      .vertex_shader = screen_vert, .fragment_shader = output_frag, .cull = VK_CULL_MODE_NONE, .variant = variant};
   output = make_pipeline(gpu, output_pass, layout, whole);
   whole.fragment_shader = multisampled ? SpirV(classify_frag_4) : SpirV(classify_frag_1);
   classify = make_pipeline(gpu, composite_pass, layout, whole);

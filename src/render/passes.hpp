@@ -27,7 +27,7 @@ struct Passes {
   vk::Pipeline terrain;
   vk::Pipeline fading_terrain;  ///< Apart, since discarding pixels turns off early depth tests.
   vk::Pipeline model;
-  vk::Pipeline classify;  ///< Writes each pixel's Sight as its depth.
+  vk::Pipeline classify;                  ///< Writes each pixel's Sight as its depth.
   std::array<vk::Pipeline, 4> composite;  ///< By Sight. Each draws where the depth is its own.
   vk::Pipeline output;
 };

@@ -14,7 +14,8 @@ vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe) {
                            .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
                            .initialLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                           .finalLayout = recipe.copied ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+                           .finalLayout = recipe.copied ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
+                                                        : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
     return VkAttachmentReference{std::uint32_t(attachments.size() - 1), layout};
   };
   VkSubpassDescription subpass = {.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS};
@@ -31,7 +32,8 @@ vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe) {
   }
 
   // Frames in flight share their attachments, so a pass waits for the last frame's use of them.
-  constexpr VkPipelineStageFlags writing = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
+  constexpr VkPipelineStageFlags writing = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
+                                           VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
                                            VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
   constexpr VkPipelineStageFlags reading = VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
   constexpr VkAccessFlags writes = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
@@ -49,7 +51,8 @@ vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe) {
                                  .pDependencies = dependencies.data()}};
 }
 
-vk::Framebuffer make_framebuffer(const Gpu& gpu, VkRenderPass pass, VkExtent2D size, std::initializer_list<VkImageView> views) {
+vk::Framebuffer make_framebuffer(const Gpu& gpu, VkRenderPass pass, VkExtent2D size,
+                                 std::initializer_list<VkImageView> views) {
   return {gpu.device(), vkCreateFramebuffer,
           VkFramebufferCreateInfo{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                   .renderPass = pass,
@@ -82,33 +85,40 @@ vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout l
   for (const auto& [code, stage] : {std::pair{recipe.vertex_shader, VK_SHADER_STAGE_VERTEX_BIT},
                                     std::pair{recipe.fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT}}) {
     if (code.empty()) continue;
-    modules.emplace_back(gpu.device(), vkCreateShaderModule,
-                         VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                                  .codeSize = code.size_bytes(),
-                                                  .pCode = code.data()});
-    stages.push_back(
-        {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = modules.back(), .pName = "main", .pSpecializationInfo = &variant});
+    modules.emplace_back(
+        gpu.device(), vkCreateShaderModule,
+        VkShaderModuleCreateInfo{
+            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()});
+    stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                      .stage = stage,
+                      .module = modules.back(),
+                      .pName = "main",
+                      .pSpecializationInfo = &variant});
   }
 
-  const VkPipelineVertexInputStateCreateInfo input = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-                                                      .vertexBindingDescriptionCount = std::uint32_t(recipe.bindings.size()),
-                                                      .pVertexBindingDescriptions = recipe.bindings.data(),
-                                                      .vertexAttributeDescriptionCount = std::uint32_t(recipe.attributes.size()),
-                                                      .pVertexAttributeDescriptions = recipe.attributes.data()};
-  const VkPipelineInputAssemblyStateCreateInfo assembly = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                           .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineVertexInputStateCreateInfo input = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = std::uint32_t(recipe.bindings.size()),
+      .pVertexBindingDescriptions = recipe.bindings.data(),
+      .vertexAttributeDescriptionCount = std::uint32_t(recipe.attributes.size()),
+      .pVertexAttributeDescriptions = recipe.attributes.data()};
+  const VkPipelineInputAssemblyStateCreateInfo assembly = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
   const VkPipelineViewportStateCreateInfo viewport = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                         .cullMode = recipe.cull,
-                                                         .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
-                                                         .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                        .rasterizationSamples = recipe.samples};
-  const VkPipelineDepthStencilStateCreateInfo depth = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                       .depthTestEnable = VK_TRUE,
-                                                       .depthWriteEnable = VkBool32(recipe.writes_depth),
-                                                       .depthCompareOp = recipe.depth_test};
+  const VkPipelineRasterizationStateCreateInfo raster = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .cullMode = recipe.cull,
+      .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo samples = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = recipe.samples};
+  const VkPipelineDepthStencilStateCreateInfo depth = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+      .depthTestEnable = VK_TRUE,
+      .depthWriteEnable = VkBool32(recipe.writes_depth),
+      .depthCompareOp = recipe.depth_test};
   const VkPipelineColorBlendAttachmentState opaque = {.colorWriteMask = 0xf};
   const VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                      .attachmentCount = recipe.fragment_shader.empty() ? 0U : 1U,

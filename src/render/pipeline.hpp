@@ -18,7 +18,8 @@ struct PassRecipe {
 };
 
 vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe);
-vk::Framebuffer make_framebuffer(const Gpu& gpu, VkRenderPass pass, VkExtent2D size, std::initializer_list<VkImageView> views);
+vk::Framebuffer make_framebuffer(const Gpu& gpu, VkRenderPass pass, VkExtent2D size,
+                                 std::initializer_list<VkImageView> views);
 /// Also sets the viewport. `clear` has a value for each attachment.
 void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, VkExtent2D size,
                 std::initializer_list<VkClearValue> clear);

@@ -22,7 +22,8 @@ class Frustum {
   }
 
   bool holds(const Sphere& sphere) const {
-    return std::ranges::all_of(outward_, [&](const Vec3& normal) { return glm::dot(normal, sphere.centre) < sphere.radius; });
+    return std::ranges::all_of(outward_,
+                               [&](const Vec3& normal) { return glm::dot(normal, sphere.centre) < sphere.radius; });
   }
 
  private:
@@ -56,10 +57,12 @@ Renderer::Renderer(const Gpu& gpu, MeshArena& arena, Quality quality)
       shadows_(QualitySettings::of(quality)),
       descriptor_pool_(make_descriptor_pool(gpu, frames_in_flight)) {
   const std::uint32_t pixels = QualitySettings::of(quality).shadow_map_size;
-  shadow_maps_ = GpuImage(gpu, {pixels, pixels}, depth_format, sampled_depth, VK_SAMPLE_COUNT_1_BIT, std::uint32_t(shadows_.size()));
+  shadow_maps_ = GpuImage(gpu, {pixels, pixels}, depth_format, sampled_depth, VK_SAMPLE_COUNT_1_BIT,
+                          std::uint32_t(shadows_.size()));
   for (std::uint32_t layer = 0; layer < shadows_.size(); ++layer) {
     shadow_layers_.push_back(shadow_maps_.view_of(layer, 1));
-    shadow_framebuffers_.push_back(make_framebuffer(gpu, passes_.shadow_pass, {pixels, pixels}, {shadow_layers_.back()}));
+    shadow_framebuffers_.push_back(
+        make_framebuffer(gpu, passes_.shadow_pass, {pixels, pixels}, {shadow_layers_.back()}));
   }
   for (std::size_t i = 0; i < frames_in_flight; ++i) {
     frames_.push_back({Commands(gpu), make_semaphore(gpu), {}, VK_NULL_HANDLE});
@@ -72,7 +75,8 @@ Renderer::Renderer(const Gpu& gpu, MeshArena& arena, Quality quality)
 }
 
 DetailView Renderer::detail_for(const Scene& scene, int height) const {
-  return DetailView::of(*scene.kind, scene.camera.position, QualitySettings::of(quality_).cell_pixels, height, scene.camera.field_of_view);
+  return DetailView::of(*scene.kind, scene.camera.position, QualitySettings::of(quality_).cell_pixels, height,
+                        scene.camera.field_of_view);
 }
 
 Renderer::Frame& Renderer::next_frame() {
@@ -88,7 +92,8 @@ void Renderer::resize(VkExtent2D size, double resolution) {
   if (same(size, targets_.size) && same(scene, targets_.scene_size)) return;
   const VkPhysicalDeviceLimits& limits = gpu_.properties().limits;
   if (size.width > limits.maxFramebufferWidth || size.height > limits.maxFramebufferHeight) {
-    throw Error(fmt::format("this graphics device draws at most {}x{} pixels", limits.maxFramebufferWidth, limits.maxFramebufferHeight));
+    throw Error(fmt::format("this graphics device draws at most {}x{} pixels", limits.maxFramebufferWidth,
+                            limits.maxFramebufferHeight));
   }
   gpu_.wait_idle();
   targets_ = {};
@@ -98,8 +103,10 @@ void Renderer::resize(VkExtent2D size, double resolution) {
   targets_.sights = GpuImage(gpu_, scene, depth_format, sampled_depth);
   targets_.composite = GpuImage(gpu_, scene, output_format, drawn | VK_IMAGE_USAGE_SAMPLED_BIT);
   targets_.output = GpuImage(gpu_, size, output_format, drawn | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-  targets_.scene_framebuffer = make_framebuffer(gpu_, passes_.scene_pass, scene, {targets_.colour.view(), targets_.depth.view()});
-  targets_.composite_framebuffer = make_framebuffer(gpu_, passes_.composite_pass, scene, {targets_.composite.view(), targets_.sights.view()});
+  targets_.scene_framebuffer =
+      make_framebuffer(gpu_, passes_.scene_pass, scene, {targets_.colour.view(), targets_.depth.view()});
+  targets_.composite_framebuffer =
+      make_framebuffer(gpu_, passes_.composite_pass, scene, {targets_.composite.view(), targets_.sights.view()});
   targets_.output_framebuffer = make_framebuffer(gpu_, passes_.output_pass, size, {targets_.output.view()});
   targets_.size = size;
   targets_.scene_size = scene;
@@ -107,12 +114,14 @@ void Renderer::resize(VkExtent2D size, double resolution) {
 
 // The first part must be the uniforms. Returns where each part went.
 template <std::size_t Count>
-std::array<VkDeviceSize, Count> Renderer::fill_stream(Frame& frame, const std::array<std::span<const std::byte>, Count>& parts) {
+std::array<VkDeviceSize, Count> Renderer::fill_stream(Frame& frame,
+                                                      const std::array<std::span<const std::byte>, Count>& parts) {
   std::array<VkDeviceSize, Count> offsets{};
   std::size_t total = 0;
   for (std::size_t i = 0; i < Count; ++i) offsets[i] = std::exchange(total, (total + parts[i].size() + 15) / 16 * 16);
   if (total > frame.stream.size()) {
-    constexpr auto usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    constexpr auto usage =
+        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     frame.stream = GpuBuffer(gpu_, 2 * total, usage, true);
   }
   for (std::size_t i = 0; i < Count; ++i) std::ranges::copy(parts[i], frame.stream.data() + offsets[i]);
@@ -122,16 +131,17 @@ std::array<VkDeviceSize, Count> Renderer::fill_stream(Frame& frame, const std::a
   const std::array<VkDescriptorImageInfo, 4> images = {{{passes_.shadow_sampler, shadow_maps_.view(), readable},
                                                         {passes_.plain_sampler, targets_.colour.view(), readable},
                                                         {passes_.plain_sampler, targets_.depth.view(), readable},
-{passes_.smooth_sampler, targets_.composite.view(), readable}}};
+                                                        {passes_.smooth_sampler, targets_.composite.view(), readable}}};
   std::array<VkWriteDescriptorSet, 5> writes{};
   for (std::uint32_t i = 0; i < writes.size(); ++i) {
-    writes[i] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                 .dstSet = frame.descriptors,
-                 .dstBinding = i,
-                 .descriptorCount = 1,
-                 .descriptorType = i == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                 .pImageInfo = i == 0 ? nullptr : &images[i - 1],
-                 .pBufferInfo = &uniforms};
+    writes[i] = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = frame.descriptors,
+        .dstBinding = i,
+        .descriptorCount = 1,
+        .descriptorType = i == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        .pImageInfo = i == 0 ? nullptr : &images[i - 1],
+        .pBufferInfo = &uniforms};
   }
   vkUpdateDescriptorSets(gpu_.device(), writes.size(), writes.data(), 0, nullptr);
   return offsets;
@@ -166,23 +176,28 @@ VkCommandBuffer Renderer::record(Frame& frame, const Scene& scene, const Overlay
 
   VkCommandBuffer commands = frame.commands.begin();
   VkBuffer stream = frame.stream.handle();
-  const auto use = [commands](VkPipeline pipeline) { vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline); };
+  const auto use = [commands](VkPipeline pipeline) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  };
   const auto draw = [&](VkPipeline pipeline, const DrawBatches::Batch& batch) {
     use(pipeline);
     return batches.record(commands, batch, gpu_.has_multi_draw(), stream, at[1], at[2]);
   };
-  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, passes_.layout, 0, 1, &frame.descriptors, 0, nullptr);
+  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, passes_.layout, 0, 1, &frame.descriptors, 0,
+                          nullptr);
 
   for (std::size_t i = 0; i < maps.size(); ++i) {
     const auto map = std::int32_t(maps[i]);
     const std::uint32_t pixels = shadows_[maps[i]].pixels;
-    begin_pass(commands, passes_.shadow_pass, shadow_framebuffers_[maps[i]], {pixels, pixels}, {{.depthStencil = {1, 0}}});
+    begin_pass(commands, passes_.shadow_pass, shadow_framebuffers_[maps[i]], {pixels, pixels},
+               {{.depthStencil = {1, 0}}});
     vkCmdPushConstants(commands, passes_.layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof map, &map);
     draw(passes_.shadow, casters[i]);
     vkCmdEndRenderPass(commands);
   }
 
-  begin_pass(commands, passes_.scene_pass, targets_.scene_framebuffer, targets_.scene_size, {VkClearValue{}, VkClearValue{}});
+  begin_pass(commands, passes_.scene_pass, targets_.scene_framebuffer, targets_.scene_size,
+             {VkClearValue{}, VkClearValue{}});
   statistics_ = {steady.triangles + fading.triangles, steady.chunks + fading.chunks, draw(passes_.terrain, steady)};
   statistics_.draw_calls += draw(passes_.fading_terrain, fading);
   if (!scene.models.empty() && !scene.mask) {
@@ -206,7 +221,8 @@ void Renderer::record_screen_passes(VkCommandBuffer commands, const Scene& scene
     cover(passes_.composite[std::size_t(Sight::under_water)]);
   } else {
     cover(passes_.classify);
-    for (const Sight sight : {Sight::anything, Sight::dry_land, Sight::open_air}) cover(passes_.composite[std::size_t(sight)]);
+    for (const Sight sight : {Sight::anything, Sight::dry_land, Sight::open_air})
+      cover(passes_.composite[std::size_t(sight)]);
   }
   vkCmdEndRenderPass(commands);
 
@@ -235,7 +251,8 @@ Picture Renderer::capture(const Scene& scene, int width, int height) {
   VkCommandBuffer commands = record(frame, scene, {});
   const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                    .imageExtent = {targets_.size.width, targets_.size.height, 1}};
-  vkCmdCopyImageToBuffer(commands, targets_.output.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, readback.handle(), 1, &whole);
+  vkCmdCopyImageToBuffer(commands, targets_.output.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, readback.handle(), 1,
+                         &whole);
   after_transfers(commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   frame.commands.submit();
   frame.commands.wait();

@@ -16,8 +16,8 @@ GpuBuffer::GpuBuffer(const Gpu& gpu, std::size_t size, VkBufferUsageFlags usage,
   data_ = static_cast<std::byte*>(mapped);
 }
 
-GpuImage::GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage, VkSampleCountFlagBits samples,
-                   std::uint32_t layers)
+GpuImage::GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
+                   VkSampleCountFlagBits samples, std::uint32_t layers)
     : device_(gpu.device()),
       format_(format),
       image_(device_, vkCreateImage,
@@ -49,7 +49,8 @@ vk::ImageView GpuImage::view_of(std::uint32_t first_layer, std::uint32_t layers)
 Commands::Commands(const Gpu& gpu)
     : gpu_(&gpu),
       pool_(gpu.device(), vkCreateCommandPool,
-            VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = gpu.queue_family()}),
+            VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .queueFamilyIndex = gpu.queue_family()}),
       fence_(gpu.device(), vkCreateFence,
              VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT}) {
   const VkCommandBufferAllocateInfo info = {
@@ -86,8 +87,9 @@ void Commands::submit(VkSemaphore before_transfers, VkSemaphore done) {
 }
 
 void after_transfers(VkCommandBuffer commands, VkPipelineStageFlags stage, VkAccessFlags access) {
-  const VkMemoryBarrier memory = {
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = access};
+  const VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                  .dstAccessMask = access};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, stage, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 

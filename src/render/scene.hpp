@@ -13,8 +13,8 @@ struct Camera {
   static constexpr double default_field_of_view = 65;
 
   Vec3 position{};
-  Vec3 ahead{0, 0, -1};  ///< A unit vector.
-  Vec3 right{1, 0, 0};   ///< A unit vector, at right angles to it.
+  Vec3 ahead{0, 0, -1};                                   ///< A unit vector.
+  Vec3 right{1, 0, 0};                                    ///< A unit vector, at right angles to it.
   double field_of_view = radians(default_field_of_view);  ///< From top to bottom.
 
   Vec3 down() const { return glm::cross(ahead, right); }

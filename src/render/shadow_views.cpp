@@ -21,7 +21,8 @@ ShadowView ShadowViews::ideal(const Scene& scene, std::size_t map) const {
     // The maps widen with height, in whole doublings, since nothing nearer than the ground needs a shadow.
     const double ground = landscape.has_ground() ? landscape.sample(up_at(eye)).height : 0;
     const double height = glm::length(eye) - landscape.planet().radius - ground;
-    const double nearest = (settings_.sun_maps > 2 ? 22 : 36) * std::exp2(std::ceil(std::log2(std::max(height / 16, 1.0))));
+    const double nearest =
+        (settings_.sun_maps > 2 ? 22 : 36) * std::exp2(std::ceil(std::log2(std::max(height / 16, 1.0))));
     const double furthest = std::clamp(12 * mountain, nearest * 8, nearest * (settings_.sun_maps > 2 ? 500 : 14));
     view.half_width = nearest * std::pow(furthest / nearest, double(map - 1) / (settings_.sun_maps - 1));
     view.towards_light = 2 * view.half_width + 8 * mountain;
@@ -31,7 +32,8 @@ ShadowView ShadowViews::ideal(const Scene& scene, std::size_t map) const {
   // Moving by whole texels keeps edges from crawling as the eye moves.
   const double texel = 2 * view.half_width / view.pixels;
   const Vec3 moved = eye - maps_[map].view.centre;
-  for (const Vec3& axis : {view.axes.east, view.axes.north}) view.centre -= axis * std::remainder(glm::dot(moved, axis), texel);
+  for (const Vec3& axis : {view.axes.east, view.axes.north})
+    view.centre -= axis * std::remainder(glm::dot(moved, axis), texel);
   return view;
 }
 
@@ -68,14 +70,15 @@ void ShadowViews::describe(const Vec3& eye, FrameUniforms& frame) const {
     const ShadowView& view = maps_[i].view;
     const double depth = view.towards_light + view.away_from_light;
     const auto project = [&](const Vec3& vector) {
-      return Vec3(glm::dot(vector, view.axes.east) / view.half_width, -glm::dot(vector, view.axes.north) / view.half_width,
-                  -glm::dot(vector, view.axes.up) / depth);
+      return Vec3(glm::dot(vector, view.axes.east) / view.half_width,
+                  -glm::dot(vector, view.axes.north) / view.half_width, -glm::dot(vector, view.axes.up) / depth);
     };
     frame.to_shadow[i] = {{project({1, 0, 0}), 0},
                           {project({0, 1, 0}), 0},
                           {project({0, 0, 1}), 0},
                           {project(eye - view.centre) + Vec3(0, 0, view.towards_light / depth), 1}};
-    frame.shadow_texel[i] = {2 * view.half_width / view.pixels, 1 / depth, double(view.pixels) / settings_.shadow_map_size, 1.0 / settings_.shadow_map_size};
+    frame.shadow_texel[i] = {2 * view.half_width / view.pixels, 1 / depth,
+                             double(view.pixels) / settings_.shadow_map_size, 1.0 / settings_.shadow_map_size};
   }
 }
 

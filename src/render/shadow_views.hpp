@@ -23,7 +23,8 @@ struct ShadowView {
 /// can keep most of them from frame to frame.
 class ShadowViews {
  public:
-  explicit ShadowViews(const QualitySettings& settings) : settings_(settings), maps_(std::size_t(settings.sun_maps) + 1) {}
+  explicit ShadowViews(const QualitySettings& settings)
+      : settings_(settings), maps_(std::size_t(settings.sun_maps) + 1) {}
 
   std::size_t size() const { return maps_.size(); }
   const ShadowView& operator[](std::size_t map) const { return maps_[map].view; }

@@ -7,7 +7,8 @@ namespace {
 
 // The picture is already in sRGB, so a format that encodes it again is the last resort.
 VkSurfaceFormatKHR choose_format(const Gpu& gpu) {
-  const auto formats = vk::list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, gpu.physical(), gpu.surface());
+  const auto formats =
+      vk::list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, gpu.physical(), gpu.surface());
   const auto plain = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& offered) {
     return offered.format == VK_FORMAT_B8G8R8A8_UNORM || offered.format == VK_FORMAT_R8G8B8A8_UNORM;
   });
@@ -34,20 +35,21 @@ bool Swapchain::rebuild() {
 
   const VkCompositeAlphaFlagsKHR alphas = surface.supportedCompositeAlpha;
   const std::uint32_t most = surface.maxImageCount == 0 ? UINT32_MAX : surface.maxImageCount;
-  swapchain_ = vk::Swapchain(gpu_.device(), vkCreateSwapchainKHR,
-                             VkSwapchainCreateInfoKHR{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                                      .surface = gpu_.surface(),
-                                                      .minImageCount = std::clamp(3U, surface.minImageCount, most),
-                                                      .imageFormat = format.format,
-                                                      .imageColorSpace = format.colorSpace,
-                                                      .imageExtent = size_,
-                                                      .imageArrayLayers = 1,
-                                                      .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                                      .preTransform = surface.currentTransform,
-                                                      .compositeAlpha = VkCompositeAlphaFlagBitsKHR(alphas & (~alphas + 1)),
-                                                      .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                                      .clipped = VK_TRUE,
-                                                      .oldSwapchain = swapchain_});
+  swapchain_ =
+      vk::Swapchain(gpu_.device(), vkCreateSwapchainKHR,
+                    VkSwapchainCreateInfoKHR{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                             .surface = gpu_.surface(),
+                                             .minImageCount = std::clamp(3U, surface.minImageCount, most),
+                                             .imageFormat = format.format,
+                                             .imageColorSpace = format.colorSpace,
+                                             .imageExtent = size_,
+                                             .imageArrayLayers = 1,
+                                             .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                             .preTransform = surface.currentTransform,
+                                             .compositeAlpha = VkCompositeAlphaFlagBitsKHR(alphas & (~alphas + 1)),
+                                             .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+                                             .clipped = VK_TRUE,
+                                             .oldSwapchain = swapchain_});
   images_ = vk::list<VkImage>(vkGetSwapchainImagesKHR, gpu_.device(), VkSwapchainKHR{swapchain_});
   while (drawn_.size() < images_.size()) drawn_.push_back(make_semaphore(gpu_));
   outdated_ = false;
@@ -76,14 +78,15 @@ void Swapchain::copy_from(VkCommandBuffer commands, VkImage source) const {
                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                           .image = images_[index_],
                                           .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
+                         nullptr, 1, &barrier);
   };
   change_layout(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 0, VK_ACCESS_TRANSFER_WRITE_BIT);
   const VkImageSubresourceLayers colour = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
   const VkOffset3D corner = {std::int32_t(size_.width), std::int32_t(size_.height), 1};
   const VkImageBlit whole = {colour, {{}, corner}, colour, {{}, corner}};
-  vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, images_[index_], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
-                 &whole, VK_FILTER_NEAREST);
+  vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, images_[index_],
+                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole, VK_FILTER_NEAREST);
   change_layout(VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, VK_ACCESS_TRANSFER_WRITE_BIT, 0);
 }
 

@@ -10,7 +10,8 @@ vk::Semaphore make_semaphore(const Gpu& gpu);
 class Swapchain {
  public:
   /// `window_size` gives the window's size in pixels, for surfaces that do not know their own.
-  Swapchain(const Gpu& gpu, std::function<VkExtent2D()> window_size) : gpu_(gpu), window_size_(std::move(window_size)) {}
+  Swapchain(const Gpu& gpu, std::function<VkExtent2D()> window_size)
+      : gpu_(gpu), window_size_(std::move(window_size)) {}
   Swapchain(const Swapchain&) = delete;
   Swapchain& operator=(const Swapchain&) = delete;
   ~Swapchain() { gpu_.wait_idle(); }

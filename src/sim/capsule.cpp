@@ -33,7 +33,8 @@ bool is_far(const Triangle& triangle, const Sphere& sphere) {
 
 // The distance between two convex shapes is a convex function of a straight motion, so Newton's method closes in on the
 // first touch from before it and cannot step through.
-std::optional<CapsuleSweeper::Contact> first_touch(const Capsule& capsule, const Vec3& motion, const Triangle& triangle) {
+std::optional<CapsuleSweeper::Contact> first_touch(const Capsule& capsule, const Vec3& motion,
+                                                   const Triangle& triangle) {
   double fraction = 0;
   for (int i = 0;; ++i) {
     const Vec3 apart = separation(capsule.moved(motion * fraction), triangle);
@@ -55,7 +56,9 @@ Vec3 separation(const Capsule& capsule, const Triangle& triangle) {
   const auto& corners = triangle.corners;
   const std::array edges = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]};
   Vec3 shortest(1e150);
-  const auto consider = [&shortest](const Vec3& apart) { shortest = squared(apart) < squared(shortest) ? apart : shortest; };
+  const auto consider = [&shortest](const Vec3& apart) {
+    shortest = squared(apart) < squared(shortest) ? apart : shortest;
+  };
   for (std::size_t i = 0; i < 3; ++i) consider(between_segments(edges[i], capsule.base - corners[i], capsule.axis));
 
   const Vec3 normal = glm::cross(edges[0], edges[1]);

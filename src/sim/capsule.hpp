@@ -20,8 +20,8 @@ struct Capsule {
 /// The shortest way from a triangle to a capsule's segment; zero if they cross at an edge.
 Vec3 separation(const Capsule& capsule, const Triangle& triangle);
 
-/// Moves capsules through the terrain's cells. It keeps the triangles of the last place that it looked at, so make a new
-/// one after any edit.
+/// Moves capsules through the terrain's cells. It keeps the triangles of the last place that it looked at, so make a
+/// new one after any edit.
 class CapsuleSweeper {
  public:
   /// A sweep stops this far short of the ground.

@@ -63,16 +63,16 @@ struct WalkerInput {
 
 /// What an entity digs and builds with.
 struct Toolbox {
-  static constexpr double reach = 48;      ///< In metres, or in cells if they are larger.
+  static constexpr double reach = 48;       ///< In metres, or in cells if they are larger.
   static constexpr double max_radius = 16;  ///< In cells.
 
   Tool tool = Tool::build;  ///< What `ToolInput::use` does.
   Shape shape = Shape::sphere;
   Material material = Material::stone;
-  double radius = 0;     ///< In metres. On hex terrain, 0 is one block.
-  int cooldown = 0;      ///< Ticks until it can be used again.
+  double radius = 0;      ///< In metres. On hex terrain, 0 is one block.
+  int cooldown = 0;       ///< Ticks until it can be used again.
   bool stroking = false;  ///< Whether it has changed anything since a button went down.
-  double level = 0;      ///< The distance from the planet's centre at which this stroke began, for `flatten`.
+  double level = 0;       ///< The distance from the planet's centre at which this stroke began, for `flatten`.
 };
 
 struct ToolInput {

@@ -77,8 +77,10 @@ std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, cons
 }
 
 double resize_brush(const TerrainKind& kind, double radius, int notches) {
-  const auto nearest = std::ranges::min_element(radii, {}, [&](double cells) { return std::abs(cells * kind.cell_size() - radius); });
-  const auto index = std::clamp<std::ptrdiff_t>(nearest - radii.begin() + notches, kind.has_blocks() ? 0 : 1, radii.size() - 1);
+  const auto nearest =
+      std::ranges::min_element(radii, {}, [&](double cells) { return std::abs(cells * kind.cell_size() - radius); });
+  const auto index =
+      std::clamp<std::ptrdiff_t>(nearest - radii.begin() + notches, kind.has_blocks() ? 0 : 1, radii.size() - 1);
   return radii[std::size_t(index)] * kind.cell_size();
 }
 

@@ -7,8 +7,8 @@
 
 namespace terrella {
 
-/// The brush that a tool would use on whatever a walker is looking at, if anything is in reach. A flying walker can also
-/// build in the open air.
+/// The brush that a tool would use on whatever a walker is looking at, if anything is in reach. A flying walker can
+/// also build in the open air.
 std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox, Tool tool);
 
 /// One tick of a toolbox. While a button is held it asks for a block or brushful a few times a second, or, on smooth

@@ -28,7 +28,9 @@ double step_height_on(const TerrainKind& kind) {
 }
 
 // Closes so many times the gap in a second.
-Vec3 approach(const Vec3& from, const Vec3& to, double rate) { return from + (to - from) * std::min(rate * tick_seconds, 1.0); }
+Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
+  return from + (to - from) * std::min(rate * tick_seconds, 1.0);
+}
 
 bool is_buried(Terrain& terrain, const Capsule& capsule) {
   return is_inside(terrain, capsule.base) || is_inside(terrain, capsule.base + capsule.axis) ||
@@ -63,7 +65,8 @@ class Mover {
   void free_from_ground() {
     const Sphere bounds = capsule_at(feet_).bounds();
     if (terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
-    const std::optional<Vec3> push = is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
+    const std::optional<Vec3> push =
+        is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
     feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_);
     if (!push) walker_.velocity = Vec3(0);
   }
@@ -82,7 +85,8 @@ class Mover {
   // Speed grows with height, so that orbit is seconds away and a landing slows by itself.
   void fly(const WalkerInput& input) {
     const Landscape& landscape = terrain_.kind().landscape();
-    const double ground = !landscape.has_ground() ? 0 : std::max<double>(landscape.sample(up_).height, landscape.has_sea() ? 0 : -1e9);
+    const double ground =
+        !landscape.has_ground() ? 0 : std::max<double>(landscape.sample(up_).height, landscape.has_sea() ? 0 : -1e9);
     const double height = glm::length(feet_) - landscape.planet().radius - ground;
     const double speed = slowest_flight + 0.9 * std::max(height, 0.0);
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * speed, 9);
@@ -97,8 +101,8 @@ class Mover {
   }
 
   void walk(const WalkerInput& input) {
-    const Vec3 level =
-        approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * walking_speed, walker_.grounded ? 14 : 2);
+    const Vec3 level = approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * walking_speed,
+                                walker_.grounded ? 14 : 2);
     double rise = walker_.grounded ? (input.jump ? jump_speed : 0) : glm::dot(walker_.velocity, up_);
     walker_.grounded = walker_.grounded && !input.jump;
     if (!walker_.grounded && rise > -terminal_speed) rise -= gravity_on(terrain_.kind().landscape()) * tick_seconds;
@@ -223,7 +227,8 @@ Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
   CapsuleSweeper sweeper(terrain);
   // Far below the deepest cave and any edit, there is no room short of the surface.
   const auto in_plain_rock = [&](const Vec3& point) {
-    return kind.classify(kind.cell_at(point).chunk()) == Filling::rock && !terrain.edits().any_within({point, 512 * kind.cell_size()});
+    return kind.classify(kind.cell_at(point).chunk()) == Filling::rock &&
+           !terrain.edits().any_within({point, 512 * kind.cell_size()});
   };
   for (Vec3 at = in_plain_rock(feet) ? up * (kind.planet().radius + kind.landscape().sample(up).height) : feet;;
        at += up * std::max(0.2, kind.cell_size() / 5)) {

@@ -16,7 +16,9 @@ struct EvenLattice {
   int size;
 
   explicit EvenLattice(const Region& region)
-      : first(region.first >> 1), parity(region.first & 1), size((region.size + std::max({parity.x, parity.y, parity.z})) / 2 + 1) {}
+      : first(region.first >> 1),
+        parity(region.first & 1),
+        size((region.size + std::max({parity.x, parity.y, parity.z})) / 2 + 1) {}
 
   int index(int x, int y, int z) const { return x + size * (y + size * z); }
 };

@@ -90,7 +90,8 @@ void SmoothKind::collect_triangles(CellSource& cells, const Sphere& sphere, std:
         const int solid = is_solid(voxel(from).density) ? from : to;
         triangles.push_back({{}, {0, low + at + corner_of(solid)}, voxel(solid).material});
       }
-      const double along = double(crossing_steps(voxel(from).density, voxel(to).density, surface_level)) / steps_per_cell;
+      const double along =
+          double(crossing_steps(voxel(from).density, voxel(to).density, surface_level)) / steps_per_cell;
       triangles.back().corners[i % 3] =
           (Vec3(low + at + corner_of(from)) + Vec3(corner_of(from ^ to)) * along) * cell_size();
     }

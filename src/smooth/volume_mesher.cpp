@@ -38,13 +38,15 @@ class Strip {
   // Plays the part of a chunk's uniform planes: most chunks are all on one side of the level.
   bool may_cross(int chunk, float level) const {
     const auto first = std::size_t(chunk * chunk_size + 1);
-    return float(std::ranges::min(std::span(lowest_).subspan(first, chunk_size + 1))) < level &&
-           float(std::ranges::max(std::span(highest_).subspan(first, chunk_size + 1))) > level;
+    return float(std::ranges::min(std::span(lowest_).subspan(
+        first, chunk_size + 1)))<level&& float(std::ranges::max(std::span(highest_).subspan(first, chunk_size + 1)))>
+        level;
   }
 
   void gather(int chunk, Block& block) {
     for_each_row(Block::max_size, [&](int y, int z) {
-      std::memcpy(&block.density[Block::offset(0, y, z)], row(y, z) + std::ptrdiff_t{chunk} * chunk_size, Block::row_stride);
+      std::memcpy(&block.density[Block::offset(0, y, z)], row(y, z) + std::ptrdiff_t{chunk} * chunk_size,
+                  Block::row_stride);
     });
   }
 

@@ -34,7 +34,8 @@ std::optional<Bytes> decompress(std::span<const std::uint8_t> packed, std::size_
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > limit) return std::nullopt;
   Bytes raw(size);
-  if (ZSTD_decompressDCtx(context.get(), raw.data(), raw.size(), packed.data(), packed.size()) != size) return std::nullopt;
+  if (ZSTD_decompressDCtx(context.get(), raw.data(), raw.size(), packed.data(), packed.size()) != size)
+    return std::nullopt;
   return raw;
 }
 
@@ -55,7 +56,8 @@ bool read_cells(std::span<const std::uint8_t>& from, Visit&& visit) {
   if (from.size() < mask_bytes) return false;
   Indices indices;
   for (std::size_t byte = 0; byte < mask_bytes; ++byte) {
-    for (unsigned bits = from[byte]; bits != 0; bits &= bits - 1) indices.push_back(std::uint16_t(8 * byte + unsigned(std::countr_zero(bits))));
+    for (unsigned bits = from[byte]; bits != 0; bits &= bits - 1)
+      indices.push_back(std::uint16_t(8 * byte + unsigned(std::countr_zero(bits))));
   }
   if (from.size() < mask_bytes + Planes * indices.size()) return false;
   for (std::size_t i = 0; i < indices.size(); ++i) {

@@ -28,18 +28,21 @@ std::span<const std::uint8_t> Query::blob(int column) const {
 }
 
 void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
-void Query::bind(int index, std::int64_t value) { database_->check(sqlite3_bind_int64(statement_.get(), index, value)); }
+void Query::bind(int index, std::int64_t value) {
+  database_->check(sqlite3_bind_int64(statement_.get(), index, value));
+}
 void Query::bind(int index, double value) { database_->check(sqlite3_bind_double(statement_.get(), index, value)); }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): SQLITE_TRANSIENT is such a cast.
 void Query::bind(int index, std::string_view value) {
-  database_->check(
-      sqlite3_bind_text64(statement_.get(), index, value.empty() ? "" : value.data(), value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+  database_->check(sqlite3_bind_text64(statement_.get(), index, value.empty() ? "" : value.data(), value.size(),
+                                       SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Query::bind(int index, std::span<const std::uint8_t> value) {
-  database_->check(value.empty() ? sqlite3_bind_zeroblob(statement_.get(), index, 0)
-                                 : sqlite3_bind_blob64(statement_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT));
+  database_->check(value.empty()
+                       ? sqlite3_bind_zeroblob(statement_.get(), index, 0)
+                       : sqlite3_bind_blob64(statement_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT));
 }
 // NOLINTEND(performance-no-int-to-ptr)
 
@@ -48,9 +51,11 @@ void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finali
 
 Database::Database(const std::filesystem::path& path, std::string name, Mode mode) : name_(std::move(name)) {
   const std::string uri = fmt::format(
-      "file://{}{}", absl::StrReplaceAll(std::filesystem::absolute(path).string(), {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}),
+      "file://{}{}",
+      absl::StrReplaceAll(std::filesystem::absolute(path).string(), {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}),
       mode == Mode::frozen ? "?immutable=1" : "");
-  const int access = mode == Mode::frozen ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | (mode == Mode::create ? SQLITE_OPEN_CREATE : 0);
+  const int access = mode == Mode::frozen ? SQLITE_OPEN_READONLY
+                                          : SQLITE_OPEN_READWRITE | (mode == Mode::create ? SQLITE_OPEN_CREATE : 0);
   sqlite3* opened = nullptr;
   const int result = sqlite3_open_v2(uri.c_str(), &opened, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(opened);
@@ -71,7 +76,9 @@ sqlite3_stmt* Database::prepare(const char* sql) {
   return statement.get();
 }
 
-void Database::run_script(const std::string& sql) { check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr)); }
+void Database::run_script(const std::string& sql) {
+  check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
 
 void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
 
@@ -111,7 +118,8 @@ void Database::check(int result) const {
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN: {
       const int system = sqlite3_system_errno(connection_.get());
-      throw error(fmt::format("cannot read or write it: {}", system != 0 ? std::strerror(system) : sqlite3_errstr(result)));
+      throw error(
+          fmt::format("cannot read or write it: {}", system != 0 ? std::strerror(system) : sqlite3_errstr(result)));
     }
     case SQLITE_NOMEM:
       throw std::bad_alloc();

@@ -25,7 +25,8 @@ Saver::Status Saver::status() const {
 
 Saver::Status Saver::wait_for(std::uint64_t number) const {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&, failures = status_.failures] { return status_.saved_batch >= number || status_.failures > failures; });
+  changed_.wait(
+      lock, [&, failures = status_.failures] { return status_.saved_batch >= number || status_.failures > failures; });
   return status_;
 }
 

@@ -21,7 +21,9 @@ std::int64_t checksum(const ChunkKey& key, std::int64_t children, std::span<cons
 }
 
 std::int64_t checksum(const WorldState& state) {
-  return state == WorldState() ? 0 : checksum({std::int64_t(state.edit_hash), state.edits, state.cells, state.redo_end}, {});
+  return state == WorldState()
+             ? 0
+             : checksum({std::int64_t(state.edit_hash), state.edits, state.cells, state.redo_end}, {});
 }
 
 // These read a row of SELECT * from their table.
@@ -58,8 +60,9 @@ class SqliteStore final : public WorldStore {
     }
     lock_.emplace(path);
     writer_.emplace(connect_to_world(path).database);
-    writer_->run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -32768;"
-                        "BEGIN IMMEDIATE; ROLLBACK");
+    writer_->run_script(
+        "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -32768;"
+        "BEGIN IMMEDIATE; ROLLBACK");
   }
 
   const Planet& planet() const override { return planet_; }
@@ -99,10 +102,11 @@ class SqliteStore final : public WorldStore {
     Query row = reader_.query("SELECT * FROM players WHERE name = ?", std::string_view(name));
     if (!row.next()) return std::nullopt;
     const auto vector = [&row](int first) { return Vec3(row.real(first), row.real(first + 1), row.real(first + 2)); };
-    const PlayerRecord player = {name, vector(1), vector(4), row.real(7), row.real(8), row.integer(9) != 0, row.integer(10) != 0};
+    const PlayerRecord player = {name,        vector(1),           vector(4),           row.real(7),
+                                 row.real(8), row.integer(9) != 0, row.integer(10) != 0};
     // A player with no sensible place starts afresh, which loses nothing that they built.
-    const bool sensible = glm::length(player.position) < 2e8 && glm::length(player.forward) < 2 && std::abs(player.pitch) < 2 &&
-                          std::abs(player.sun_longitude) < 1e9;
+    const bool sensible = glm::length(player.position) < 2e8 && glm::length(player.forward) < 2 &&
+                          std::abs(player.pitch) < 2 && std::abs(player.sun_longitude) < 1e9;
     return sensible ? std::optional(player) : std::nullopt;
   }
 
@@ -129,7 +133,8 @@ class SqliteStore final : public WorldStore {
       visit(*record);
       for (int octant = 0; octant < 8; ++octant) {
         const ChunkKey child = record->key.child(octant);
-        if ((record->children >> octant & 1) != 0 && !select(child).next()) faults.push_back(describe(child) + " is missing");
+        if ((record->children >> octant & 1) != 0 && !select(child).next())
+          faults.push_back(describe(child) + " is missing");
       }
     }
     for (Query row = reader_.query("SELECT * FROM strokes"); row.next();) {
@@ -142,13 +147,14 @@ class SqliteStore final : public WorldStore {
   }
 
  private:
-  explicit SqliteStore(WorldConnection connection) : reader_(std::move(connection.database)), planet_(connection.planet) {}
+  explicit SqliteStore(WorldConnection connection)
+      : reader_(std::move(connection.database)), planet_(connection.planet) {}
 
   Error damage(const std::string& what) const { return reader_.error(what + "; restore the world from a backup"); }
 
   Query select(const ChunkKey& key) {
-    return reader_.query("SELECT * FROM chunks WHERE level = ? AND patch = ? AND x = ? AND y = ? AND z = ?", int{key.level},
-                         int{key.patch}, key.x, key.y, key.z);
+    return reader_.query("SELECT * FROM chunks WHERE level = ? AND patch = ? AND x = ? AND y = ? AND z = ?",
+                         int{key.level}, int{key.patch}, key.x, key.y, key.z);
   }
 
   EditRecord sound_record_in(const Query& row) const {
@@ -159,12 +165,12 @@ class SqliteStore final : public WorldStore {
 
   static void write(Database& database, const SaveBatch& batch) {
     const WorldState& state = batch.state;
-    database.run("REPLACE INTO state VALUES (0, ?, ?, ?, ?, ?)", std::int64_t(state.edit_hash), state.edits, state.cells,
-                 state.redo_end, checksum(state));
+    database.run("REPLACE INTO state VALUES (0, ?, ?, ?, ?, ?)", std::int64_t(state.edit_hash), state.edits,
+                 state.cells, state.redo_end, checksum(state));
     for (const auto& [key, record] : batch.records) {
       const Bytes data = record.overlay ? encode(*record.overlay) : Bytes();
-      database.run("REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int{key.level}, int{key.patch}, key.x, key.y, key.z,
-                   int{record.children}, std::span(data), checksum(key, record.children, data));
+      database.run("REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int{key.level}, int{key.patch}, key.x, key.y,
+                   key.z, int{record.children}, std::span(data), checksum(key, record.children, data));
     }
     for (const auto& [number, stroke] : batch.strokes) {
       const Bytes data = encode(stroke->edit);
@@ -179,8 +185,9 @@ class SqliteStore final : public WorldStore {
     database.run("DELETE FROM strokes WHERE number < ?", oldest_kept);
     database.run("DELETE FROM strokes WHERE number >= ?", state.redo_end);
     for (const auto& [name, p] : batch.players) {
-      database.run("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", std::string_view(name), p.position.x, p.position.y,
-                   p.position.z, p.forward.x, p.forward.y, p.forward.z, p.pitch, p.sun_longitude, int{p.flying}, int{p.dwelling});
+      database.run("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", std::string_view(name),
+                   p.position.x, p.position.y, p.position.z, p.forward.x, p.forward.y, p.forward.z, p.pitch,
+                   p.sun_longitude, int{p.flying}, int{p.dwelling});
     }
   }
 
@@ -193,7 +200,8 @@ class SqliteStore final : public WorldStore {
 }  // namespace
 
 std::string describe(const ChunkKey& key) {
-  return fmt::format("the chunk at ({}, {}, {}) in patch {}, level {}", key.x, key.y, key.z, int{key.patch}, int{key.level});
+  return fmt::format("the chunk at ({}, {}, {}) in patch {}, level {}", key.x, key.y, key.z, int{key.patch},
+                     int{key.level});
 }
 
 std::unique_ptr<WorldStore> open_sqlite_store(const std::filesystem::path& path, Access access) {

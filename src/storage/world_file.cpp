@@ -49,7 +49,8 @@ void sync(const fs::path& path, const fs::path& world) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const int failure = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
   if (descriptor >= 0) close(descriptor);
-  if (failure != 0 && failure != EINVAL) throw Error(fmt::format("{}: cannot write: {}", world.string(), std::strerror(failure)));
+  if (failure != 0 && failure != EINVAL)
+    throw Error(fmt::format("{}: cannot write: {}", world.string(), std::strerror(failure)));
 }
 
 // Builds a database under another name, and gives it its own only when it is whole.
@@ -87,10 +88,12 @@ void make_database(const fs::path& path, Fill&& fill) {
 }
 
 void check_identity(const Database& database, std::int64_t application, std::int64_t version) {
-  if (application != application_id) throw database.error("is not a Terrella world: it is some other program's database");
+  if (application != application_id)
+    throw database.error("is not a Terrella world: it is some other program's database");
   if (version > world_format_version) {
-    throw database.error(fmt::format("is from a newer Terrella (format version {}; this one reads up to {}); upgrade to open it",
-                                     version, world_format_version));
+    throw database.error(
+        fmt::format("is from a newer Terrella (format version {}; this one reads up to {}); upgrade to open it",
+                    version, world_format_version));
   }
   if (version < 1) throw database.error("the file is corrupt: it has no format version; restore it from a backup");
 }
@@ -105,7 +108,8 @@ void check_header(const Database& database, std::uintmax_t size, bool logged) {
     throw database.error("is not a Terrella world");
   }
   const auto word = [&header](std::size_t at) {
-    return std::uint32_t(header[at]) << 24 | std::uint32_t(header[at + 1]) << 16 | std::uint32_t(header[at + 2]) << 8 | header[at + 3];
+    return std::uint32_t(header[at]) << 24 | std::uint32_t(header[at + 1]) << 16 | std::uint32_t(header[at + 2]) << 8 |
+           header[at + 3];
   };
   if (size >= header.size()) check_identity(database, word(68), word(60));
   // While there is a log, the file may rightly be shorter than its header says.
@@ -117,23 +121,27 @@ void check_header(const Database& database, std::uintmax_t size, bool logged) {
 
 Planet read_planet(Database& database) {
   std::map<std::string, std::string, std::less<>> values;
-  for (Query rows = database.query("SELECT name, value FROM planet"); rows.next();) values.emplace(rows.text(0), rows.text(1));
+  for (Query rows = database.query("SELECT name, value FROM planet"); rows.next();)
+    values.emplace(rows.text(0), rows.text(1));
   const std::string& generator = values["generator_version"];
   if (std::atoi(generator.c_str()) > generator_version) {  // NOLINT(bugprone-unchecked-string-to-number-conversion)
     throw database.error(fmt::format("is from a newer Terrella (generator version {}); upgrade to open it", generator));
   }
   Planet planet;
   try {
-    for (const PlanetParameter& parameter : planet_parameters()) parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
+    for (const PlanetParameter& parameter : planet_parameters())
+      parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
     planet.validate();
     if (values["checksum"] != std::to_string(planet.hash())) throw UsageError("they fail their checksum");
   } catch (const UsageError& fault) {
-    throw database.error(fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
+    throw database.error(
+        fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
   }
   for (Query rows = database.query("SELECT id, name FROM materials"); rows.next();) {
     const auto id = std::size_t(rows.integer(0));
     if (id >= materials().size() || materials()[id].name != rows.text(1)) {
-      throw database.error(fmt::format("has a material, '{}', that this Terrella lacks: it is newer, or corrupt", rows.text(1)));
+      throw database.error(
+          fmt::format("has a material, '{}', that this Terrella lacks: it is newer, or corrupt", rows.text(1)));
     }
   }
   return planet;
@@ -171,7 +179,8 @@ WorldConnection connect_to_world(const fs::path& path) {
   const std::uintmax_t size = fs::file_size(path, failure);
   if (failure) {
     const bool missing = failure == std::errc::no_such_file_or_directory;
-    throw Error(fmt::format("{}: cannot open: {}{}", path.string(), failure.message(), missing ? "; 'terrella new' makes a world" : ""));
+    throw Error(fmt::format("{}: cannot open: {}{}", path.string(), failure.message(),
+                            missing ? "; 'terrella new' makes a world" : ""));
   }
   const bool logged = has_log(path);
   const bool frozen = !logged && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0;

@@ -21,7 +21,8 @@ WriterLock::WriterLock(const std::filesystem::path& world) {
     if (descriptor_ < 0) throw Error(fmt::format("{}: cannot write: {}", world.string(), std::strerror(errno)));
     if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
       close(descriptor_);
-      throw Error(fmt::format("{}: is in use: another program has it open for writing; close that first", world.string()));
+      throw Error(
+          fmt::format("{}: is in use: another program has it open for writing; close that first", world.string()));
     }
     // The last holder may have removed the file between the two calls, and a lock on that one would exclude nobody.
     struct stat held{};

@@ -21,7 +21,8 @@ bool share_a_face(const CellEdge& a, const CellEdge& b) {
 std::size_t fan_vertex(std::span<const CellEdge> loop) {
   for (std::size_t start = 0; start < loop.size(); ++start) {
     bool clear = true;
-    for (std::size_t i = 2; i + 1 < loop.size(); ++i) clear &= !share_a_face(loop[start], loop[(start + i) % loop.size()]);
+    for (std::size_t i = 2; i + 1 < loop.size(); ++i)
+      clear &= !share_a_face(loop[start], loop[(start + i) % loop.size()]);
     if (clear) return start;
   }
   return 0;

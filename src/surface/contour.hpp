@@ -12,7 +12,8 @@ using CellEdge = std::array<int, 2>;
 /// A face's corners, anticlockwise from outside the cell; -1 ends it early.
 using CellFace = std::array<int, 5>;
 
-/// The loops in which a surface meets the faces of a cell, each anticlockwise from the air. Bit i of `solid` is corner i.
+/// The loops in which a surface meets the faces of a cell, each anticlockwise from the air. Bit i of `solid` is corner
+/// i.
 ///
 /// On each face, solid corners are joined only along its edges. That rule looks at the face alone, so two cells always
 /// agree about a face that they share, and the whole surface is closed.

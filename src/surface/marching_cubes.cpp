@@ -51,7 +51,8 @@ HWY_INLINE Ints byte_of(Ints word) {
 void find_solid(const Block& block, int highest_air, Bits& solid) {
   if constexpr (HWY_TARGET == HWY_SCALAR) {
     solid = {};
-    for (int i = 0; i < Block::capacity; ++i) solid.data()[i / 64] |= std::uint64_t(block.density[i] > highest_air) << i % 64;
+    for (int i = 0; i < Block::capacity; ++i)
+      solid.data()[i / 64] |= std::uint64_t(block.density[i] > highest_air) << i % 64;
   } else {
     const hn::CappedTag<std::int8_t, 64> tag;
     const auto flip = hn::Set(tag, std::int8_t(-128));
@@ -172,7 +173,8 @@ HWY_INLINE void make_vertices(const Stencils& stencils, std::size_t i, float lev
     return Sides{byte_of<0>(row(index)), byte_of<2>(row(index)), byte_of<1>(row(index)), byte_of<3>(row(index))};
   };
   const auto from_two_rows = [&](std::size_t index) HWY_ATTR {
-    return Sides{byte_of<0>(row(index)), byte_of<2>(row(index)), byte_of<0>(row(index + 1)), byte_of<2>(row(index + 1))};
+    return Sides{byte_of<0>(row(index)), byte_of<2>(row(index)), byte_of<0>(row(index + 1)),
+                 byte_of<2>(row(index + 1))};
   };
   const Sides along = Axis == 0 ? Sides{byte_of<0>(first), end, start, byte_of<3>(first)}
                                 : Sides{byte_of<0>(row(2)), end, start, byte_of<2>(row(2))};

@@ -72,7 +72,8 @@ void add_transition_cells(const ChunkKey& key, int axis, const Block& fine, cons
                  : Sample{&coarse, first + 1 + u * ((number - fine_corners) % 2) + v * ((number - fine_corners) / 2)};
     };
     unsigned solid = 0;
-    for (int number = 0; number < corner_count; ++number) solid |= unsigned(is_solid(sample(number).density())) << number;
+    for (int number = 0; number < corner_count; ++number)
+      solid |= unsigned(is_solid(sample(number).density())) << number;
     constexpr unsigned all_fine = (1U << fine_corners) - 1;
     if (solid == 0 || solid == (1U << corner_count) - 1) return;
     if (cap) solid &= ~all_fine;

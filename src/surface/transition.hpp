@@ -7,8 +7,8 @@
 
 namespace terrella {
 
-/// Turns a vertex that is in steps from sample (1, 1, 1) of a block, with its normal along the block's axes, into one of
-/// the mesh being built.
+/// Turns a vertex that is in steps from sample (1, 1, 1) of a block, with its normal along the block's axes, into one
+/// of the mesh being built.
 using PlaceVertex = std::function<void(const Block& source, Vertex& vertex)>;
 
 /// Adds the seam on the face along `axis` that a chunk shares with its parent.

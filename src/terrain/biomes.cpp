@@ -28,8 +28,8 @@ Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_l
   const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
 
   Ground ground;
-  ground.height = (shelf + peak * float(planet_.relief)) * mountain +
-                  fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+  ground.height =
+      (shelf + peak * float(planet_.relief)) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
   ground.soil_depth = 4 - 3 * range;
 
   const float polar = sine_of_latitude * sine_of_latitude;
@@ -98,8 +98,11 @@ Ground Landscape::moon(const Fields& fields, std::size_t i) const {
                   fields.hills[i] * (0.2F + 0.4F * highland) + fields.extra[i] * (0.55F + 0.45F * highland);
   ground.soil_depth = 3;
   const float shade = continent + fields.patches[i] * 0.06F;
-  cover(ground, shade < -0.14F ? basalt : shade < -0.07F ? stone : regolith, regolith, Prop::boulder,
-        fields.patches[i] > 0.1F ? 0.08F : 0.01F);
+  cover(ground,
+        shade < -0.14F   ? basalt
+        : shade < -0.07F ? stone
+                         : regolith,
+        regolith, Prop::boulder, fields.patches[i] > 0.1F ? 0.08F : 0.01F);
   return ground;
 }
 

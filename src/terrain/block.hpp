@@ -48,7 +48,9 @@ struct Block {
   Row& row(int y, int z) { return rows.data()[y + z * max_size]; }
   const Row& row(int y, int z) const { return rows.data()[y + z * max_size]; }
   /// Coordinates count from the region's first sample; x may lie between samples.
-  Vec3 position(const Row& along, double x) const { return along.origin + along.axis * ((region.first.x + x) * spacing); }
+  Vec3 position(const Row& along, double x) const {
+    return along.origin + along.axis * ((region.first.x + x) * spacing);
+  }
   /// The range [first, last) of x in which a row's samples may lie within a sphere.
   std::pair<int, int> span_within(const Row& along, const Sphere& sphere) const;
 

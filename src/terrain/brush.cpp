@@ -140,7 +140,8 @@ double Brush::distance(const LocalFrame& frame, const Vec3& point) const {
   const double east = std::abs(glm::dot(offset, frame.east));
   const double north = std::abs(glm::dot(offset, frame.north));
   const double up = std::abs(glm::dot(offset, frame.up));
-  const Vec3 beyond = (shape == Shape::box ? Vec3(east, north, up) : Vec3(std::sqrt(east * east + north * north), 0, up)) - radius;
+  const Vec3 beyond =
+      (shape == Shape::box ? Vec3(east, north, up) : Vec3(std::sqrt(east * east + north * north), 0, up)) - radius;
   return glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
 }
 

@@ -21,7 +21,8 @@ void Plane::copy(int first, std::span<std::uint8_t> into) const {
 
 Chunk::Chunk(const Plane::Bytes& density, const Plane::Bytes& material) : material_(material) {
   std::uint8_t differences = 0;
-  for (std::size_t i = 0; i < density.size(); ++i) differences |= std::uint8_t(density[i] ^ (material[i] != 0 ? 255 : 0));
+  for (std::size_t i = 0; i < density.size(); ++i)
+    differences |= std::uint8_t(density[i] ^ (material[i] != 0 ? 255 : 0));
   binary_ = differences == 0;
   if (!binary_) density_ = Plane(density);
 }

@@ -42,7 +42,8 @@ bool EditTree::any_within(const Sphere& sphere) {
 }
 
 void EditTree::prepare(const ChunkKey& key) {
-  for (ChunkKey above = key; archive_ != nullptr && above.level < kind_.root_level(); above = above.parent()) find(above);
+  for (ChunkKey above = key; archive_ != nullptr && above.level < kind_.root_level(); above = above.parent())
+    find(above);
 }
 
 EditTree::Entry& EditTree::change(const ChunkKey& key) {

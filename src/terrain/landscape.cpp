@@ -83,7 +83,8 @@ void Landscape::plan_layers() {
   moisture_ = layer(1, std::max(3, woods - 2), 0.9, 0.62);
   // Every other octave is enough to roughen the borders between biomes.
   patches_ = layer(woods, std::max(woods, near(12)), 0.9, 0.72);
-  std::erase_if(patches_.octaves, [&](const Octave& octave) { return (noise_unit_bits - octave.shift - woods) % 2 != 0; });
+  std::erase_if(patches_.octaves,
+                [&](const Octave& octave) { return (noise_unit_bits - octave.shift - woods) % 2 != 0; });
 
   const int tunnels = std::max(1, near(56));
   cave_wavelength_ = float(width(tunnels));

@@ -39,9 +39,9 @@ struct MaterialInfo {
   std::string_view name;
   std::array<std::uint8_t, 3> colour;  ///< sRGB.
   float roughness;
-  float bumpiness;        ///< Of the fine relief that the renderer adds.
-  Material on_cliffs;     ///< What steep natural ground of this material looks like.
-  bool plant = false;     ///< Part of a tree, and so not ground.
+  float bumpiness;     ///< Of the fine relief that the renderer adds.
+  Material on_cliffs;  ///< What steep natural ground of this material looks like.
+  bool plant = false;  ///< Part of a tree, and so not ground.
   bool metal = false;
 };
 

@@ -6,7 +6,9 @@
 namespace terrella {
 namespace {
 
-std::uint8_t add_density(std::uint8_t density, int change) { return std::uint8_t(std::clamp(density + change, 0, 255)); }
+std::uint8_t add_density(std::uint8_t density, int change) {
+  return std::uint8_t(std::clamp(density + change, 0, 255));
+}
 
 // A coarse level's ground is not quite where the finest level's is. A sample between the two has nothing dug out of it
 // when the ground below is removed, and would be left floating over the crater. So samples near the natural surface
@@ -15,7 +17,8 @@ int crust_change(const Block::Samples<std::int16_t>& changes, const Block& block
   const int i = Block::offset(at);
   const bool solid = is_solid(block.density[i]);
   int change = changes[i];
-  if (std::abs(float(block.density[i]) - surface_level) > density_per_cell || (solid ? change > 0 : change < 0)) return change;
+  if (std::abs(float(block.density[i]) - surface_level) > density_per_cell || (solid ? change > 0 : change < 0))
+    return change;
   constexpr std::array strides = {1, Block::row_stride, Block::slice_stride};
   for (int axis = 0; axis < upright_axes; ++axis) {
     if (at[axis] == 0 || at[axis] == block.region.size - 1) continue;

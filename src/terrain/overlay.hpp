@@ -61,7 +61,8 @@ void for_each_run(const Block& block, Visit&& visit) {
     for_each_row(region.size, [&](int y, int z) {
       const Row& row = block.row(y, z);
       const Int3 at(cell, row.y, row.z);
-      visit(ChunkKey::of(row.patch, region.level, at >> 4), cell_index(at & (chunk_size - 1)), Block::offset(x, y, z), count);
+      visit(ChunkKey::of(row.patch, region.level, at >> 4), cell_index(at & (chunk_size - 1)), Block::offset(x, y, z),
+            count);
     });
     x += count;
   }

@@ -19,9 +19,10 @@ constexpr std::array<std::string_view, 5> preset_names = {"earthlike", "moon", "
 
 template <double Planet::* Member>
 constexpr PlanetParameter number(std::string_view name, std::string_view value_name, std::string_view help) {
-  return {name, value_name, help,
-          [](Planet& planet, std::string_view what, std::string_view text) { planet.*Member = require_number(what, text); },
-          [](const Planet& planet) { return fmt::format("{}", planet.*Member); }};
+  return {
+      name, value_name, help,
+      [](Planet& planet, std::string_view what, std::string_view text) { planet.*Member = require_number(what, text); },
+      [](const Planet& planet) { return fmt::format("{}", planet.*Member); }};
 }
 
 void set_seed(Planet& planet, std::string_view what, std::string_view text) {

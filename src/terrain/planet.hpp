@@ -29,10 +29,10 @@ struct Planet {
   double cell_size = 1;  ///< As asked for; TerrainKind::cell_size is what the grid allows.
   std::uint64_t seed = 0;
 
-  double relief = 1;     ///< Multiplies the height of hills and mountains, from 0 to 2.
-  double land = 0;       ///< From -1, nearly all sea, to 1, nearly all land.
-  double caves = 1;      ///< Multiplies the width of caves, from 0 (none) to 2.
-  double vegetation = 1; ///< Multiplies the number of trees and boulders, from 0 to 2.
+  double relief = 1;      ///< Multiplies the height of hills and mountains, from 0 to 2.
+  double land = 0;        ///< From -1, nearly all sea, to 1, nearly all land.
+  double caves = 1;       ///< Multiplies the width of caves, from 0 (none) to 2.
+  double vegetation = 1;  ///< Multiplies the number of trees and boulders, from 0 to 2.
 
   /// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
   void validate(const std::function<std::string(std::string_view name)>& label = {}) const;

@@ -157,7 +157,8 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
   const double thinnest = block.spacing * (kind.has_blocks() && block.region.level == 0 ? 0.55 : 0.78);
   // Full-grown trees would dwarf an asteroid.
   const double scale = glm::clamp(0.45 + landscape.planet().radius / 400, 0.0, 1.0);
-  for (const Site& site : find_sites(kind, {block_bounds.centre, block_bounds.radius + prop_radius + thinnest + margin})) {
+  for (const Site& site :
+       find_sites(kind, {block_bounds.centre, block_bounds.radius + prop_radius + thinnest + margin})) {
     // Far levels keep the crowns alone, and sink them to where the trunks were.
     const bool far = block.spacing > 2.9;
     const Vec3 sink = far ? up_at(site.foot) * (-3 * scale) : Vec3(0);
@@ -165,8 +166,8 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
       if (limb.from_radius == 0) continue;
       limb.from += sink;
       limb.to += sink;
-      const Sphere bounds = {(limb.from + limb.to) / 2.0,
-                             glm::distance(limb.from, limb.to) / 2 + std::max(limb.from_radius, limb.to_radius) + margin};
+      const Sphere bounds = {(limb.from + limb.to) / 2.0, glm::distance(limb.from, limb.to) / 2 +
+                                                              std::max(limb.from_radius, limb.to_radius) + margin};
       if (!bounds.touches(block_bounds)) continue;
       for_each_row(block.region.size,
                    [&](int y, int z) { stamp(limb, bounds, block.row(y, z), Block::offset(0, y, z), survey, block); });

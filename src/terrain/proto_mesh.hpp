@@ -10,16 +10,16 @@
 
 namespace terrella {
 
-/// Vertices lie on a lattice with this many steps to a cell of their level. It is shared by all chunks, and each level's
-/// is part of the one below, so a vertex that two meshes share is the same point in both, exactly.
+/// Vertices lie on a lattice with this many steps to a cell of their level. It is shared by all chunks, and each
+/// level's is part of the one below, so a vertex that two meshes share is the same point in both, exactly.
 inline constexpr int steps_per_cell = 512;
 
 /// Which corner of a block's face a vertex is, so that a shader can find the face's edges.
 namespace face_corner {
 inline constexpr unsigned none = 0;
-inline constexpr unsigned hexagon = 1;   ///< And the next five.
-inline constexpr unsigned wall = 7;      ///< And the next three, anticlockwise from the lower left.
-inline constexpr unsigned pentagon = 11; ///< And the next four.
+inline constexpr unsigned hexagon = 1;    ///< And the next five.
+inline constexpr unsigned wall = 7;       ///< And the next three, anticlockwise from the lower left.
+inline constexpr unsigned pentagon = 11;  ///< And the next four.
 }  // namespace face_corner
 
 /// Ten bits for each of two octahedral coordinates (Cigolle et al., "A Survey of Efficient Representations for

@@ -52,10 +52,10 @@ void fill_block(const Landscape& landscape, const Survey& survey, Block& block) 
     std::ranges::copy(density, &block.density[first]);
     std::ranges::copy(shore, &block.shore[first]);
     for (int i = first; i < first + size; ++i) {
-      block.material[i] = std::uint8_t(
-          is_solid(block.density[i])
-              ? landscape.material(survey.grounds[survey.ground[i]], survey.depth(i), survey.altitude[i], cover)
-              : Material::air);
+      block.material[i] =
+          std::uint8_t(is_solid(block.density[i]) ? landscape.material(survey.grounds[survey.ground[i]],
+                                                                       survey.depth(i), survey.altitude[i], cover)
+                                                  : Material::air);
     }
   });
 }

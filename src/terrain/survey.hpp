@@ -8,15 +8,15 @@
 
 namespace terrella {
 
-/// What the landscape says about each sample of a block. Each kind takes it in its own way, to suit its lattice; turning
-/// it into cells is shared.
+/// What the landscape says about each sample of a block. Each kind takes it in its own way, to suit its lattice;
+/// turning it into cells is shared.
 struct Survey {
   std::vector<Ground> grounds;
   Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.
   // These three are filled for a whole stride of each row, however small the block.
-  Block::Samples<float> height;          ///< Of the ground above or below the sample.
-  Block::Samples<float> altitude;        ///< Of the sample, above sea level.
-  Block::Samples<float> cave;            ///< As Landscape::sample_caves gives it, if `has_caves`.
+  Block::Samples<float> height;    ///< Of the ground above or below the sample.
+  Block::Samples<float> altitude;  ///< Of the sample, above sea level.
+  Block::Samples<float> cave;      ///< As Landscape::sample_caves gives it, if `has_caves`.
   bool has_caves = false;
   /// The cover reaches this many samples down.
   float cover_depth = 1.5F;

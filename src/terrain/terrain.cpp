@@ -7,7 +7,9 @@
 namespace terrella {
 
 std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel after) {
-  const auto pair = [](std::int32_t high, std::int32_t low) { return std::uint64_t(std::uint32_t(high)) << 32 | std::uint32_t(low); };
+  const auto pair = [](std::int32_t high, std::int32_t low) {
+    return std::uint64_t(std::uint32_t(high)) << 32 | std::uint32_t(low);
+  };
   const std::uint64_t cell = mix(mix(0, pair(key.x, key.y)), pair(key.z, key.patch * chunk_cells + index));
   const auto with = [cell](Voxel voxel) { return mix(cell, std::uint64_t(voxel.material) << 8 | voxel.density); };
   return with(after) - with(before);
@@ -50,7 +52,8 @@ void Terrain::apply(const Edit& edit) {
 
 std::shared_ptr<Overlay> Terrain::copy_overlay(const ChunkKey& key) {
   const EditRecord* record = edits_.find(key);
-  return record != nullptr && record->overlay ? std::make_shared<Overlay>(*record->overlay) : std::make_shared<Overlay>();
+  return record != nullptr && record->overlay ? std::make_shared<Overlay>(*record->overlay)
+                                              : std::make_shared<Overlay>();
 }
 
 void Terrain::write(const ChunkWrites& writes) {
@@ -92,7 +95,8 @@ double Terrain::clearance(const Vec3& point, double limit) {
     const double altitude = glm::length(point) - kind_->planet().radius - Landscape::prop_height - fringe;
     double natural = altitude - landscape.highest();
     if (natural < limit) {
-      natural = std::max(natural, (altitude - landscape.sample(up_at(point)).height) / (1 + 1.3 * landscape.max_slope()));
+      natural =
+          std::max(natural, (altitude - landscape.sample(up_at(point)).height) / (1 + 1.3 * landscape.max_slope()));
     }
     clear = std::min(clear, natural);
   }

@@ -29,7 +29,8 @@ std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel af
 class Terrain final : public CellSource {
  public:
   /// `edit_hash` is that of the edits already in the archive.
-  explicit Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive = nullptr, std::uint64_t edit_hash = 0);
+  explicit Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive = nullptr,
+                   std::uint64_t edit_hash = 0);
 
   const TerrainKind& kind() const { return *kind_; }
   /// For jobs, which may outlive the terrain.

@@ -121,7 +121,10 @@ Filling TerrainKind::classify(const ChunkKey& key) const {
     above = std::min(above, altitudes[i] - std::min(grounds[i].height + stray, landscape_.highest()) - bulge);
     below = std::min(below, std::max(grounds[i].height - stray, landscape_.lowest()) - altitudes[i] - bulge);
   }
-  return above > headroom ? Filling::air : below > caves + fringe ? Filling::rock : below > fringe ? Filling::buried : Filling::mixed;
+  return above > headroom         ? Filling::air
+         : below > caves + fringe ? Filling::rock
+         : below > fringe         ? Filling::buried
+                                  : Filling::mixed;
 }
 
 }  // namespace terrella

@@ -51,7 +51,8 @@ TEST(Noise, HasTheReferenceBitsOnEveryTarget) {
         const Octave octave = Octave::make(count, halvings, 1);
         NoiseValues values{};
         add_gradient_noise(points, {&octave, 1}, values);
-        for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(values[i], reference_noise({points.x[i], points.y[i], points.z[i]}, octave));
+        for (std::size_t i = 0; i < count; ++i)
+          ASSERT_EQ(values[i], reference_noise({points.x[i], points.y[i], points.z[i]}, octave));
       }
     }
   });

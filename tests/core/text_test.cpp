@@ -19,15 +19,16 @@ TEST(Text, NumbersAreFiniteAndWhole) {
 TEST(Text, ChoicesTakeAnyCaseAndListThemselves) {
   constexpr std::array<std::string_view, 3> choices = {"radius", "seed", "preset"};
   EXPECT_EQ(parse_choice("key", " SeEd", choices), 1U);
-  EXPECT_TRUE(fails_with("key: 'x' is unknown; use radius, seed or preset", [&] { parse_choice("key", "x", choices); }));
+  EXPECT_TRUE(
+      fails_with("key: 'x' is unknown; use radius, seed or preset", [&] { parse_choice("key", "x", choices); }));
   EXPECT_EQ(nearest_choice("raduis", choices), "radius");
   EXPECT_EQ(nearest_choice("presets", choices), "preset");
 }
 
 TEST(Text, FilesAsPeopleSaveThemBecomePlain) {
-  for (const std::string& saved : {"a -1\nb\n"s, "\xef\xbb\xbf"s + "a -1\r\nb\r\n", "a\u00a0\u22121\rb\r"s,
-                                   "\xff\xfe"s + "a\0 \0\x12\x22"s + "1\0\r\0\n\0b\0\n\0"s,
-                                   "\xfe\xff\0a\0 \0-\0"s + "1\0\n\0b\0\n"s}) {
+  for (const std::string& saved :
+       {"a -1\nb\n"s, "\xef\xbb\xbf"s + "a -1\r\nb\r\n", "a\u00a0\u22121\rb\r"s,
+        "\xff\xfe"s + "a\0 \0\x12\x22"s + "1\0\r\0\n\0b\0\n\0"s, "\xfe\xff\0a\0 \0-\0"s + "1\0\n\0b\0\n"s}) {
     EXPECT_EQ(plain_text(saved), "a -1\nb\n");
   }
   EXPECT_EQ(printable("a\nb\x1b[2J"), "a?b?[2J");

@@ -11,8 +11,8 @@
 
 namespace terrella {
 
-/// While it lives, SQLite reaches the disk through this. It can fail any write or sync, and it remembers each file as of
-/// its last sync, which is what a power cut is sure to leave.
+/// While it lives, SQLite reaches the disk through this. It can fail any write or sync, and it remembers each file as
+/// of its last sync, which is what a power cut is sure to leave.
 class FaultyDisk {
  public:
   FaultyDisk() : real_(sqlite3_vfs_find(nullptr)), vfs_(*real_) {
@@ -57,7 +57,8 @@ class FaultyDisk {
     const int result = current->real_->xOpen(current->real_, name, file, flags, opened);
     if (result != SQLITE_OK || name == nullptr) return result;
     const std::scoped_lock lock(current->mutex_);
-    const auto [entry, added] = current->methods_.try_emplace(name, Methods{*file->pMethods, file->pMethods, std::filesystem::path(name).filename()});
+    const auto [entry, added] = current->methods_.try_emplace(
+        name, Methods{*file->pMethods, file->pMethods, std::filesystem::path(name).filename()});
     if (added) {
       entry->second.xWrite = write;
       entry->second.xSync = sync;

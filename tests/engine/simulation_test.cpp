@@ -17,7 +17,8 @@ TEST_P(Simulating, TheSameInputsGiveTheSameTicksAtAnyFrameRate) {
     for (int frame = 0; frame < 4 * rate; ++frame) {
       simulation.advance(1.0 / rate, [&] {
         const std::uint64_t tick = simulation.ticks();
-        simulation.registry().replace<WalkerInput>(player, WalkerInput{.forward = 1, .jump = tick % 50 == 7, .turn = 0.01, .tilt = -0.003});
+        simulation.registry().replace<WalkerInput>(
+            player, WalkerInput{.forward = 1, .jump = tick % 50 == 7, .turn = 0.01, .tilt = -0.003});
         simulation.registry().replace<ToolInput>(player, tick % 60 > 30, tick % 60 < 5);
       });
     }

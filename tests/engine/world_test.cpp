@@ -15,7 +15,9 @@ namespace fs = std::filesystem;
 TERRELLA_FOR_EACH_KIND(Worlds);
 
 struct Saved {
-  explicit Saved(TerrainType terrain, double radius = 425) { create_world_file(path, scenes::earthlike(terrain, radius)); }
+  explicit Saved(TerrainType terrain, double radius = 425) {
+    create_world_file(path, scenes::earthlike(terrain, radius));
+  }
 
   std::unique_ptr<World> open(Access access = Access::write) const { return std::make_unique<World>(path, access); }
   void tamper(const std::string& sql) const { Database(path, "", Database::Mode::open).run_script(sql); }
@@ -28,7 +30,9 @@ struct Saved {
   fs::path path = folder / "file:a b?c#d%20.world";
 };
 
-Brush dig_at(World& world, LatLon place, double size = 4) { return {Tool::dig, Shape::sphere, scenes::ground_at(world.kind(), place), size}; }
+Brush dig_at(World& world, LatLon place, double size = 4) {
+  return {Tool::dig, Shape::sphere, scenes::ground_at(world.kind(), place), size};
+}
 
 TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRestarts) {
   const Saved saved(GetParam());
@@ -84,7 +88,8 @@ TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
     for (const LatLon place : scenes::awkward_places()) {
       ChunkKey key = world->kind().cell_at(scenes::ground_at(world->kind(), place, -12)).chunk();
       ASSERT_EQ(world->terrain().chunk(key).hash(), unsaved.terrain().chunk(key).hash());
-      for (; key.level < 5; key = key.parent()) ASSERT_TRUE(ChunkJob(world->terrain(), key).run().mesh == ChunkJob(unsaved.terrain(), key).run().mesh);
+      for (; key.level < 5; key = key.parent())
+        ASSERT_TRUE(ChunkJob(world->terrain(), key).run().mesh == ChunkJob(unsaved.terrain(), key).run().mesh);
     }
     world.reset();
     world = saved.open(Access::read);
@@ -117,9 +122,10 @@ TEST_P(Worlds, OneWriterAndManyReaders) {
 }
 
 TEST_P(Worlds, ADamagedOrMissingChunkIsReportedAndNeverOverwritten) {
-  for (const auto& [sql, words] : {std::pair{"UPDATE chunks SET data = zeroblob(length(data)) WHERE level = 0", "level 0 is damaged"},
-                                   {"UPDATE chunks SET children = 0 WHERE level = 2", "level 2 is damaged"},
-                                   {"DELETE FROM chunks WHERE level = 0", "level 0 is missing"}}) {
+  for (const auto& [sql, words] :
+       {std::pair{"UPDATE chunks SET data = zeroblob(length(data)) WHERE level = 0", "level 0 is damaged"},
+        {"UPDATE chunks SET children = 0 WHERE level = 2", "level 2 is damaged"},
+        {"DELETE FROM chunks WHERE level = 0", "level 0 is missing"}}) {
     const Saved saved(GetParam());
     auto world = saved.open();
     const Brush brush = dig_at(*world, {5, 5});
@@ -141,7 +147,8 @@ TEST_P(Worlds, ADamagedOrMissingChunkIsReportedAndNeverOverwritten) {
 TEST_P(Worlds, FromFormatOneOpenWhole) {
   const bool hex = GetParam() == TerrainType::hex;
   const ScratchFolder folder;
-  fs::copy_file(fs::path(TERRELLA_FIXTURES) / (hex ? "format-1-hex.world" : "format-1-smooth.world"), folder / "old.world");
+  fs::copy_file(fs::path(TERRELLA_FIXTURES) / (hex ? "format-1-hex.world" : "format-1-smooth.world"),
+                folder / "old.world");
   World world(folder / "old.world", Access::write);
   const auto ground = [&world](LatLon place) {
     const RayHit hit = find_ground(world.terrain(), direction_of(place)).value_or(RayHit());
@@ -189,7 +196,8 @@ TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
   for (const auto& [bytes, words] : cases) {
     const ScratchFolder folder;
     const fs::path path = folder.write("bad.world", bytes);
-    for (const Access access : {Access::read, Access::write}) EXPECT_TRUE(fails_with(words, [&] { World(path, access); }));
+    for (const Access access : {Access::read, Access::write})
+      EXPECT_TRUE(fails_with(words, [&] { World(path, access); }));
     EXPECT_TRUE(read_file(path, 1 << 24) == bytes) << words;
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1) << words;
   }

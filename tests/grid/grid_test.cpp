@@ -29,7 +29,8 @@ class EveryCell : public testing::TestWithParam<int> {
     for (int i = 0; i < corners.size(); ++i) {
       const Vec3& a = corners[i];
       const Vec3& b = corners[i + 1];
-      sum += 2 * std::atan2(glm::dot(middle, glm::cross(a, b)), 1 + glm::dot(middle, a) + glm::dot(a, b) + glm::dot(b, middle));
+      sum += 2 * std::atan2(glm::dot(middle, glm::cross(a, b)),
+                            1 + glm::dot(middle, a) + glm::dot(a, b) + glm::dot(b, middle));
     }
     return sum;
   }
@@ -159,7 +160,9 @@ TEST(Grid, IsExactAtTheSizeOfEarth) {
   const GeodesicGrid grid = GeodesicGrid::with_spacing(1 / 6'371'000.0);
   ASSERT_EQ(grid.resolution(), 1 << 23);
   std::mt19937 engine(1);
-  const auto coordinate = [&](unsigned edges) { return int(engine() % edges == 0 ? engine() % 2 : engine() % (1U << 23)); };
+  const auto coordinate = [&](unsigned edges) {
+    return int(engine() % edges == 0 ? engine() % 2 : engine() % (1U << 23));
+  };
   for (int i = 0; i < 20'000; ++i) {
     const Column column = grid.column(int(engine() % 10), coordinate(4), coordinate(4));
     ASSERT_EQ(grid.column_at(glm::mix(grid.centre(column), grid.outline(column)[i], 0.9999)), column);

@@ -11,7 +11,9 @@ TERRELLA_FOR_EACH_KIND(Brushes);
 
 constexpr double radius = scenes::small_radius;
 
-double total(const std::array<std::int64_t, 256>& cells) { return double(std::accumulate(cells.begin(), cells.end(), std::int64_t{0})); }
+double total(const std::array<std::int64_t, 256>& cells) {
+  return double(std::accumulate(cells.begin(), cells.end(), std::int64_t{0}));
+}
 
 Tally tally_of(const Edit& edit) {
   Tally tally;
@@ -25,7 +27,8 @@ double height_at(Terrain& terrain, const Vec3& point) {
 
 TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
   const double cell_volume = GetParam() == TerrainType::hex ? std::numbers::sqrt3 / 2 : 1;
-  for (const auto& [shape, volume] : {std::pair{Shape::sphere, 4 * std::numbers::pi / 3}, {Shape::box, 8}, {Shape::cylinder, 2 * std::numbers::pi}}) {
+  for (const auto& [shape, volume] :
+       {std::pair{Shape::sphere, 4 * std::numbers::pi / 3}, {Shape::box, 8}, {Shape::cylinder, 2 * std::numbers::pi}}) {
     Terrain terrain(scenes::kind(scenes::ball(GetParam())));
     for (const LatLon place : scenes::awkward_places()) {
       const Vec3 centre = direction_of(place) * (radius + 12.2);
@@ -124,7 +127,8 @@ TEST_P(Brushes, OnlyHexHasBedrock) {
   Terrain terrain(scenes::kind(scenes::ball(GetParam(), 32)));
   stamp(terrain, {Tool::dig, Shape::sphere, Vec3(0), 60});
   const auto ground = find_ground(terrain, direction_of({1, 2}));
-  EXPECT_EQ(ground ? ground->material : Material::air, GetParam() == TerrainType::hex ? Material::bedrock : Material::air);
+  EXPECT_EQ(ground ? ground->material : Material::air,
+            GetParam() == TerrainType::hex ? Material::bedrock : Material::air);
 }
 
 TEST(HexBrush, OfNoSizeTakesExactlyOneBlock) {

@@ -25,7 +25,8 @@ std::uint64_t hash_of_planets(TerrainType terrain, JobPool& jobs, bool backward)
   std::uint64_t total = 0;
   for (const Preset preset : {Preset::earthlike, Preset::moon, Preset::desert, Preset::ball, Preset::empty}) {
     for (const auto& [radius, cell] : {std::pair{60.0, 1.0}, {3400.0, 0.5}, {scenes::earth_radius, 1.0}}) {
-      const auto kind = scenes::kind({.terrain = terrain, .preset = preset, .radius = radius, .cell_size = cell, .seed = 11});
+      const auto kind =
+          scenes::kind({.terrain = terrain, .preset = preset, .radius = radius, .cell_size = cell, .seed = 11});
       const std::vector<ChunkKey> keys = sample_chunks(*kind, preset == Preset::earthlike ? 48 : 12);
       std::vector<std::uint64_t> hashes(keys.size());
       jobs.for_each_index(keys.size(), [&](std::size_t turn) {
@@ -57,7 +58,8 @@ TEST_P(Generation, ASampleIsTheSameInEveryBlockThatHoldsIt) {
     planet.vegetation = 2;
     const auto kind = scenes::kind(planet);
     std::vector<ChunkKey> keys = sample_chunks(*kind, 40);
-    for (const LatLon place : scenes::awkward_places()) keys.push_back(kind->cell_at(scenes::ground_at(*kind, place)).chunk());
+    for (const LatLon place : scenes::awkward_places())
+      keys.push_back(kind->cell_at(scenes::ground_at(*kind, place)).chunk());
     for (std::size_t i = 0; i < keys.size(); ++i) {
       ChunkKey key = keys[i];
       while (key.level < std::min(int(i % 5) - 1, kind->root_level() - 1)) key = key.parent();
@@ -94,7 +96,8 @@ TEST_P(Generation, WhatTheBoundsRuleOutHasNoSurfaceAtAnyFinerLevel) {
   int ruled_out = 0;
   for (const Preset preset : {Preset::earthlike, Preset::moon, Preset::desert}) {
     for (const double radius : {150.0, 3400.0, scenes::earth_radius}) {
-      const auto kind = scenes::kind({.terrain = GetParam(), .preset = preset, .radius = radius, .seed = 5, .relief = 2, .land = 0.5});
+      const auto kind = scenes::kind(
+          {.terrain = GetParam(), .preset = preset, .radius = radius, .seed = 5, .relief = 2, .land = 0.5});
       for (int i = 0; i < 150; ++i) {
         // Every chunk, at every level, that holds a point of the true surface must be kept.
         const Vec3 point = scenes::ground_at(*kind, random_place());
@@ -129,7 +132,8 @@ TEST_P(Generation, HasCavesStrataTreesAndUniformChunks) {
   int cave_cells = 0;
   for (const ChunkKey& key : sample_chunks(*kind, 300)) {
     const Chunk chunk = kind->generate(key);
-    const bool buried = kind->classify(key) == Filling::buried;
+    const Vec3 middle = kind->bounds(key).centre;
+    const bool buried = glm::length(middle) < glm::length(scenes::ground_at(*kind, lat_lon_of(middle), -25));
     for (int i = 0; i < chunk_cells; ++i) {
       ++counts[chunk[i].material];
       cave_cells += int(buried && chunk[i].material == Material::air);

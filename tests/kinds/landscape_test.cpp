@@ -23,15 +23,18 @@ TEST(Landscape, StaysWithinItsSlope) {
   for (const Preset preset : {Preset::earthlike, Preset::moon, Preset::desert}) {
     for (const double radius : {32.0, 400.0, 3400.0, 60'000.0, scenes::earth_radius}) {
       for (const double relief : {1.0, 2.0}) {
-        const Landscape landscape({.preset = preset, .radius = radius, .seed = std::uint64_t(radius), .relief = relief, .land = 0.4});
+        const Landscape landscape(
+            {.preset = preset, .radius = radius, .seed = std::uint64_t(radius), .relief = relief, .land = 0.4});
         const std::vector<Ground> grounds = grounds_at(landscape, here);
         for (const double apart : {4.0, 40.0}) {
           std::vector<Vec3> there = here;
           for (Vec3& up : there) up = glm::normalize(up * radius + LocalFrame::at(up).bearing(up.x * 1e5) * apart);
           const std::vector<Ground> others = grounds_at(landscape, there);
           double steepest = 0;
-          for (std::size_t i = 0; i < here.size(); ++i) steepest = std::max(steepest, std::abs(others[i].height - grounds[i].height) / apart);
-          EXPECT_LT(steepest, landscape.max_slope()) << name_of(preset) << " " << radius << " " << relief << " " << apart;
+          for (std::size_t i = 0; i < here.size(); ++i)
+            steepest = std::max(steepest, std::abs(others[i].height - grounds[i].height) / apart);
+          EXPECT_LT(steepest, landscape.max_slope())
+              << name_of(preset) << " " << radius << " " << relief << " " << apart;
         }
       }
     }

@@ -16,7 +16,8 @@ std::vector<Triangle> triangles_near(Terrain& terrain, const Sphere& sphere) {
     terrain.gather(block);
     const ProtoMesh mesh = kind.mesh(key, block, nullptr);
     mesh.for_each_triangle(ProtoMesh::body, [&](const Vertex& a, const Vertex& b, const Vertex& c) {
-      if (sphere.distance_to(mesh.position(a)) < 0) triangles.push_back({{mesh.position(a), mesh.position(b), mesh.position(c)}, {}, a.material});
+      if (sphere.distance_to(mesh.position(a)) < 0)
+        triangles.push_back({{mesh.position(a), mesh.position(b), mesh.position(c)}, {}, a.material});
     });
   }
   return triangles;
@@ -44,7 +45,8 @@ TEST_P(Rays, FromFacesEdgesAndCornersMatchBruteForce) {
         const Cell cell = kind.cell_at(middle + random_direction() * 4.0);
         const auto edges = kind.edges(cell);
         // A lattice point, or a block's corner or the middle of one of its edges.
-        const auto& edge = edges.empty() ? std::array{kind.centre(cell), kind.centre(cell)} : edges[std::size_t(i) % edges.size()];
+        const auto& edge =
+            edges.empty() ? std::array{kind.centre(cell), kind.centre(cell)} : edges[std::size_t(i) % edges.size()];
         const Vec3 origin = glm::mix(edge[0], edge[1], i % 3 * 0.5);
         Vec3 direction(0);
         direction[i % 3] = i % 2 == 0 ? 1 : -1;
@@ -82,7 +84,8 @@ TEST_P(Rays, DownEveryPentagonAndAxisFindTheGround) {
   for (const double radius : {32.0, scenes::earth_radius}) {
     Terrain terrain(scenes::kind(scenes::ball(GetParam(), radius)));
     std::vector<LatLon> places = scenes::awkward_places();
-    for (int i = 0; i < 10; ++i) places.push_back({i % 2 == 0 ? scenes::pentagon_latitude : -scenes::pentagon_latitude, 36.0 * i});
+    for (int i = 0; i < 10; ++i)
+      places.push_back({i % 2 == 0 ? scenes::pentagon_latitude : -scenes::pentagon_latitude, 36.0 * i});
     for (const LatLon place : places) {
       const Vec3 up = direction_of(place);
       const RayHit ground = find_ground(terrain, up).value_or(RayHit());

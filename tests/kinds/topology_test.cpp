@@ -43,7 +43,8 @@ TEST_P(Topology, AMeshReadsOnlyNeighboursThatKnowOfIt) {
       });
       for (const auto& [owner, cells] : read) {
         ASSERT_TRUE(around.contains(owner));
-        ASSERT_TRUE(std::ranges::any_of(kind->neighbours(owner), [&](const Neighbour& back) { return back.key == key; }));
+        ASSERT_TRUE(
+            std::ranges::any_of(kind->neighbours(owner), [&](const Neighbour& back) { return back.key == key; }));
       }
     }
   }
@@ -107,7 +108,8 @@ TEST_P(Topology, ABallHasASpheresVolumeAndNormals) {
       if (kind->classify(key) != Filling::mixed) continue;
       const ProtoMesh mesh = mesh_of(*kind, key);
       sums += SurfaceSums::of(mesh, ProtoMesh::body, mesh.step);
-      for (const Vertex& vertex : mesh.vertices) ASSERT_GT(glm::dot(Vec3(vertex.normal()), up_at(mesh.position(vertex))), 0.999);
+      for (const Vertex& vertex : mesh.vertices)
+        ASSERT_GT(glm::dot(Vec3(vertex.normal()), up_at(mesh.position(vertex))), 0.999);
     }
     EXPECT_NEAR(sums.volume / (4 * std::numbers::pi / 3 * 48 * 48 * 48), 1, 0.005);
   }

@@ -19,7 +19,8 @@ struct Viewer {
     for (const DrawItem& item : meshes.draw_list()) {
       const Vec3 offset = item.bounds.centre - ray.origin;
       if (item.fade == without || glm::length(flatten(offset, ray.direction)) > item.bounds.radius * 1.2) continue;
-      if (glm::dot(offset, ray.direction) - item.bounds.radius * 1.2 > (nearest ? nearest->distance : HUGE_VAL)) continue;
+      if (glm::dot(offset, ray.direction) - item.bounds.radius * 1.2 > (nearest ? nearest->distance : HUGE_VAL))
+        continue;
       const ProtoMesh& mesh = device.mesh(item.mesh);
       mesh.for_each_triangle(item.parts, [&](const Vertex& a, const Vertex& b, const Vertex& c) {
         auto hit = intersect(ray, {{mesh.position(a), mesh.position(b), mesh.position(c)}, {}, a.material});
@@ -54,7 +55,8 @@ Planet tiny(TerrainType terrain) { return scenes::earthlike(terrain, 36); }
 const DetailView all_finest = {Vec3(0), 1000};
 
 TEST_P(Scheduler, DescendingFromOrbitWithJobsInAnyOrderNeverShowsAHole) {
-  for (const auto& [radius, place] : {std::pair{900.0, LatLon{90, 0}}, {scenes::earth_radius, LatLon{scenes::pentagon_latitude, 0}}}) {
+  for (const auto& [radius, place] :
+       {std::pair{900.0, LatLon{90, 0}}, {scenes::earth_radius, LatLon{scenes::pentagon_latitude, 0}}}) {
     Viewer viewer(scenes::earthlike(GetParam(), radius));
     const LocalFrame frame = LocalFrame::at(place);
     const Vec3 ground = scenes::ground_at(viewer.terrain.kind(), place, 20);
@@ -72,11 +74,13 @@ TEST_P(Scheduler, DescendingFromOrbitWithJobsInAnyOrderNeverShowsAHole) {
         ASSERT_NEAR(sums.volume / (4 * std::numbers::pi / 3 * std::pow(radius, 3)), 1, 0.15);
         ASSERT_TRUE(sums.open_edges == 0 || viewer.has_overlapping_seams(without)) << frames;
         if (!viewer.has_overlapping_seams(without)) continue;
-        ASSERT_TRUE(viewer.sees_front_face({eye + frame.up * 60.0, glm::normalize(random_direction() * 0.6 - frame.up)}, without));
+        ASSERT_TRUE(viewer.sees_front_face({eye + frame.up * 60.0, glm::normalize(random_direction() * 0.6 - frame.up)},
+                                           without));
       }
     }
     EXPECT_GT(fades, 10);
-    EXPECT_TRUE(std::ranges::any_of(viewer.meshes.draw_list(), [&](const DrawItem& item) { return viewer.device.level(item.mesh) == 0; }));
+    EXPECT_TRUE(std::ranges::any_of(viewer.meshes.draw_list(),
+                                    [&](const DrawItem& item) { return viewer.device.level(item.mesh) == 0; }));
   }
 }
 
@@ -112,7 +116,8 @@ TEST_P(Scheduler, AfterEditsAtCornersAndSeamsTheMeshesEqualAFullRebuild) {
     for (const LatLon place : scenes::awkward_places()) {
       for (int i = 0; i < 6; ++i) {
         Brush brush = random_brush(radius < 100 ? scenes::ground_at(kind, place) : view.eye, radius < 100 ? 3 : 70);
-        if (i % 2 == 0) brush = {i % 4 == 0 ? Tool::dig : Tool::build, Shape::sphere, brush.centre, kind.has_blocks() ? 0.0 : 0.6};
+        if (i % 2 == 0)
+          brush = {i % 4 == 0 ? Tool::dig : Tool::build, Shape::sphere, brush.centre, kind.has_blocks() ? 0.0 : 0.6};
         stamp(viewer.terrain, brush);
         viewer.meshes.update(view, 0.01);
       }
@@ -121,7 +126,8 @@ TEST_P(Scheduler, AfterEditsAtCornersAndSeamsTheMeshesEqualAFullRebuild) {
     for (const DrawItem& item : viewer.meshes.draw_list()) {
       ChunkKey key = kind.cell_at(item.bounds.centre).chunk();
       while (key.level < viewer.device.level(item.mesh)) key = key.parent();
-      ASSERT_TRUE(viewer.device.mesh(item.mesh) == ChunkJob(viewer.terrain, key).run().mesh) << radius << " level " << int{key.level};
+      ASSERT_TRUE(viewer.device.mesh(item.mesh) == ChunkJob(viewer.terrain, key).run().mesh)
+          << radius << " level " << int{key.level};
     }
     EXPECT_TRUE(viewer.device.drawn(viewer.meshes).open_edges == 0 || (radius > 100 && kind.has_blocks()));
   }
@@ -168,16 +174,20 @@ TEST_P(Scheduler, ContinuousDiggingWhileMovingStaysClosedAndStarvesNothing) {
   Viewer viewer(scenes::earthlike(GetParam(), 425));
   const TerrainKind& kind = viewer.terrain.kind();
   // On hex the eye stays too high for prisms, so that every frame can be checked edge by edge.
-  const auto view_at = [&](int frame) { return DetailView{scenes::ground_at(kind, {0, frame * 0.1}, kind.has_blocks() ? 110 : 5), 10}; };
+  const auto view_at = [&](int frame) {
+    return DetailView{scenes::ground_at(kind, {0, frame * 0.1}, kind.has_blocks() ? 110 : 5), 10};
+  };
   viewer.meshes.settle(view_at(0));
   int changes = 0;
   for (int frame = 0; frame < 250; ++frame) {
     const std::uint64_t revision = viewer.meshes.revision();
-    stamp(viewer.terrain, {Tool::dig, Shape::sphere, scenes::ground_at(kind, {random(-4, 4), frame * 0.1 + random(-4, 9)}), 3});
+    stamp(viewer.terrain,
+          {Tool::dig, Shape::sphere, scenes::ground_at(kind, {random(-4, 4), frame * 0.1 + random(-4, 9)}), 3});
     viewer.meshes.update(view_at(frame), 0.05, HUGE_VAL);
     for (int job = 0; job < 25; ++job) viewer.jobs.run_out_of_turn(frame % 2 == 0 ? 0 : std::size_t(random(0, 1000)));
     changes += int(viewer.meshes.revision() != revision);
-    for (const Fade without : {Fade::in, Fade::out}) ASSERT_EQ(viewer.device.drawn(viewer.meshes, without).open_edges, 0U) << frame;
+    for (const Fade without : {Fade::in, Fade::out})
+      ASSERT_EQ(viewer.device.drawn(viewer.meshes, without).open_edges, 0U) << frame;
   }
   EXPECT_GT(changes, 20);
 }
@@ -195,13 +205,16 @@ TEST_P(Scheduler, ACraterShowsAtEveryLevelThatCanHoldIt) {
     viewer.meshes.settle({centre + frame.up * (height - 100), 12});
     int level = 0;
     for (const DrawItem& item : viewer.meshes.draw_list()) {
-      if (item.bounds.distance_to(centre - frame.up * 100.0) < 0) level = std::max(level, viewer.device.level(item.mesh));
+      if (item.bounds.distance_to(centre - frame.up * 100.0) < 0)
+        level = std::max(level, viewer.device.level(item.mesh));
     }
     if (level > 6 || !levels_seen.insert(level).second) continue;
     for (int i = 0; i < 25; ++i) {
       const double aside = 2.0 * i;
       const auto floor = viewer.look({centre + frame.bearing(137.5 * i) * aside + frame.up * 90.0, -frame.up});
-      ASSERT_NEAR(floor.value_or(RayHit()).distance - 90, std::sqrt(100 * 100 - aside * aside), 1.5 + kind.spacing(level)) << level;
+      ASSERT_NEAR(floor.value_or(RayHit()).distance - 90, std::sqrt(100 * 100 - aside * aside),
+                  1.5 + kind.spacing(level))
+          << level;
     }
   }
   EXPECT_GE(levels_seen.size(), 6U);

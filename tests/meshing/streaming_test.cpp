@@ -19,7 +19,8 @@ TEST_P(Streaming, MemoryStaysFlatOnALongWalkAndEditsSurviveIt) {
   for (int step = 0; step < 120; ++step) {
     const Sphere viewer = {scenes::ground_at(kind, {step * 1.4 - 84, 20}), 16};
     load_around(streamer, jobs, viewer);
-    for (const ChunkKey& key : kind.chunks_within(viewer)) ASSERT_TRUE(terrain.loaded().find(key) != nullptr || kind.bounds(key).distance_to(viewer.centre) > 16);
+    for (const ChunkKey& key : kind.chunks_within(viewer))
+      ASSERT_TRUE(terrain.loaded().find(key) != nullptr || kind.bounds(key).distance_to(viewer.centre) > 16);
     if (step % 12 != 0) continue;
     for (const ChunkWrites& chunk : stamp(terrain, {Tool::dig, Shape::sphere, viewer.centre, 4}).chunks) {
       edited[chunk.key] = terrain.chunk(chunk.key).hash();

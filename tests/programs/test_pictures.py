@@ -58,7 +58,9 @@ class Pictures(ProgramTest):
 
     def test_a_ground_view_of_an_earth_keeps_to_its_budget(self):
         for kind in KINDS:
-            report = self.json("render", "--terrain", kind, "--radius", EARTH, "--seed", 7, "--view", "ground", "-o", "x.png")
+            report = self.json(
+                "render", "--terrain", kind, "--radius", EARTH, "--seed", 7, "--view", "ground", "-o", "x.png"
+            )
             self.assertLess(report["triangles"], 1_500_000)
             self.assertGreater(report["chunks"], 100 * report["draw_calls"])
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20)

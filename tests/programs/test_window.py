@@ -16,7 +16,7 @@ class Window(ProgramTest):
         super().setUp()
         number, for_server = os.pipe()
         server = ["Xvfb", "-displayfd", str(for_server), "-screen", "0", "640x480x24", "-fbdir", self.folder]
-        self.background([*server, "-nolisten", "tcp", "-noreset"], pass_fds=[for_server])
+        self.background([*server, "-nolisten", "tcp", "-noreset", "-br"], pass_fds=[for_server])
         os.close(for_server)
         with os.fdopen(number) as pipe:
             self.env["DISPLAY"] = ":" + pipe.readline().strip()
@@ -45,7 +45,9 @@ class Window(ProgramTest):
         self.assertNotIn("validation", self.errors.read_text())
 
     def xdotool(self, line):
-        return subprocess.run(["xdotool", *line.split()], env=self.env, check=True, capture_output=True, timeout=60).stdout
+        return subprocess.run(
+            ["xdotool", *line.split()], env=self.env, check=True, capture_output=True, timeout=60
+        ).stdout
 
     def screen(self, left=220, top=140, right=420, bottom=340):
         """The green of every second pixel in a rectangle, read from the server's frame buffer."""
@@ -84,7 +86,9 @@ class Window(ProgramTest):
             self.xdotool("keydown w")
             self.eventually("walking north", lambda: self.player(kind, "y")[0] > 3)
             self.xdotool("keyup w")
-            self.eventually("looking down", lambda: self.player(kind, "pitch")[0] < -0.3, "mousemove_relative 0 40 sleep 0.7")
+            self.eventually(
+                "looking down", lambda: self.player(kind, "pitch")[0] < -0.3, "mousemove_relative 0 40 sleep 0.7"
+            )
 
             self.xdotool("sleep 1")
             level = self.screen()
@@ -125,7 +129,10 @@ class Window(ProgramTest):
 
     def test_it_survives_resizing_and_minimising_and_closes_cleanly(self):
         self.background(["openbox"])
-        self.eventually("the window manager", lambda: subprocess.run(["xdotool", "get_num_desktops"], env=self.env, capture_output=True).returncode == 0)
+        self.eventually(
+            "the window manager",
+            lambda: subprocess.run(["xdotool", "get_num_desktops"], env=self.env, capture_output=True).returncode == 0,
+        )
         game = self.play("--seed", 7, "--radius", 60, "--time", 12)
         window = int(self.xdotool("search --onlyvisible --name ^Terrella$"))
         for size in ("200 150", "1 1", "630 100", "333 444", "600 420"):

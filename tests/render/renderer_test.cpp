@@ -14,7 +14,8 @@ TERRELLA_FOR_EACH_KIND(Rendering);
 
 double share_that_differs(const Picture& a, const Picture& b, int by) {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < a.pixels.size(); ++i) count += std::size_t(std::abs(a.pixels[i][1] - b.pixels[i][1]) > by);
+  for (std::size_t i = 0; i < a.pixels.size(); ++i)
+    count += std::size_t(std::abs(a.pixels[i][1] - b.pixels[i][1]) > by);
   return double(count) / double(a.pixels.size());
 }
 
@@ -62,7 +63,9 @@ TEST_P(Rendering, MovingAMillimetreOnEarthMovesThePictureNoMore) {
   stamp(studio.terrain, {Tool::build, Shape::sphere, ground, 1.5, Material::brick});
   const LocalFrame frame = LocalFrame::at(ground);
   studio.meshes.settle({ground, 8});
-  const auto from = [&](double east) { return studio.shoot(studio.looking_down(ground + frame.up * 5.0 + frame.east * east)); };
+  const auto from = [&](double east) {
+    return studio.shoot(studio.looking_down(ground + frame.up * 5.0 + frame.east * east));
+  };
   const Picture first = from(0);
   Picture last = first;
   for (int millimetres = 1; millimetres <= 12; ++millimetres) {

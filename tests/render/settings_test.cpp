@@ -26,11 +26,13 @@ TEST(Settings, ComeBackFromTheirFile) {
 TEST(Settings, TakeAFileAsPeopleTypeItAndNameWhatIsWrong) {
   const ScratchFolder folder;
   const auto load = [&folder](const std::string& text) { return Settings::load(folder.write("s.toml", text)); };
-  const Settings typed = load("\xef\xbb\xbf# mine\r\n\r\n[Keys]\r\nJUMP = \"left ctrl\"\r\n[VIDEO]\r\nField-Of-View = 80\r\nquality = \"LOW\"");
+  const Settings typed = load(
+      "\xef\xbb\xbf# mine\r\n\r\n[Keys]\r\nJUMP = \"left ctrl\"\r\n[VIDEO]\r\nField-Of-View = 80\r\nquality = \"LOW\"");
   EXPECT_EQ(typed.key(Action::jump), SDL_SCANCODE_LCTRL);
   EXPECT_EQ(typed.field_of_view, 80);
   EXPECT_TRUE(typed.quality == Quality::low);
-  EXPECT_TRUE(fails_with("s.toml:2: unknown key 'sensitivty'; did you mean 'sensitivity'?", [&] { load("\nsensitivty = 1"); }));
+  EXPECT_TRUE(
+      fails_with("s.toml:2: unknown key 'sensitivty'; did you mean 'sensitivity'?", [&] { load("\nsensitivty = 1"); }));
   EXPECT_TRUE(fails_with("s.toml:1: fly: 'Banana' is not a key", [&] { load("fly = \"Banana\""); }));
   EXPECT_TRUE(fails_with("already does something else", [&] { load("fly = \"K\"\nlamp = \"K\""); }));
   EXPECT_TRUE(fails_with("field_of_view must be from 40 to 110", [&] { load("field_of_view = 400"); }));
@@ -39,7 +41,8 @@ TEST(Settings, TakeAFileAsPeopleTypeItAndNameWhatIsWrong) {
 TEST(UserWorlds, AnyNameStaysInTheFolderAndReplacesNothing) {
   const ScratchFolder folder;
   setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
-  for (const char* name : {"../../escape", "", "twice", "twice", "%s\n"}) EXPECT_EQ(create_user_world(name, {}).parent_path(), worlds_folder());
+  for (const char* name : {"../../escape", "", "twice", "twice", "%s\n"})
+    EXPECT_EQ(create_user_world(name, {}).parent_path(), worlds_folder());
   EXPECT_EQ(list_worlds().size(), 5U);
 }
 

@@ -74,13 +74,16 @@ TEST_P(Walking, AWallOneCellThickStopsAnySpeed) {
     const TerrainKind& kind = person.terrain.kind();
     for (int across = -16; across <= 16; ++across) {
       for (int up = 0; up < 9; ++up) {
-        const Vec3 at = person.start + person.frame.north * 3.0 + person.frame.east * (across * 0.5) + person.frame.up * double(up);
-        person.terrain.apply(resolve(person.terrain, {Tool::build, Shape::sphere, kind.centre(kind.cell_at(at)), kind.has_blocks() ? 0 : 0.5}));
+        const Vec3 at =
+            person.start + person.frame.north * 3.0 + person.frame.east * (across * 0.5) + person.frame.up * double(up);
+        person.terrain.apply(resolve(
+            person.terrain, {Tool::build, Shape::sphere, kind.centre(kind.cell_at(at)), kind.has_blocks() ? 0 : 0.5}));
       }
     }
     person.pose.position += person.frame.up * 2.0;
     person.walker = {.velocity = person.frame.north * speed};
-    const auto contact = CapsuleSweeper(person.terrain).sweep(walker_capsule(person.pose.position), person.frame.north * speed);
+    const auto contact =
+        CapsuleSweeper(person.terrain).sweep(walker_capsule(person.pose.position), person.frame.north * speed);
     EXPECT_NEAR(contact.value_or(CapsuleSweeper::Contact()).fraction * speed, 2.2, 0.6);
     for (int tick = 0; tick < 60; ++tick) {
       person.run({}, 1);
@@ -136,7 +139,11 @@ TEST_P(Walking, NeverEntersRoughGroundOrIsThrownAboutByIt) {
     Person person(planet, place);
     double travelled = 0;
     for (int burst = 0; burst < 20; ++burst) {
-      const WalkerInput input = {.forward = 1, .right = random(-1, 1), .jump = random(0, 1) < 0.3, .sprint = true, .turn = random(-0.03, 0.03)};
+      const WalkerInput input = {.forward = 1,
+                                 .right = random(-1, 1),
+                                 .jump = random(0, 1) < 0.3,
+                                 .sprint = true,
+                                 .turn = random(-0.03, 0.03)};
       for (int tick = 0; tick < 30; ++tick) {
         const Vec3 before = person.pose.position;
         person.run(input, 1);
@@ -173,10 +180,13 @@ TEST_P(Walking, FliesToOrbitInSecondsAndLandsOnTheFarSide) {
   int ticks = 0;
   for (; person.height() < 2 * scenes::earth_radius && ticks < 3000; ++ticks) person.run({.jump = true}, 1);
   EXPECT_LT(ticks, 25 * ticks_per_second);
-  for (ticks = 0; glm::dot(person.pose.up(), person.frame.up) > -0.99 && ticks < 3000; ++ticks) person.run({.forward = 1}, 1);
+  for (ticks = 0; glm::dot(person.pose.up(), person.frame.up) > -0.99 && ticks < 3000; ++ticks)
+    person.run({.forward = 1}, 1);
   person.run({.descend = true}, 30 * ticks_per_second);
   EXPECT_LT(glm::dot(person.pose.up(), person.frame.up), -0.9);
-  EXPECT_LT(cast_ray(person.terrain, {person.walker.eye(person.pose), -person.pose.up()}, 50).value_or(RayHit{99}).distance, 20);
+  EXPECT_LT(
+      cast_ray(person.terrain, {person.walker.eye(person.pose), -person.pose.up()}, 50).value_or(RayHit{99}).distance,
+      20);
 }
 
 TEST_P(Walking, ToolsDigWhereOneLooksAndKeepGoingWhileHeld) {

@@ -24,8 +24,9 @@ Edit edit_of(const Cells& cells, std::int32_t x) {
   Edit edit = {{{{11, 0, x, -1, 1 << 30}, {}}, {{0, 0, 0, 0, 0}, {}}}};
   for (const auto& [index, v] : cells) {
     if (index / chunk_cells >= 2) continue;
-    edit.chunks[index / chunk_cells].cells.push_back(
-        {std::uint16_t(index % chunk_cells), {std::uint8_t(v), Material(v >> 8 & 255)}, {std::uint8_t(v >> 16), Material(v >> 24)}});
+    edit.chunks[index / chunk_cells].cells.push_back({std::uint16_t(index % chunk_cells),
+                                                      {std::uint8_t(v), Material(v >> 8 & 255)},
+                                                      {std::uint8_t(v >> 16), Material(v >> 24)}});
   }
   return edit;
 }

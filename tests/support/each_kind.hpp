@@ -24,8 +24,12 @@ class EachKind : public testing::TestWithParam<TerrainType> {
   }
 
   Brush random_brush(const Vec3& near, double spread) {
-    return {Tool(int(random(0, 5))), Shape(int(random(0, 3))), near + random_direction() * random(0, spread), random(1, 5),
-            Material(int(random(2, 24))), random(0.3, 1)};
+    return {Tool(int(random(0, 5))),
+            Shape(int(random(0, 3))),
+            near + random_direction() * random(0, spread),
+            random(1, 5),
+            Material(int(random(2, 24))),
+            random(0.3, 1)};
   }
 
  private:

@@ -12,7 +12,8 @@ class MemoryDevice final : public MeshDevice {
 
   MeshId upload(const ProtoMesh& mesh) override {
     Held held = {mesh, {}};
-    for (unsigned part = 0; part < held.sums.size(); ++part) held.sums[part] = SurfaceSums::of(mesh, 1U << part, finest_step_);
+    for (unsigned part = 0; part < held.sums.size(); ++part)
+      held.sums[part] = SurfaceSums::of(mesh, 1U << part, finest_step_);
     bytes_ += mesh.bytes();
     return meshes_.insert(std::move(held));
   }

@@ -19,7 +19,9 @@ inline std::shared_ptr<const TerrainKind> kind(const Planet& planet) {
   return std::make_shared<SmoothKind>(planet);
 }
 
-inline Planet earthlike(TerrainType terrain, double radius) { return {.terrain = terrain, .radius = radius, .seed = 7}; }
+inline Planet earthlike(TerrainType terrain, double radius) {
+  return {.terrain = terrain, .radius = radius, .seed = 7};
+}
 inline Planet ball(TerrainType terrain, double radius = small_radius) {
   return {.terrain = terrain, .preset = Preset::ball, .radius = radius};
 }
@@ -29,7 +31,8 @@ inline constexpr double pentagon_latitude = 26.565051177077990;
 
 /// Where grids are awkward: poles, pentagons, each kind of seam, and the corners of smooth root chunks.
 inline std::vector<LatLon> awkward_places() {
-  return {{90, 0}, {-90, 0}, {pentagon_latitude, 0}, {-pentagon_latitude, 36}, {60, 72}, {-60, -36}, {0, 18}, {0, -18}, {0, 0}, {0, 180}};
+  return {{90, 0}, {-90, 0}, {pentagon_latitude, 0}, {-pentagon_latitude, 36}, {60, 72}, {-60, -36}, {0, 18}, {0, -18},
+          {0, 0},  {0, 180}};
 }
 
 /// The natural ground at a place, or so far above it.

@@ -25,7 +25,8 @@ Vertex reference_vertex(const Block& block, const Int3& from, const Int3& to, fl
   }
   const int solid = Block::offset(float(density(from)) > level ? from : to);
   const float shade = std::max(255 - float(std::max(laplacian, 0)) * hollow_shading, darkest_hollow);
-  Vertex vertex = {{}, Material(block.material[solid]), block.shore[solid], pack_normal(normal) | std::uint32_t(shade) << 24};
+  Vertex vertex = {
+      {}, Material(block.material[solid]), block.shore[solid], pack_normal(normal) | std::uint32_t(shade) << 24};
   vertex.move_to((from - 1) * steps_per_cell +
                  (to - from) * crossing_steps(std::uint8_t(density(from)), std::uint8_t(density(to)), level));
   return vertex;
@@ -35,7 +36,9 @@ Vertex reference_vertex(const Block& block, const Int3& from, const Int3& to, fl
 std::vector<Vertex> reference_march(const Block& block, float level) {
   std::vector<Vertex> corners;
   for (int cell = 0; cell < chunk_cells; ++cell) {
-    const auto at = [cell](int corner) { return cell_local(cell) + 1 + Int3(corner & 1, corner >> 1 & 1, corner >> 2); };
+    const auto at = [cell](int corner) {
+      return cell_local(cell) + 1 + Int3(corner & 1, corner >> 1 & 1, corner >> 2);
+    };
     std::size_t number = 0;
     for (int i = 0; i < 8; ++i) number |= std::size_t(float(block.density[Block::offset(at(i))]) > level) << i;
     const CubeCase& cube = cube_cases()[number];
@@ -52,8 +55,11 @@ TEST(MarchingCubes, AgreesWithTheReferenceOnEveryTarget) {
   for (int round = 0; round < 12; ++round) {
     for (int i = 0; i < Block::capacity; ++i) {
       // Noise, rare specks, and a checkerboard, which has the most vertices that a chunk can.
-      const int checker = (i % Block::row_stride + i % Block::slice_stride / Block::row_stride + i / Block::slice_stride) % 2;
-      block.density[i] = std::uint8_t(round == 0 ? 255U * unsigned(checker) : round % 2 == 0 || engine() % 50 == 0 ? engine() : 0);
+      const int checker =
+          (i % Block::row_stride + i % Block::slice_stride / Block::row_stride + i / Block::slice_stride) % 2;
+      block.density[i] = std::uint8_t(round == 0                             ? 255U * unsigned(checker)
+                                      : round % 2 == 0 || engine() % 50 == 0 ? engine()
+                                                                             : 0);
       block.material[i] = std::uint8_t(engine());
       block.shore[i] = std::int8_t(engine());
     }
@@ -63,7 +69,8 @@ TEST(MarchingCubes, AgreesWithTheReferenceOnEveryTarget) {
       ProtoMesh mesh;
       march_cubes(block, level, mesh);
       ASSERT_EQ(mesh.indices.size(), expected.size());
-      for (std::size_t i = 0; i < expected.size(); ++i) ASSERT_TRUE(mesh.vertices.at(mesh.indices[i]) == expected[i]) << round << " " << i;
+      for (std::size_t i = 0; i < expected.size(); ++i)
+        ASSERT_TRUE(mesh.vertices.at(mesh.indices[i]) == expected[i]) << round << " " << i;
     });
   }
 }

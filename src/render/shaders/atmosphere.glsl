@@ -14,7 +14,8 @@ float air_towards_sun(Spot spot, float sea_level) {
   float height = max(spot.altitude, 0.0) / frame.scale_height;
   float slant = exp(-height) * horizon_air_mass / ((horizon_air_mass - 1.0) * abs(cosine) + 1.0);
   if (cosine >= 0.0) return slant;
-  float dip = (sea_level + spot.altitude) / frame.scale_height * cosine * cosine / (1.0 + sqrt(max(1.0 - cosine * cosine, 0.0)));
+  float dip = (sea_level + spot.altitude) / frame.scale_height * cosine * cosine /
+              (1.0 + sqrt(max(1.0 - cosine * cosine, 0.0)));
   return 2.0 * horizon_air_mass * exp(min(dip - height, 8.0)) - slant;
 }
 
@@ -52,7 +53,9 @@ Air air_along(Spot from, vec3 direction, float towards, float distance, float th
   float lobe = 1.0 + forward * forward - 2.0 * forward * towards;
   float mie_phase = (1.0 - forward * forward) / (4.0 * lobe * sqrt(lobe));
   vec3 extinction = frame.rayleigh + frame.mie;
-  vec3 direct = (frame.rayleigh * 0.44 * (1.0 + 0.6 * towards * towards) + frame.dust_colour * frame.mie * (mie_phase + 0.3)) / extinction;
+  vec3 direct =
+      (frame.rayleigh * 0.44 * (1.0 + 0.6 * towards * towards) + frame.dust_colour * frame.mie * (mie_phase + 0.3)) /
+      extinction;
   // A softer, whiter sun stands in for light that has been scattered more than once.
   vec3 diffuse = (frame.rayleigh * 0.3 + frame.dust_colour * frame.mie * 0.3) / extinction;
 
@@ -73,7 +76,8 @@ Air air_along(Spot from, vec3 direction, float towards, float distance, float th
     float column = exp(-max(spot.altitude, 0.0) / frame.scale_height) * (t.z - t.x) / frame.scale_height * thickness;
     vec3 passing = exp(-extinction * column);
     float shade = air_towards_sun(spot, sea_level);
-    vec3 light = direct * exp(-(extinction * 0.85 + vec3(0.0, 0.012, 0.0)) * shade) + diffuse * exp(-vec3(0.035, 0.06, 0.06) * shade);
+    vec3 light = direct * exp(-(extinction * 0.85 + vec3(0.0, 0.012, 0.0)) * shade) +
+                 diffuse * exp(-vec3(0.035, 0.06, 0.06) * shade);
     air.light += air.passing * (1.0 - passing) * light;
     air.passing *= passing;
   }
@@ -86,7 +90,9 @@ Air air_to_ground(vec3 direction, float distance, int steps) {
 }
 
 // The sine of the horizon's elevation.
-float horizon_from(float altitude, float sea_level) { return -sqrt(altitude * (2.0 * sea_level + altitude)) / (sea_level + altitude); }
+float horizon_from(float altitude, float sea_level) {
+  return -sqrt(altitude * (2.0 * sea_level + altitude)) / (sea_level + altitude);
+}
 
 // A small planet's air is as deep as it is wide, so its sky would be the same blue down to the horizon. Near the ground
 // it is given the sky of a large one, stretched down to its own horizon.
@@ -99,7 +105,8 @@ Air sky_along(Spot from, vec3 direction, int steps) {
     from.altitude = height * (1.0 - 0.5 * frame.grounded);
     float rise = dot(direction, from.up);
     float stretched = mix(horizon_from(from.altitude, radius), 1.0, clamp((rise - real) / (1.0 - real), 0.0, 1.0));
-    direction = normalize(direction - from.up * rise + 1e-6) * sqrt(max(1.0 - stretched * stretched, 0.0)) + from.up * stretched;
+    direction = normalize(direction - from.up * rise + 1e-6) * sqrt(max(1.0 - stretched * stretched, 0.0)) +
+                from.up * stretched;
   }
   return air_along(from, direction, towards, 1e30, 1.0, steps, radius);
 }

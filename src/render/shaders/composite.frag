@@ -1,12 +1,12 @@
 #version 450
 // Adds the sea, the sky and the air to the lit terrain, and maps the result to the display's range.
-#include "frame.glsl"
-#include "noise.glsl"
 #include "atmosphere.glsl"
+#include "frame.glsl"
 #include "lighting.glsl"
-#include "sky.glsl"
-#include "sea.glsl"
+#include "noise.glsl"
 #include "scene_samples.glsl"
+#include "sea.glsl"
+#include "sky.glsl"
 
 layout(location = 0) out vec4 colour;
 
@@ -36,8 +36,12 @@ vec3 radiance(vec3 direction, float distance, vec4 scene, float threshold) {
   vec3 light = sight == anything ? add_sea(direction, distance, scene, threshold) : scene.rgb;
   bool sky = sight == open_air || (sight != dry_land && distance == far_away);
   Air air = sky ? sky_along(eye, direction, 5 + 3 * detail) : air_to_ground(direction, distance, 2 + 2 * detail);
-  if (sky) light = space_along(direction, air.light.g * frame.exposure) + (has_air() ? skylight_at(eye) * 0.17 * (1.0 - air.passing.b) : vec3(0.0));
-  light = light * air.passing + air.light * (sky ? 1.0 : mix(0.8, 0.4, smoothstep(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
+  if (sky)
+    light = space_along(direction, air.light.g * frame.exposure) +
+            (has_air() ? skylight_at(eye) * 0.17 * (1.0 - air.passing.b) : vec3(0.0));
+  light =
+      light * air.passing +
+      air.light * (sky ? 1.0 : mix(0.8, 0.4, smoothstep(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
 
   float to_cloud = distance_to_cloud(direction);
   if (sight != dry_land && to_cloud < distance) {

@@ -6,8 +6,8 @@
 const float pi = 3.14159265;
 const int max_shadow_maps = 5;
 
-// ShaderVariant in pipeline.hpp. A software renderer runs both sides of every branch, so whatever can be is decided when
-// a pipeline is built.
+// ShaderVariant in pipeline.hpp. A software renderer runs both sides of every branch, so whatever can be is decided
+// when a pipeline is built.
 layout(constant_id = 0) const int detail = 1;  // The Quality.
 layout(constant_id = 1) const int sun_maps = 4;
 layout(constant_id = 2) const int sight = 0;
@@ -54,12 +54,13 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   float cloud_cover;
   float star_angle;
   float scale_height;  // Of the air.
-  float grounded;  // 1 with the eye low in the air, and 0 above it.
+  float grounded;      // 1 with the eye low in the air, and 0 above it.
   bool has_sea;
   bool has_blocks;
   bool mask;
   Material materials[256];
-} frame;
+}
+frame;
 
 // |p|² - R², measured from the planet's centre, in a form that keeps its precision on a large planet.
 float beyond_sea_level(vec3 position) {

@@ -2,9 +2,7 @@
 
 layout(set = 0, binding = 1) uniform sampler2DArrayShadow shadow_maps;
 
-float shadow_tap(float map, vec3 at) {
-  return textureGrad(shadow_maps, vec4(at.xy, map, at.z), vec2(0.0), vec2(0.0));
-}
+float shadow_tap(float map, vec3 at) { return textureGrad(shadow_maps, vec4(at.xy, map, at.z), vec2(0.0), vec2(0.0)); }
 
 vec3 in_shadow_map(int map, vec3 position) {
   vec3 clip = (frame.to_shadow[map] * vec4(position, 1.0)).xyz;
@@ -33,12 +31,12 @@ float sun_visibility(vec3 position, vec3 normal, float threshold) {
   if (map == 0.0) return 1.0;
   if (detail == 0) return shadow_tap(map, at);
   vec3 spread = vec3(0.7, -0.7, 0.0) * frame.shadow_texel[1].w;
-  return 0.25 * (shadow_tap(map, at + spread.xxz) + shadow_tap(map, at + spread.xyz) + shadow_tap(map, at + spread.yxz) +
-                 shadow_tap(map, at + spread.yyz));
+  return 0.25 * (shadow_tap(map, at + spread.xxz) + shadow_tap(map, at + spread.xyz) +
+                 shadow_tap(map, at + spread.yxz) + shadow_tap(map, at + spread.yyz));
 }
 
-// How much sky a point sees past the ground around it, from a map of that ground's height. This is what makes caves dark
-// and leaves an open pit light.
+// How much sky a point sees past the ground around it, from a map of that ground's height. This is what makes caves
+// dark and leaves an open pit light.
 float sky_visibility(vec3 position, vec3 normal) {
   vec3 at = in_shadow_map(0, position + normal * 1.1);
   float edge = smoothstep(0.72, 0.88, off_centre(at));
@@ -93,7 +91,8 @@ vec3 light_surface(Surface surface, Spot spot, float threshold) {
   float upward = dot(surface.normal, spot.up) * 0.5 + 0.5;
   vec3 bounce = sun * max(dot(spot.up, frame.sun), 0.0) * vec3(0.17, 0.16, 0.11);
   vec3 ambient = skylight_at(spot) * (0.35 + 0.65 * upward) + bounce * (1.0 - upward) + sun * surface.translucency;
-  light += surface.albedo * surface.occlusion * (ambient * sky_visibility(surface.position, surface.base_normal) + 0.0004);
+  light +=
+      surface.albedo * surface.occlusion * (ambient * sky_visibility(surface.position, surface.base_normal) + 0.0004);
 
   float beam = 0.3 + 0.7 * smoothstep(0.7, 0.97, dot(-to_eye, frame.view_ahead));
   float lamp = frame.lamp * beam * max(dot(surface.normal, to_eye), 0.0) / (1.0 + distance * distance * 0.02);

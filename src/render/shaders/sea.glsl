@@ -17,7 +17,8 @@ vec4 waves(vec3 position, float footprint) {
   float scale = clamp(log2(footprint * 16.0 * 9.0) * 0.5, 1.5, 9.0);
   int octave = 2 * int(scale);
   vec3 flow = vec3(0.31, 0.23, -0.27) * frame.time;
-  vec4 sum = world_noise(position + flow, octave) * (1.0 - fract(scale)) + world_noise(position - flow * 1.7, octave + 2) +
+  vec4 sum = world_noise(position + flow, octave) * (1.0 - fract(scale)) +
+             world_noise(position - flow * 1.7, octave + 2) +
              world_noise(position + flow.yzx * 2.0, octave + 4) * fract(scale);
   return sum / (1.0 + footprint * 0.25);
 }
@@ -39,11 +40,14 @@ vec3 sea_surface(vec3 direction, float distance, vec3 floor_light, float depth, 
 
   vec3 mirrored = reflect(direction, normal);
   mirrored = normalize(mirrored + spot.up * max(0.06 - dot(mirrored, spot.up), 0.0));
-  float fresnel = (0.02 + 0.7 * pow(1.0 - clamp(-dot(direction, normal), 0.0, 1.0), 5.0)) * smoothstep(0.0, 0.06, depth);
+  float fresnel =
+      (0.02 + 0.7 * pow(1.0 - clamp(-dot(direction, normal), 0.0, 1.0), 5.0)) * smoothstep(0.0, 0.06, depth);
   vec3 sky = sky_along(spot, mirrored, 3 + detail).light + skylight_at(spot) * 0.1;
   float roughness = mix(0.13, 0.36, smoothstep(0.0, 8.0, footprint));
-  float glint = gloss(normal, -direction, frame.sun, roughness) * (0.02 + 0.3 * fresnel) * smoothstep(0.0, 0.1, dot(normal, frame.sun));
-  return mix(water, sky, fresnel) + sunlight_at(spot) * min(glint, 12.0) * 0.5 * (detail == 0 ? 1.0 : sun_visibility(position, spot.up, threshold));
+  float glint = gloss(normal, -direction, frame.sun, roughness) * (0.02 + 0.3 * fresnel) *
+                smoothstep(0.0, 0.1, dot(normal, frame.sun));
+  return mix(water, sky, fresnel) + sunlight_at(spot) * min(glint, 12.0) * 0.5 *
+                                        (detail == 0 ? 1.0 : sun_visibility(position, spot.up, threshold));
 }
 
 // Anything seen by an eye under the surface.

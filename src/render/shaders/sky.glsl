@@ -2,17 +2,20 @@
 
 vec3 space_along(vec3 direction, float daylight) {
   float off_sun = length(direction - frame.sun);
-  vec3 light = vec3(60.0) * smoothstep(0.012 + frame.pixel_angle, 0.012, off_sun) + vec3(1.0, 0.9, 0.75) * 0.6 * exp(-off_sun * 55.0);
+  vec3 light = vec3(60.0) * smoothstep(0.012 + frame.pixel_angle, 0.012, off_sun) +
+               vec3(1.0, 0.9, 0.75) * 0.6 * exp(-off_sun * 55.0);
   if (daylight > 0.03) return light;
 
   vec2 turn = vec2(cos(frame.star_angle), sin(frame.star_angle));
-  vec3 sky = vec3(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
+  vec3 sky =
+      vec3(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
   const float cells = 70.0;
   vec4 star = random_in(ivec3(floor(sky * cells)));
   float off_star = length(sky - normalize(floor(sky * cells) + 0.5 + star.xyz * 0.3)) / max(frame.pixel_angle, 0.001);
   float band = exp(-pow(abs(dot(sky, vec3(0.48, 0.6, 0.64))) * 4.0, 2.0));
   float brightness = pow(abs(star.w), 44.0 - 30.0 * band) * abs(star.x * star.y) * 2.5;
-  vec3 stars = mix(vec3(1.0, 0.8, 0.62), vec3(0.7, 0.82, 1.0), star.z * 0.5 + 0.5) * brightness * exp(-off_star * off_star * 2.2) +
+  vec3 stars = mix(vec3(1.0, 0.8, 0.62), vec3(0.7, 0.82, 1.0), star.z * 0.5 + 0.5) * brightness *
+                   exp(-off_star * off_star * 2.2) +
                vec3(0.004, 0.004, 0.007) * band * (1.0 + 0.6 * noise(sky * 9.0).w);
   return light + stars * smoothstep(0.03, 0.002, daylight) / frame.exposure;
 }
@@ -45,19 +48,24 @@ vec4 cloud_at(vec3 direction, float distance) {
   const int count = 3 + 2 * detail - detail / 2;
   vec4 sum = vec4(0.0);
   for (int i = 0; i < count; ++i) {
-    float weight = exp2(-0.8 * max(float(i) - blend, 0.0)) * (i == 0 ? 1.0 - blend : 1.0) * smoothstep(1.0, 3.0, size / blur);
+    float weight =
+        exp2(-0.8 * max(float(i) - blend, 0.0)) * (i == 0 ? 1.0 - blend : 1.0) * smoothstep(1.0, 3.0, size / blur);
     vec4 layer = noise(twist * point / size + drift * puff / size + log2(size));
     sum += vec4(layer.xyz * twist, layer.w) * weight;
     size *= 0.5;
   }
   float density = sum.w * 0.5 + weather.w * 0.4 + frame.cloud_cover - 0.5;
-  float opacity = smoothstep(0.0, 0.3, density) * 0.92 * smoothstep(0.0, 0.12, slant) * smoothstep(0.2 * puff, 0.9 * puff, distance) *
+  float opacity = smoothstep(0.0, 0.3, density) * 0.92 * smoothstep(0.0, 0.12, slant) *
+                  smoothstep(0.2 * puff, 0.9 * puff, distance) *
                   smoothstep(0.0, 0.5, abs(frame.eye_altitude / cloud_altitude() - 1.0));
   // The ground below stays in sight on the way down.
-  if (frame.eye_altitude > cloud_altitude()) opacity *= smoothstep(0.02, 0.12, length(cross(direction, frame.eye_up)) * (1.0 + frame.eye_altitude / frame.planet_radius * 2.0));
+  if (frame.eye_altitude > cloud_altitude())
+    opacity *= smoothstep(
+        0.02, 0.12, length(cross(direction, frame.eye_up)) * (1.0 + frame.eye_altitude / frame.planet_radius * 2.0));
 
   float thickness = smoothstep(0.15, 0.8, density) * (frame.eye_altitude < cloud_altitude() ? 0.5 : 0.0);
-  float lit = clamp(0.8 - 0.13 * dot(sum.xyz, frame.sun) - thickness, 0.25, 1.1) + 0.8 * pow(max(dot(direction, frame.sun), 0.0), 12.0);
+  float lit = clamp(0.8 - 0.13 * dot(sum.xyz, frame.sun) - thickness, 0.25, 1.1) +
+              0.8 * pow(max(dot(direction, frame.sun), 0.0), 12.0);
   // Clouds share the sunset of the one who looks at them.
   spot = Spot(normalize(mix(spot.up, frame.eye_up, 0.85 * frame.grounded)), 0.2 * frame.scale_height);
   return vec4(sunlight_at(spot) * lit * 0.85 + skylight_at(spot) * 0.8, opacity);

@@ -1,8 +1,8 @@
 #version 450
-#include "frame.glsl"
-#include "noise.glsl"
 #include "atmosphere.glsl"
+#include "frame.glsl"
 #include "lighting.glsl"
+#include "noise.glsl"
 
 layout(location = 0) centroid in vec4 position_and_shore;
 layout(location = 1) centroid in vec4 normal_and_shade;
@@ -29,7 +29,7 @@ vec4 surface_noise(vec3 position, float footprint) {
 void shape_block(inout Surface surface, float footprint, float grain) {
   float sides = face_fade_turf.x;
   vec2 at = on_face_and_traits.xy;
-  float to_edge = sides == 4.0 ? min((1.0 - abs(at.x)) * 0.58, 1.0 - abs(at.y)) * 0.5
+  float to_edge = sides == 4.0   ? min((1.0 - abs(at.x)) * 0.58, 1.0 - abs(at.y)) * 0.5
                   : sides == 6.0 ? 0.5 - max(abs(at.y) * 0.577, abs(at.x) * 0.5 + abs(at.y) * 0.289)
                                  : 0.5;
   float pixel = footprint / frame.cell_size;
@@ -52,7 +52,8 @@ void paint_steps(inout Surface surface, Spot spot, float footprint) {
   float walls = steepness * max(dot(wall, to_eye), 0.0);
   float share = walls / (walls + abs(level * dot(spot.up, to_eye)) + 1e-3);
   float blur = footprint / frame.cell_size / max(abs(dot(surface.base_normal, to_eye)), 0.15) * steepness * 1.3 + 1e-3;
-  float riser = mix(smoothstep(blur, -blur, abs(fract(layer) - 0.5) - share * 0.5) * min(share * 12.0, 1.0), share, smoothstep(0.2, 0.6, blur));
+  float riser = mix(smoothstep(blur, -blur, abs(fract(layer) - 0.5) - share * 0.5) * min(share * 12.0, 1.0), share,
+                    smoothstep(0.2, 0.6, blur));
   float near = smoothstep(6.0, 1.0, footprint / frame.cell_size);
   surface.normal = normalize(mix(surface.normal, mix(spot.up * sign(level), wall, riser), 0.55 * near));
   surface.albedo = mix(surface.albedo, frame.materials[dirt].albedo.rgb, riser * face_fade_turf.z * 0.3 * near);
@@ -62,8 +63,9 @@ void paint_steps(inout Surface surface, Spot spot, float footprint) {
 vec3 highlight(vec3 light, vec3 position, float footprint) {
   vec3 offset = position - frame.brush_centre;
   vec3 local = abs(offset * mat3(frame.brush_east, cross(frame.brush_up, frame.brush_east), frame.brush_up));
-  float reach = frame.brush_shape == 0 ? length(local)
-                : max(frame.brush_shape == 1 ? max(local.x, local.y) : length(local.xy), local.z);
+  float reach = frame.brush_shape == 0
+                    ? length(local)
+                    : max(frame.brush_shape == 1 ? max(local.x, local.y) : length(local.xy), local.z);
   float beyond = reach - frame.brush_radius;
   float rim = smoothstep(0.03 + 2.5 * footprint, footprint, abs(beyond));
   return mix(light, vec3(1.0, 0.9, 0.55) / frame.exposure, max(0.75 * rim, beyond < 0.0 ? 0.035 : 0.0));
@@ -84,14 +86,15 @@ void main() {
 
   float steep = block ? 0.0 : smoothstep(0.74, 0.6, dot(normal, spot.up) + 0.05 * grain.w);
   float bumps = mix(cliff_and_bumps.w, max(cliff_and_bumps.w, 0.9), steep * face_fade_turf.z) * (block ? 0.35 : 1.0);
-  Surface surface = Surface(position, normalize(normal - (grain.xyz - normal * dot(grain.xyz, normal)) * 0.17 * bumps), normal,
-                            mix(albedo_and_roughness.rgb, cliff_and_bumps.rgb, steep), albedo_and_roughness.w,
+  Surface surface = Surface(position, normalize(normal - (grain.xyz - normal * dot(grain.xyz, normal)) * 0.17 * bumps),
+                            normal, mix(albedo_and_roughness.rgb, cliff_and_bumps.rgb, steep), albedo_and_roughness.w,
                             on_face_and_traits.z, 0.1 * plant, normal_and_shade.w);
   surface.albedo *= 1.0 + grain.w * (0.06 + 0.16 * bumps) * vec3(1.15, 1.0, 0.8);
   if (detail > 0) {
     // Drifts of colour, tens of metres wide, keep a meadow from being one flat green.
     float drift = (world_noise(position, 9).w + 0.6 * world_noise(position, 6).w) * smoothstep(8.0, 1.0, footprint);
-    surface.albedo *= 1.0 + drift * (surface.albedo.g - surface.albedo.b) / (surface.albedo.g + 1e-3) * vec3(0.26, 0.1, 0.0);
+    surface.albedo *=
+        1.0 + drift * (surface.albedo.g - surface.albedo.b) / (surface.albedo.g + 1e-3) * vec3(0.26, 0.1, 0.0);
   }
   if (block) {
     shape_block(surface, footprint, grain.w);

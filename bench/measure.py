@@ -1,0 +1,43 @@
+"""Runs the terrella program and prints tables."""
+
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from typing import Any
+
+KINDS = ("hex", "smooth")
+
+
+@dataclass
+class Run:
+    report: dict[str, Any]
+    seconds: float
+    mebibytes: float
+
+
+def terrella(*words: object) -> Run:
+    """One command's JSON report, wall-clock time and peak memory."""
+    command = [os.environ["TERRELLA"], *map(str, words), "--json"]
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Run(json.loads(output), time.perf_counter() - began, usage.ru_maxrss / 1024)
+
+
+def best_of(count: int, *words: object) -> Run:
+    return min((terrella(*words) for _ in range(count)), key=lambda run: run.seconds)
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print_row(*titles)
+    print("|" + "---|" * len(titles))
