@@ -1,13 +1,13 @@
 #version 450
 // Sorts pixels by what they show, so that the depth test gives each to the cheapest composite pipeline that can draw
 // it.
-#include "atmosphere.glsl"
 #include "frame.glsl"
-#include "lighting.glsl"
 #include "noise.glsl"
-#include "scene_samples.glsl"
-#include "sea.glsl"
+#include "atmosphere.glsl"
+#include "lighting.glsl"
 #include "sky.glsl"
+#include "sea.glsl"
+#include "scene_samples.glsl"
 
 layout(location = 0) out vec4 colour;
 

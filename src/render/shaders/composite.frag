@@ -1,12 +1,12 @@
 #version 450
 // Adds the sea, the sky and the air to the lit terrain, and maps the result to the display's range.
-#include "atmosphere.glsl"
 #include "frame.glsl"
-#include "lighting.glsl"
 #include "noise.glsl"
-#include "scene_samples.glsl"
-#include "sea.glsl"
+#include "atmosphere.glsl"
+#include "lighting.glsl"
 #include "sky.glsl"
+#include "sea.glsl"
+#include "scene_samples.glsl"
 
 layout(location = 0) out vec4 colour;
 

@@ -1,4 +1,5 @@
 // What every shader knows about the frame. FrameUniforms in frame_uniforms.hpp has the same layout.
+// Each shader includes this first, and then what it needs of noise, atmosphere, lighting, sky and sea, in that order.
 // Positions are in metres from the eye, along the world's axes.
 
 #extension GL_EXT_control_flow_attributes : require
@@ -59,8 +60,7 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   bool has_blocks;
   bool mask;
   Material materials[256];
-}
-frame;
+} frame;
 
 // |p|² - R², measured from the planet's centre, in a form that keeps its precision on a large planet.
 float beyond_sea_level(vec3 position) {

@@ -1,6 +1,6 @@
 #version 450
-#include "atmosphere.glsl"
 #include "frame.glsl"
+#include "atmosphere.glsl"
 #include "lighting.glsl"
 
 layout(location = 0) in vec3 position;

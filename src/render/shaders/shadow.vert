@@ -2,8 +2,7 @@
 #include "frame.glsl"
 #include "terrain_vertex.glsl"
 
-layout(push_constant) uniform Pass { int map; }
-pass;
+layout(push_constant) uniform Pass { int map; } pass;
 
 void main() {
   gl_Position = frame.to_shadow[pass.map] * vec4(vertex_position(), 1.0);

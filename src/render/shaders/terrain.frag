@@ -1,8 +1,8 @@
 #version 450
-#include "atmosphere.glsl"
 #include "frame.glsl"
-#include "lighting.glsl"
 #include "noise.glsl"
+#include "atmosphere.glsl"
+#include "lighting.glsl"
 
 layout(location = 0) centroid in vec4 position_and_shore;
 layout(location = 1) centroid in vec4 normal_and_shade;
