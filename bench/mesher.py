@@ -23,7 +23,8 @@ REPEATS = 15
 def smooth_noise(wavelength: float, seed: int) -> Any:
     """White noise with its short waves filtered out, at a standard deviation of 1."""
     white = np.random.default_rng(seed).standard_normal((SIZE,) * 3)
-    z, y, x = np.meshgrid(np.fft.fftfreq(SIZE), np.fft.fftfreq(SIZE), np.fft.rfftfreq(SIZE), indexing="ij", sparse=True)
+    waves = np.fft.fftfreq(SIZE, 1.0)
+    z, y, x = np.meshgrid(waves, waves, np.abs(waves[: SIZE // 2 + 1]), indexing="ij", sparse=True)
     field = np.fft.irfftn(np.fft.rfftn(white) * np.exp(-(x * x + y * y + z * z) * wavelength**2))
     return field / field.std()
 

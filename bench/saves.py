@@ -46,7 +46,7 @@ def main() -> None:
         "Opening, ms",
     )
     for kind in KINDS:
-        last = None
+        last = 0.0
         for count in (10, 10_000, 100_000):
             with tempfile.TemporaryDirectory() as folder:
                 world, script = Path(folder, "world"), Path(folder, "script")
@@ -65,7 +65,7 @@ def main() -> None:
                     f"{world.stat().st_size / 2**20:.1f}",
                     f"{best_of(20, 'info', world).seconds * 1e3:.1f}",
                 )
-                last = run.seconds if count > 10 else None
+                last = run.seconds if count > 10 else 0.0
 
 
 if __name__ == "__main__":

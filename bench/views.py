@@ -5,7 +5,7 @@ import tempfile
 from measure import KINDS, best_of, print_header, print_row
 
 # The spawn faces mountains.
-VIEWS = {"spawn": [], "10, 0": ["--at", "10,0"], "45, 0": ["--at", "45,0", "--heading", 90]}
+VIEWS: dict[str, list[object]] = {"spawn": [], "10, 0": ["--at", "10,0"], "45, 0": ["--at", "45,0", "--heading", 90]}
 
 
 def main() -> None:

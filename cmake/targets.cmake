@@ -17,6 +17,10 @@ function(terrella_configure target)
     -ffp-contract=off -fno-math-errno -fno-trapping-math
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
     $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # The kernels keep vectors in structs, which vectors of unknown length do not allow.
+    target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  endif()
   if(TERRELLA_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${TERRELLA_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${target} PUBLIC -fsanitize=${TERRELLA_SANITIZE})

@@ -62,8 +62,13 @@ bool Arguments::names_a_planet() const { return has("WORLD") || !request_in(*thi
 
 Planet Arguments::planet() const {
   const auto [chosen, seed_is_random] = choose_planet(request_in(*this));
-  if (seed_is_random) fmt::print(stderr, "seed {}\n", chosen.seed);
+  if (seed_is_random) random_seed_ = chosen.seed;
   return chosen;
+}
+
+void Arguments::announce_seed() const {
+  if (random_seed_) fmt::print(stderr, "seed {}\n", *random_seed_);
+  random_seed_.reset();
 }
 
 std::unique_ptr<World> Arguments::world(Access access) const {

@@ -45,13 +45,16 @@ class Arguments {
 
   /// Whether a world or any planet option was given.
   bool names_a_planet() const;
-  /// The planet that the planet options describe. A random seed is printed.
+  /// The planet that the planet options describe.
   Planet planet() const;
+  /// Prints that planet's seed, once, if it was random. This waits for success, so that an error stays one line.
+  void announce_seed() const;
   /// The world file, or else that planet, unsaved.
   std::unique_ptr<World> world(Access access) const;
 
  private:
   std::map<std::string, std::string> values_;
+  mutable std::optional<std::uint64_t> random_seed_;
 };
 
 struct Command {

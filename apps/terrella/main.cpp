@@ -64,7 +64,9 @@ void run(int argc, char** argv) {
   const auto chosen =
       std::ranges::find_if(commands, [&app](const Command& command) { return app.got_subcommand(command.name); });
   if (chosen == commands.end()) throw UsageError("name a command; 'terrella --help' lists them");
-  chosen->run(Arguments(values));
+  const Arguments arguments(values);
+  chosen->run(arguments);
+  arguments.announce_seed();
   if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
 }
 

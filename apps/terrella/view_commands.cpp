@@ -38,6 +38,7 @@ void play(const Arguments& arguments) {
   } else if (arguments.names_a_planet() || view.place) {
     request.world = arguments.world(Access::write);
   }
+  request.on_open = [&arguments] { arguments.announce_seed(); };
   run_client(std::move(request));
 }
 

@@ -288,6 +288,7 @@ class Client {
 
 void run_client(PlayRequest request) {
   Client client(request.view, request.workers);
+  if (request.on_open) request.on_open();
   if (request.new_planet) {
     const std::filesystem::path path = create_user_world("", *request.new_planet);
     fmt::print(stderr, "saving to {}\n", printable(path.string()));

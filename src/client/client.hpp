@@ -11,6 +11,7 @@ struct PlayRequest {
   int workers = 1;
   std::unique_ptr<World> world;
   std::optional<Planet> new_planet;  ///< To be saved among the user's own worlds.
+  std::function<void()> on_open;     ///< Called, if set, once the window is open.
 };
 
 /// Opens the window and runs until it is closed or the process is asked to end, then saves. Prints "ready" once the

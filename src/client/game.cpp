@@ -1,5 +1,7 @@
 #include "client/game.hpp"
 
+#include <fmt/core.h>
+
 #include "client/cameras.hpp"
 #include "client/models.hpp"
 #include "dweller/dweller.hpp"
@@ -13,6 +15,16 @@ namespace {
 constexpr const char* player_name = "player";
 constexpr double day_seconds = 24 * 60;
 constexpr double radians_per_count = 0.0022;
+
+// Such as "-12 dirt  +5 brick".
+std::string describe(const Tally& tally) {
+  std::string line;
+  for (std::size_t i = 0; i < materials().size(); ++i) {
+    const std::int64_t change = tally.added[i] - tally.removed[i];
+    if (change != 0) line += fmt::format("{}{:+} {}", line.empty() ? "" : "  ", change, materials()[i].name);
+  }
+  return line;
+}
 
 PlayerRecord starting_record(World& world, const ViewRequest& view) {
   const std::optional<PlayerRecord> saved = view.place ? std::nullopt : world.player(player_name);
@@ -145,7 +157,9 @@ void Game::feed_tick() {
 void Game::advance(double seconds) {
   time_ += seconds;
   sun_longitude_ = std::remainder(sun_longitude_ - 360 * seconds / day_seconds, 360);
+  const std::uint64_t before = world_->terrain().edit_hash();
   simulation_->advance(seconds, [this] { feed_tick(); });
+  if (world_->terrain().edit_hash() != before) notice_ = describe(simulation_->stroke_tally());
 }
 
 void Game::autosave() {

@@ -11,7 +11,7 @@ class History {
   /// With no store, the whole history stays in memory.
   History(WorldStore* store, const WorldState& state) : store_(store), state_(state) {}
 
-  /// All but `edit_hash`.
+  /// All but `edit_hash` and `roots`, which are the terrain's.
   const WorldState& state() const { return state_; }
 
   /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still

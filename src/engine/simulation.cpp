@@ -89,7 +89,10 @@ void Simulation::tick() {
     // A brush that changes nothing leaves no step to undo, so a stroke begins with the first that does.
     stroke_has_begun_ = stroke_has_begun_ && !starts_stroke;
     const Edit edit = resolve(terrain, brush);
-    if (!edit.empty()) world_.apply(edit, !std::exchange(stroke_has_begun_, true));
+    if (edit.empty()) continue;
+    if (!stroke_has_begun_) stroke_tally_ = {};
+    world_.apply(edit, !std::exchange(stroke_has_begun_, true));
+    edit.add_to(stroke_tally_);
   }
   ++ticks_;
 }

@@ -31,6 +31,8 @@ class Simulation {
   void advance(double seconds, const std::function<void()>& before_tick = {});
   void tick();
   std::uint64_t ticks() const { return ticks_; }
+  /// What the latest stroke has removed and added so far.
+  const Tally& stroke_tally() const { return stroke_tally_; }
   /// Between the last two ticks, and with a walker's steps up eased, for drawing.
   Pose smooth_pose(entt::entity entity) const;
 
@@ -42,6 +44,7 @@ class Simulation {
   TickClock clock_;
   std::uint64_t ticks_ = 0;
   bool stroke_has_begun_ = false;
+  Tally stroke_tally_;
 };
 
 /// A new player at a place or, without one, at the planet's spawn. With a height or no ground, they are flying.

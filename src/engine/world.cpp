@@ -80,6 +80,7 @@ void World::submit() {
   SaveBatch batch = std::exchange(unsaved_, {});
   batch.state = history_.state();
   batch.state.edit_hash = terrain_.edit_hash();
+  batch.state.roots = std::int64_t(terrain_.edits().root_count());
   ++batches_;
   for (EditRecord& record : terrain_.edits().take_unsaved(batches_)) batch.records[record.key] = record;
   history_.take_unsaved(batches_, batch);

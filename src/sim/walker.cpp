@@ -230,10 +230,12 @@ Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
     return kind.classify(kind.cell_at(point).chunk()) == Filling::rock &&
            !terrain.edits().any_within({point, 512 * kind.cell_size()});
   };
-  for (Vec3 at = in_plain_rock(feet) ? up * (kind.planet().radius + kind.landscape().sample(up).height) : feet;;
-       at += up * std::max(0.2, kind.cell_size() / 5)) {
+  for (Vec3 at = feet;; at += up * std::max(0.2, kind.cell_size() / 5)) {
+    if (is_buried(terrain, walker_capsule(at))) {
+      if (in_plain_rock(at)) at = up * (kind.planet().radius + kind.landscape().sample(up).height);
+      continue;
+    }
     const Capsule capsule = walker_capsule(at);
-    if (is_buried(terrain, capsule)) continue;
     const std::optional<Vec3> push = sweeper.push_out(capsule);
     if (push && !is_buried(terrain, capsule.moved(*push))) return at + *push;
   }

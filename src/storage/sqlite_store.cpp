@@ -23,7 +23,7 @@ std::int64_t checksum(const ChunkKey& key, std::int64_t children, std::span<cons
 std::int64_t checksum(const WorldState& state) {
   return state == WorldState()
              ? 0
-             : checksum({std::int64_t(state.edit_hash), state.edits, state.cells, state.redo_end}, {});
+             : checksum({std::int64_t(state.edit_hash), state.edits, state.cells, state.redo_end, state.roots}, {});
 }
 
 // These read a row of SELECT * from their table.
@@ -71,16 +71,18 @@ class SqliteStore final : public WorldStore {
   WorldState load_state() override {
     Query row = reader_.query("SELECT * FROM state");
     if (!row.next()) throw damage("its record of edits is missing");
-    const WorldState state = {std::uint64_t(row.integer(1)), row.integer(2), row.integer(3), row.integer(4)};
-    if (row.integer(5) != checksum(state)) throw damage("its record of edits is damaged");
+    const WorldState state = {std::uint64_t(row.integer(1)), row.integer(2), row.integer(3), row.integer(4),
+                              row.integer(5)};
+    if (row.integer(6) != checksum(state)) throw damage("its record of edits is damaged");
     return state;
   }
 
-  std::vector<EditRecord> load_roots() override {
+  std::vector<EditRecord> load_roots(int level) override {
     std::vector<EditRecord> roots;
-    for (Query row = reader_.query("SELECT * FROM chunks WHERE level = (SELECT max(level) FROM chunks)"); row.next();) {
+    for (Query row = reader_.query("SELECT * FROM chunks WHERE level = ?", level); row.next();) {
       roots.push_back(sound_record_in(row));
     }
+    if (std::ssize(roots) != load_state().roots) throw damage(fmt::format("a chunk of level {} is missing", level));
     return roots;
   }
 
@@ -165,8 +167,8 @@ class SqliteStore final : public WorldStore {
 
   static void write(Database& database, const SaveBatch& batch) {
     const WorldState& state = batch.state;
-    database.run("REPLACE INTO state VALUES (0, ?, ?, ?, ?, ?)", std::int64_t(state.edit_hash), state.edits,
-                 state.cells, state.redo_end, checksum(state));
+    database.run("REPLACE INTO state VALUES (0, ?, ?, ?, ?, ?, ?)", std::int64_t(state.edit_hash), state.edits,
+                 state.cells, state.redo_end, state.roots, checksum(state));
     for (const auto& [key, record] : batch.records) {
       const Bytes data = record.overlay ? encode(*record.overlay) : Bytes();
       database.run("REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int{key.level}, int{key.patch}, key.x, key.y,

@@ -24,7 +24,7 @@ CREATE TABLE planet (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE materials (id INTEGER PRIMARY KEY, name TEXT NOT NULL, colour INTEGER NOT NULL);
 CREATE TABLE state (
   id INTEGER PRIMARY KEY, edit_hash INTEGER NOT NULL, edits INTEGER NOT NULL, cells INTEGER NOT NULL,
-  redo_end INTEGER NOT NULL, checksum INTEGER NOT NULL);
+  redo_end INTEGER NOT NULL, roots INTEGER NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE chunks (
   level INTEGER, patch INTEGER, x INTEGER, y INTEGER, z INTEGER,
   children INTEGER NOT NULL, data BLOB NOT NULL, checksum INTEGER NOT NULL,
@@ -34,7 +34,7 @@ CREATE TABLE strokes (
 CREATE TABLE players (
   name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, forward_x REAL, forward_y REAL, forward_z REAL, pitch REAL,
   sun_longitude REAL, flying INTEGER, dwelling INTEGER) WITHOUT ROWID;
-INSERT INTO state VALUES (0, 0, 0, 0, 0, 0);
+INSERT INTO state VALUES (0, 0, 0, 0, 0, 0, 0);
 )";
 
 fs::path beside(fs::path path, const char* suffix) { return path.concat(suffix); }

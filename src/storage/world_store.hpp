@@ -28,6 +28,7 @@ struct WorldState {
   std::int64_t edits = 0;       ///< The strokes in effect.
   std::int64_t cells = 0;       ///< How many cells they wrote.
   std::int64_t redo_end = 0;    ///< What `edits` would be with everything redone.
+  std::int64_t roots = 0;       ///< How many records the root level has, since no parent lists those.
 
   /// Whether a stroke has fallen out of the history.
   bool has_expired(std::int64_t number, std::int64_t cells_before) const {

@@ -86,7 +86,6 @@ class Plane {
   explicit Plane(std::uint8_t value = 0) : uniform_(value) {}
   explicit Plane(const Bytes& bytes);
 
-  bool is_uniform() const { return bytes_ == nullptr; }
   std::uint8_t operator[](int index) const { return bytes_ ? (*bytes_)[std::size_t(index)] : uniform_; }
   void copy(int first, std::span<std::uint8_t> into) const;
   std::size_t heap_bytes() const { return bytes_ ? sizeof(Bytes) : 0; }
@@ -109,15 +108,13 @@ class Chunk {
   /// Copies a run of cells, starting at an index.
   void copy(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const;
 
-  /// Whether every density is 0 or 255, and so follows from the material and is not kept.
-  bool is_binary() const { return binary_; }
   std::size_t heap_bytes() const { return density_.heap_bytes() + material_.heap_bytes(); }
   std::uint64_t hash() const;
 
  private:
   Plane density_;
   Plane material_;
-  bool binary_ = true;
+  bool binary_ = true;  ///< Every density is 0 or 255, and so follows from the material and is not kept.
 };
 
 }  // namespace terrella

@@ -8,7 +8,7 @@ namespace terrella {
 
 EditTree::EditTree(const TerrainKind& kind, EditArchive* archive) : kind_(kind), archive_(archive) {
   if (archive_ == nullptr) return;
-  for (const EditRecord& root : archive_->load_roots()) {
+  for (const EditRecord& root : archive_->load_roots(kind.root_level())) {
     roots_.push_back(root.key);
     entries_[root.key].record = root;
   }

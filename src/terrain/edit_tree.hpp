@@ -22,8 +22,8 @@ struct EditRecord {
 class EditArchive {
  public:
   virtual ~EditArchive() = default;
-  /// The records of the root level.
-  virtual std::vector<EditRecord> load_roots() = 0;
+  /// The records of the root level. Throws Error if one is missing or damaged.
+  virtual std::vector<EditRecord> load_roots(int level) = 0;
   /// A record that its parent lists. Throws Error if it is missing or damaged.
   virtual EditRecord load(const ChunkKey& key) = 0;
 };
@@ -49,6 +49,7 @@ class EditTree {
   std::vector<EditRecord> take_unsaved(std::uint64_t batch);
   /// Drops the records that the archive now holds, but for those used since the last call.
   void forget_saved(std::uint64_t batch);
+  std::size_t root_count() const { return roots_.size(); }
   std::size_t records_in_memory() const { return entries_.size(); }
 
  private:

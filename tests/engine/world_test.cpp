@@ -173,6 +173,7 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
 
 TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
   const Saved saved(TerrainType::hex);
+  saved.open()->apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});
   const std::string good = read_file(saved.path, 1 << 24);
   const auto tampered = [&](const std::string& sql) {
     saved.folder.write(saved.path.filename(), good);
@@ -191,6 +192,7 @@ TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
       {tampered("UPDATE planet SET value = 2 WHERE name = 'generator_version'"), "newer Terrella (generator version 2"},
       {tampered("UPDATE planet SET value = 8 WHERE name = 'seed'"), "fail their checksum"},
       {tampered("UPDATE state SET edits = 5"), "record of edits is damaged"},
+      {tampered("DELETE FROM chunks WHERE level = 5"), "a chunk of level 5 is missing"},
       {tampered("INSERT INTO materials VALUES (200, 'cheese', 0)"), "cheese"},
       {tampered("DROP TABLE chunks"), "is corrupt"}};
   for (const auto& [bytes, words] : cases) {

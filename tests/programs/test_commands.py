@@ -142,7 +142,7 @@ class Meshes(ProgramTest):
                 self.assertAlmostEqual(self.measure("region.ply")["volume"] / (40 * 40 * 20), 1, delta=0.06)
 
     def test_an_export_too_large_is_refused_with_a_level_that_fits(self):
-        self.fails(2, "use --level 13", "export", "--seed", 1, "--radius", EARTH, "--level", 0, "-o", "x.ply")
+        self.fails(2, "use --level 13", "export", "--radius", EARTH, "--level", 0, "-o", "x.ply")
         self.assertEqual(list(self.folder.iterdir()), [])
         result = self.succeeds("export", "--seed", 1, "--radius", 32, "-o", "x.ply")
         self.assertIn("exporting level 0", result.stderr)

@@ -150,7 +150,7 @@ class Window(ProgramTest):
             self.xdotool(f"mousemove {x} {y} sleep 0.6 mousedown 1 sleep 0.6 mouseup 1 sleep 0.6")
 
         def open_menu():
-            self.eventually("the last window is gone", lambda: len(set(self.screen())) == 1)
+            self.eventually("the last window is gone", lambda: len(set(self.screen(30, 170, 280, 310))) == 1)
             game = self.play(ready=False)
             self.eventually("the menu", lambda: len(set(self.screen(30, 170, 280, 310))) > 50)
             return game

@@ -5,7 +5,7 @@
 #include "support/each_kind.hpp"
 
 // Mesa's software driver keeps a few blocks of its own until exit, and is unloaded before they can be named.
-extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }  // NOLINT(bugprone-reserved-identifier)
+extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
 
 namespace terrella {
 namespace {
