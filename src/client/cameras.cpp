@@ -32,7 +32,7 @@ double open_sky_at(Terrain& terrain, const Vec3& eye) {
         cast_ray(terrain, {eye, direction}, std::min(depth * 1.5 + 2, 64 * terrain.kind().cell_size()));
     open += roof && !info(roof->material).plant ? 0 : 1;
   }
-  return std::min(open / 2.0, 1.0);
+  return std::min(open / 4.0, 1.0);
 }
 
 }  // namespace terrella

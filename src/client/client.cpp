@@ -36,7 +36,7 @@ class Client {
     game_ = std::make_unique<Game>(std::move(world), view, settings_, jobs_, arena_);
     menu_.reset();
     renderer_->forget_shadows();
-    game_->meshes().settle(detail_for(game_->scene(HUGE_VAL)), longest_wait);
+    game_->meshes().settle(detail_for(game_->scene(longest_wait)), longest_wait);
     announced_ready_ = false;
     show(Screen::game);
   }

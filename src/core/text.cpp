@@ -62,7 +62,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 double require_number(std::string_view what, std::string_view text) {
   if (const std::optional<double> value = parse_number(text)) return *value;
-  throw UsageError(fmt::format("{}: '{}' is not a finite number such as 12 or 0.5", what, text));
+  throw UsageError(fmt::format("{}: '{}' is not a finite number such as 12 or 0.5", what, printable(text)));
 }
 
 void require_range(std::string_view what, double value, double low, double high) {
@@ -78,7 +78,7 @@ std::size_t parse_choice(std::string_view what, std::string_view name, std::span
     known += i == 0 ? "" : i + 1 == choices.size() ? " or " : ", ";
     known += choices[i];
   }
-  throw UsageError(fmt::format("{}: '{}' is unknown; use {}", what, name, known));
+  throw UsageError(fmt::format("{}: '{}' is unknown; use {}", what, printable(name), known));
 }
 
 std::string_view nearest_choice(std::string_view name, std::span<const std::string_view> choices) {

@@ -15,7 +15,8 @@ constexpr int ticks_per_drop = 5;
 void control_dwellers(entt::registry& registry, const HexKind& kind, CellSource& cells,
                       std::vector<BrushRequest>& requests) {
   for (auto [entity, dweller, input] : registry.view<CellDweller, const DwellerInput>().each()) {
-    if (dweller.busy > 0 && --dweller.busy > 0) continue;
+    dweller.busy = std::max(dweller.busy - 1, 0);
+    if (dweller.busy > 0) continue;
     const auto* toolbox = registry.try_get<const Toolbox>(entity);
     const Cell front = cell_in_front(kind, dweller);
     const bool open = cells.voxel(front).material == Material::air;

@@ -12,7 +12,7 @@ void survey_caves(const Landscape& landscape, const Block& block, Survey& survey
   const int skipped = block.region.first.x & (stride - 1);
   const int per_row = (skipped + size + stride - 2) / stride + 1;
   std::vector<Vec3> points;
-  points.reserve(std::size_t(size * size * per_row));
+  points.reserve(std::size_t(size) * std::size_t(size) * std::size_t(per_row));
   for_each_row(size, [&](int y, int z) {
     for (int i = 0; i < per_row; ++i) points.push_back(block.position(block.row(y, z), i * stride - skipped));
   });

@@ -58,8 +58,8 @@ Vertex PrismMesher::vertex(const Stack& stack, int x) const {
 float PrismMesher::tint(const Stack& stack, int x) const {
   const Row& row = block_.row(stack.y, stack.z);
   const std::uint64_t hash =
-      mix(std::uint64_t(row.y) << 32 | std::uint32_t(row.z), std::uint64_t(block_.region.first.x + x));
-  return 255 - float(hash & 63) * 0.7F;
+      mix(std::uint64_t(row.y) << 32 | std::uint32_t(row.z), std::uint32_t(block_.region.first.x + x));
+  return 255 - float(hash & 63) * 0.9F;
 }
 
 void PrismMesher::add_caps(const Stack& stack, Layers layers, bool top) {
@@ -139,7 +139,7 @@ void PrismMesher::add_seam(int axis, const Block& parent) {
         const Int3 at((x + 1) / 2 + (corner & 1), (y + 1 + (corner >> 1 & 1)) / 2, (z + 1 + (corner >> 2)) / 2);
         least = std::min<int>(least, parent.density[Block::offset(at)]);
       }
-      layers |= Layers(least > surface_level + density_per_cell / 2) << x;
+      layers |= Layers(float(least) > surface_level + density_per_cell / 2) << x;
     }
     return layers;
   };

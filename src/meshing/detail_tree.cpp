@@ -67,7 +67,7 @@ bool DetailTree::grow(const DetailView& view, const Deadline& out_of_time) {
   for (std::size_t level = 2; level < expanded_.size(); ++level) {
     for (Node* node : expanded_[level]) consider(node->branch->children);
   }
-  std::ranges::stable_sort(wanted, {}, &std::pair<double, Node*>::first);
+  std::ranges::sort(wanted, {}, &std::pair<double, Node*>::first);
   for (const auto& [order, node] : wanted) {
     expand(*node);
     if (out_of_time()) break;

@@ -68,7 +68,7 @@ ProtoMesh SmoothKind::mesh(const ChunkKey& key, const Block& block, const Block*
 void SmoothKind::collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const {
   const Int3 low(glm::floor((sphere.centre - sphere.radius) / cell_size()));
   const Int3 size = Int3(glm::floor((sphere.centre + sphere.radius) / cell_size())) + 2 - low;
-  const auto index = [&size](const Int3& at) { return std::size_t(at.x + size.x * (at.y + size.y * at.z)); };
+  const auto index = [&size](const Int3& at) { return unsigned(at.x + size.x * (at.y + size.y * at.z)); };
   const auto for_each_point = [](const Int3& count, auto&& visit) {
     for (Int3 at(0); at.z < count.z; ++at.z) {
       for (at.y = 0; at.y < count.y; ++at.y) {

@@ -37,7 +37,7 @@ class Strip {
 
   // Plays the part of a chunk's uniform planes: most chunks are all on one side of the level.
   bool may_cross(int chunk, float level) const {
-    const auto first = std::size_t(chunk * chunk_size + 1);
+    const auto first = std::size_t(chunk) * chunk_size + 1;
     return float(std::ranges::min(std::span(lowest_).subspan(
         first, chunk_size + 1)))<level&& float(std::ranges::max(std::span(highest_).subspan(first, chunk_size + 1)))>
         level;

@@ -38,7 +38,9 @@ class EachKind : public testing::TestWithParam<TerrainType> {
 
 }  // namespace terrella
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a class's name.
 #define TERRELLA_FOR_EACH_KIND(Suite)                                                            \
   class Suite : public EachKind {};                                                              \
   INSTANTIATE_TEST_SUITE_P(Kinds, Suite, testing::Values(TerrainType::hex, TerrainType::smooth), \
                            [](const auto& chosen) { return std::string(name_of(chosen.param)); })
+// NOLINTEND(bugprone-macro-parentheses)

@@ -22,18 +22,18 @@ float air_towards_sun(Spot spot, float sea_level) {
 vec3 sunlight_at(Spot spot) {
   // The planet's own shadow, for where there is no air to cast it.
   float reach = sqrt(max(spot.altitude + 0.3 * frame.mountain_height, 0.0) * 2.0 / frame.planet_radius);
-  float lit = smoothstep(-0.02, 0.02, dot(spot.up, frame.sun) + reach);
+  float lit = ramp(-0.02, 0.02, dot(spot.up, frame.sun) + reach);
   return exp(-(frame.rayleigh * 0.7 + frame.mie * 0.6) * air_towards_sun(spot, frame.planet_radius)) * lit;
 }
 
 // The light from the whole sky on level ground.
 vec3 skylight_at(Spot spot) {
   float elevation = dot(spot.up, frame.sun);
-  if (!has_air()) return vec3(0.012, 0.013, 0.016) + vec3(0.04) * smoothstep(-0.1, 0.5, elevation);
+  if (!has_air()) return vec3(0.012, 0.013, 0.016) + vec3(0.04) * ramp(-0.1, 0.5, elevation);
   vec3 day = frame.rayleigh * 0.85 + frame.dust_colour * (0.13 + frame.mie * 0.6);
   vec3 dusk = vec3(0.13, 0.11, 0.15);
   vec3 night = vec3(0.011, 0.016, 0.032);
-  return night + mix(dusk, day, smoothstep(0.0, 0.4, elevation)) * smoothstep(-0.3, 0.08, elevation);
+  return night + mix(dusk, day, ramp(0.0, 0.4, elevation)) * ramp(-0.3, 0.08, elevation);
 }
 
 struct Air {

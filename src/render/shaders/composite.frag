@@ -23,7 +23,7 @@ vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) 
     float slack = distance * frame.pixel_angle * 0.6;
     float natural = scene.a * scene.a * frame.mountain_height - 0.5 * frame.cell_size;
     depth = sea_altitude() - spot_at(direction * distance).altitude;
-    depth = mix(depth, natural, smoothstep(0.6, 3.0, slack / frame.cell_size));
+    depth = mix(depth, natural, ramp(0.6, 3.0, slack / frame.cell_size));
     if (depth <= 0.0) return scene.rgb;
   }
   float path = crosses ? max(distance - sea.x, depth) : depth;
@@ -41,14 +41,14 @@ vec3 radiance(vec3 direction, float distance, vec4 scene, float threshold) {
             (has_air() ? skylight_at(eye) * 0.17 * (1.0 - air.passing.b) : vec3(0.0));
   light =
       light * air.passing +
-      air.light * (sky ? 1.0 : mix(0.8, 0.4, smoothstep(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
+      air.light * (sky ? 1.0 : mix(0.8, 0.4, ramp(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
 
   float to_cloud = distance_to_cloud(direction);
   if (sight != dry_land && to_cloud < distance) {
     vec4 cloud = cloud_at(direction, to_cloud);
     float haze_path = frame.eye_altitude < 2.0 * cloud_altitude() ? to_cloud / frame.scale_height : 0.0;
     float clear = exp(-(frame.rayleigh.g + frame.mie) * frame.haze * min(haze_path, 30.0));
-    light = mix(light, cloud.rgb, cloud.a * clear * smoothstep(0.0, 0.1 * cloud_altitude(), distance - to_cloud));
+    light = mix(light, cloud.rgb, cloud.a * clear * ramp(0.0, 0.1 * cloud_altitude(), distance - to_cloud));
   }
   return sight == under_water ? under_sea(direction, distance, light) : light;
 }

@@ -62,6 +62,9 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   Material materials[256];
 } frame;
 
+// Rises smoothly from 0 at `from` to 1 at `to`. Unlike smoothstep, it is defined when `to` is the smaller.
+float ramp(float from, float to, float x) { return smoothstep(0.0, 1.0, (x - from) / (to - from)); }
+
 // |p|² - R², measured from the planet's centre, in a form that keeps its precision on a large planet.
 float beyond_sea_level(vec3 position) {
   float eye_radius = frame.planet_radius + frame.eye_altitude;

@@ -39,7 +39,7 @@ float sun_visibility(vec3 position, vec3 normal, float threshold) {
 // dark and leaves an open pit light.
 float sky_visibility(vec3 position, vec3 normal) {
   vec3 at = in_shadow_map(0, position + normal * 1.1);
-  float edge = smoothstep(0.72, 0.88, off_centre(at));
+  float edge = ramp(0.72, 0.88, off_centre(at));
   if (edge == 1.0) return frame.open_sky;
   vec4 texel = frame.shadow_texel[0];
   vec3 per_metre = vec3(vec2(texel.w / texel.x), -texel.y);
@@ -84,7 +84,7 @@ vec3 light_surface(Surface surface, Spot spot, float threshold) {
 
   vec3 sun = sunlight_at(spot);
   float facing = dot(surface.normal, frame.sun);
-  float direct = max(facing, 0.0) * smoothstep(-0.08, 0.08, dot(surface.base_normal, frame.sun));
+  float direct = max(facing, 0.0) * ramp(-0.08, 0.08, dot(surface.base_normal, frame.sun));
   vec3 light = (diffuse + specular * gloss(surface.normal, to_eye, frame.sun, surface.roughness)) * direct * sun *
                sun_visibility(surface.position, surface.base_normal, threshold) * mix(surface.occlusion, 1.0, 0.45);
 
@@ -94,7 +94,7 @@ vec3 light_surface(Surface surface, Spot spot, float threshold) {
   light +=
       surface.albedo * surface.occlusion * (ambient * sky_visibility(surface.position, surface.base_normal) + 0.0004);
 
-  float beam = 0.3 + 0.7 * smoothstep(0.7, 0.97, dot(-to_eye, frame.view_ahead));
+  float beam = 0.3 + 0.7 * ramp(0.7, 0.97, dot(-to_eye, frame.view_ahead));
   float lamp = frame.lamp * beam * max(dot(surface.normal, to_eye), 0.0) / (1.0 + distance * distance * 0.02);
   return light + (diffuse + specular * gloss(surface.normal, to_eye, to_eye, surface.roughness)) * surface.occlusion *
                      lamp * vec3(1.0, 0.84, 0.62);

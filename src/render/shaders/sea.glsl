@@ -35,17 +35,17 @@ vec3 sea_surface(vec3 direction, float distance, vec3 floor_light, float depth, 
   // Refraction turns the ray down, so no path is much longer than the depth.
   vec3 water = through_water(floor_light, depth + min(path, 1.5 * depth), spot);
   float surf = 0.5 + 0.5 * sin(depth * 14.0 + frame.time * 1.4 + ripple.w * 2.0);
-  float foam = smoothstep(0.3, 0.0, depth + ripple.w * 0.06) * (0.3 + 0.7 * surf) * smoothstep(1.5, 0.2, footprint);
+  float foam = ramp(0.3, 0.0, depth + ripple.w * 0.06) * (0.3 + 0.7 * surf) * ramp(1.5, 0.2, footprint);
   water = mix(water, light_on_sea(spot) * 0.85, foam * 0.65);
 
   vec3 mirrored = reflect(direction, normal);
   mirrored = normalize(mirrored + spot.up * max(0.06 - dot(mirrored, spot.up), 0.0));
   float fresnel =
-      (0.02 + 0.7 * pow(1.0 - clamp(-dot(direction, normal), 0.0, 1.0), 5.0)) * smoothstep(0.0, 0.06, depth);
+      (0.02 + 0.7 * pow(1.0 - clamp(-dot(direction, normal), 0.0, 1.0), 5.0)) * ramp(0.0, 0.06, depth);
   vec3 sky = sky_along(spot, mirrored, 3 + detail).light + skylight_at(spot) * 0.1;
-  float roughness = mix(0.13, 0.36, smoothstep(0.0, 8.0, footprint));
+  float roughness = mix(0.13, 0.36, ramp(0.0, 8.0, footprint));
   float glint = gloss(normal, -direction, frame.sun, roughness) * (0.02 + 0.3 * fresnel) *
-                smoothstep(0.0, 0.1, dot(normal, frame.sun));
+                ramp(0.0, 0.1, dot(normal, frame.sun));
   return mix(water, sky, fresnel) + sunlight_at(spot) * min(glint, 12.0) * 0.5 *
                                         (detail == 0 ? 1.0 : sun_visibility(position, spot.up, threshold));
 }
@@ -59,7 +59,7 @@ vec3 under_sea(vec3 direction, float distance, vec3 light) {
   if (to_surface < distance) {
     // The sky shows only through a window overhead; beyond it the surface is a mirror.
     float upward = dot(direction, eye.up) + 0.05 * waves(direction * to_surface, to_surface * frame.pixel_angle).w;
-    light = mix(murk * 1.6, light + murk, smoothstep(0.5, 0.72, upward));
+    light = mix(murk * 1.6, light + murk, ramp(0.5, 0.72, upward));
   } else {
     light *= exp(sea_absorption * 0.35 * min(spot_at(direction * distance).altitude, 0.0));
   }

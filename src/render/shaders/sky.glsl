@@ -2,7 +2,7 @@
 
 vec3 space_along(vec3 direction, float daylight) {
   float off_sun = length(direction - frame.sun);
-  vec3 light = vec3(60.0) * smoothstep(0.012 + frame.pixel_angle, 0.012, off_sun) +
+  vec3 light = vec3(60.0) * ramp(0.012 + frame.pixel_angle, 0.012, off_sun) +
                vec3(1.0, 0.9, 0.75) * 0.6 * exp(-off_sun * 55.0);
   if (daylight > 0.03) return light;
 
@@ -17,7 +17,7 @@ vec3 space_along(vec3 direction, float daylight) {
   vec3 stars = mix(vec3(1.0, 0.8, 0.62), vec3(0.7, 0.82, 1.0), star.z * 0.5 + 0.5) * brightness *
                    exp(-off_star * off_star * 2.2) +
                vec3(0.004, 0.004, 0.007) * band * (1.0 + 0.6 * noise(sky * 9.0).w);
-  return light + stars * smoothstep(0.03, 0.002, daylight) / frame.exposure;
+  return light + stars * ramp(0.03, 0.002, daylight) / frame.exposure;
 }
 
 float cloud_altitude() { return min(frame.mountain_height * 1.1, 5500.0); }
@@ -49,21 +49,21 @@ vec4 cloud_at(vec3 direction, float distance) {
   vec4 sum = vec4(0.0);
   for (int i = 0; i < count; ++i) {
     float weight =
-        exp2(-0.8 * max(float(i) - blend, 0.0)) * (i == 0 ? 1.0 - blend : 1.0) * smoothstep(1.0, 3.0, size / blur);
+        exp2(-0.8 * max(float(i) - blend, 0.0)) * (i == 0 ? 1.0 - blend : 1.0) * ramp(1.0, 3.0, size / blur);
     vec4 layer = noise(twist * point / size + drift * puff / size + log2(size));
     sum += vec4(layer.xyz * twist, layer.w) * weight;
     size *= 0.5;
   }
   float density = sum.w * 0.5 + weather.w * 0.4 + frame.cloud_cover - 0.5;
-  float opacity = smoothstep(0.0, 0.3, density) * 0.92 * smoothstep(0.0, 0.12, slant) *
-                  smoothstep(0.2 * puff, 0.9 * puff, distance) *
-                  smoothstep(0.0, 0.5, abs(frame.eye_altitude / cloud_altitude() - 1.0));
+  float opacity = ramp(0.0, 0.3, density) * 0.92 * ramp(0.0, 0.12, slant) *
+                  ramp(0.2 * puff, 0.9 * puff, distance) *
+                  ramp(0.0, 0.5, abs(frame.eye_altitude / cloud_altitude() - 1.0));
   // The ground below stays in sight on the way down.
   if (frame.eye_altitude > cloud_altitude())
-    opacity *= smoothstep(
+    opacity *= ramp(
         0.02, 0.12, length(cross(direction, frame.eye_up)) * (1.0 + frame.eye_altitude / frame.planet_radius * 2.0));
 
-  float thickness = smoothstep(0.15, 0.8, density) * (frame.eye_altitude < cloud_altitude() ? 0.5 : 0.0);
+  float thickness = ramp(0.15, 0.8, density) * (frame.eye_altitude < cloud_altitude() ? 0.5 : 0.0);
   float lit = clamp(0.8 - 0.13 * dot(sum.xyz, frame.sun) - thickness, 0.25, 1.1) +
               0.8 * pow(max(dot(direction, frame.sun), 0.0), 12.0);
   // Clouds share the sunset of the one who looks at them.

@@ -33,9 +33,9 @@ void shape_block(inout Surface surface, float footprint, float grain) {
                   : sides == 6.0 ? 0.5 - max(abs(at.y) * 0.577, abs(at.x) * 0.5 + abs(at.y) * 0.289)
                                  : 0.5;
   float pixel = footprint / frame.cell_size;
-  surface.albedo *= 1.0 - 0.3 * (1.0 - smoothstep(0.008, 0.028 + pixel, to_edge)) * smoothstep(0.14, 0.02, pixel);
+  surface.albedo *= 1.0 - 0.3 * (1.0 - ramp(0.008, 0.028 + pixel, to_edge)) * ramp(0.14, 0.02, pixel);
   if (sides == 4.0) {
-    float soil = face_fade_turf.z * smoothstep(0.05, -0.05, at.y + 0.15 * grain - 0.1);
+    float soil = face_fade_turf.z * ramp(0.05, -0.05, at.y + 0.15 * grain - 0.1);
     surface.albedo = mix(surface.albedo, frame.materials[dirt].albedo.rgb, soil);
   }
 }
@@ -52,9 +52,9 @@ void paint_steps(inout Surface surface, Spot spot, float footprint) {
   float walls = steepness * max(dot(wall, to_eye), 0.0);
   float share = walls / (walls + abs(level * dot(spot.up, to_eye)) + 1e-3);
   float blur = footprint / frame.cell_size / max(abs(dot(surface.base_normal, to_eye)), 0.15) * steepness * 1.3 + 1e-3;
-  float riser = mix(smoothstep(blur, -blur, abs(fract(layer) - 0.5) - share * 0.5) * min(share * 12.0, 1.0), share,
-                    smoothstep(0.2, 0.6, blur));
-  float near = smoothstep(6.0, 1.0, footprint / frame.cell_size);
+  float riser = mix(ramp(blur, -blur, abs(fract(layer) - 0.5) - share * 0.5) * min(share * 12.0, 1.0), share,
+                    ramp(0.2, 0.6, blur));
+  float near = ramp(6.0, 1.0, footprint / frame.cell_size);
   surface.normal = normalize(mix(surface.normal, mix(spot.up * sign(level), wall, riser), 0.55 * near));
   surface.albedo = mix(surface.albedo, frame.materials[dirt].albedo.rgb, riser * face_fade_turf.z * 0.3 * near);
   surface.albedo *= 0.87 - 0.12 * riser * near;
@@ -67,7 +67,7 @@ vec3 highlight(vec3 light, vec3 position, float footprint) {
                     ? length(local)
                     : max(frame.brush_shape == 1 ? max(local.x, local.y) : length(local.xy), local.z);
   float beyond = reach - frame.brush_radius;
-  float rim = smoothstep(0.03 + 2.5 * footprint, footprint, abs(beyond));
+  float rim = ramp(0.03 + 2.5 * footprint, footprint, abs(beyond));
   return mix(light, vec3(1.0, 0.9, 0.55) / frame.exposure, max(0.75 * rim, beyond < 0.0 ? 0.035 : 0.0));
 }
 
@@ -84,7 +84,7 @@ void main() {
   vec4 grain = surface_noise(position, footprint);
   float plant = on_face_and_traits.w;
 
-  float steep = block ? 0.0 : smoothstep(0.74, 0.6, dot(normal, spot.up) + 0.05 * grain.w);
+  float steep = block ? 0.0 : ramp(0.74, 0.6, dot(normal, spot.up) + 0.05 * grain.w);
   float bumps = mix(cliff_and_bumps.w, max(cliff_and_bumps.w, 0.9), steep * face_fade_turf.z) * (block ? 0.35 : 1.0);
   Surface surface = Surface(position, normalize(normal - (grain.xyz - normal * dot(grain.xyz, normal)) * 0.17 * bumps),
                             normal, mix(albedo_and_roughness.rgb, cliff_and_bumps.rgb, steep), albedo_and_roughness.w,
@@ -92,7 +92,7 @@ void main() {
   surface.albedo *= 1.0 + grain.w * (0.06 + 0.16 * bumps) * vec3(1.15, 1.0, 0.8);
   if (detail > 0) {
     // Drifts of colour, tens of metres wide, keep a meadow from being one flat green.
-    float drift = (world_noise(position, 9).w + 0.6 * world_noise(position, 6).w) * smoothstep(8.0, 1.0, footprint);
+    float drift = (world_noise(position, 9).w + 0.6 * world_noise(position, 6).w) * ramp(8.0, 1.0, footprint);
     surface.albedo *=
         1.0 + drift * (surface.albedo.g - surface.albedo.b) / (surface.albedo.g + 1e-3) * vec3(0.26, 0.1, 0.0);
   }
@@ -102,7 +102,7 @@ void main() {
     paint_steps(surface, spot, footprint);
   }
   if (frame.has_sea && position_and_shore.w < 0.0) {
-    float wet = smoothstep(0.3, 0.0, spot.altitude);
+    float wet = ramp(0.3, 0.0, spot.altitude);
     surface.albedo *= 1.0 - 0.25 * wet;
   }
 
