@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <terrella/core/error.hpp>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "terrain/terrain.hpp"
@@ -35,18 +36,24 @@ class Stamp {
   Edit run() {
     Edit edit;
     std::vector<ChunkKey> keys = kind_.chunks_within(reach_);
-    std::ranges::sort(keys);
+    // Chunks in a line along x have the same rows, which are then laid out once.
+    std::ranges::sort(keys, {}, [](const ChunkKey& key) { return std::tuple(key.patch, key.y, key.z); });
     for (const ChunkKey& key : keys) {
       ChunkWrites writes = stamp(key);
       if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
     }
+    std::ranges::sort(edit.chunks, {}, &ChunkWrites::key);
     return edit;
   }
 
  private:
   ChunkWrites stamp(const ChunkKey& key) {
     ChunkWrites writes = {key, {}};
-    kind_.lay_out(kind_.mesh_region(key), block_);
+    const Region region = kind_.mesh_region(key);
+    block_.region.first.x = region.first.x;
+    if (block_.region.size == 0 || block_.region.patch != region.patch || block_.region.first != region.first) {
+      kind_.lay_out(region, block_);
+    }
     const Int3 first = key.index() * chunk_size - block_.region.first;
     const Int3 extent = kind_.extent(key);
     bool gathered = !reads_neighbours_;

@@ -27,12 +27,28 @@ const EditRecord* EditTree::find(const ChunkKey& key) {
 }
 
 bool EditTree::any_within(const Sphere& sphere) {
-  for (std::vector<ChunkKey> open = roots_; !open.empty();) {
+  if (roots_.empty()) return false;
+  // The search starts at the level where a chunk and its neighbours hold the whole sphere. No chunk is narrower than
+  // half its cells' nominal width.
+  ChunkKey start = kind_.cell_at(sphere.centre).chunk();
+  while (start.level < kind_.root_level() && kind_.spacing(start.level) * chunk_size < 2.5 * sphere.radius)
+    start = start.parent();
+  std::vector<ChunkKey> open;
+  if (start.level == kind_.root_level() || !kind_.contains(start)) {
+    open = roots_;
+  } else {
+    if (find(start) != nullptr) open.push_back(start);
+    for (const Neighbour& next : kind_.neighbours(start)) {
+      if (find(next.key) != nullptr) open.push_back(next.key);
+    }
+  }
+  while (!open.empty()) {
     const ChunkKey key = open.back();
     open.pop_back();
     const Sphere bounds = kind_.bounds(key);
     if (!bounds.touches(sphere)) continue;
-    if (key.level == 0 || sphere.distance_to(bounds.centre) < -bounds.radius) return true;
+    // Stopping at chunks much smaller than the sphere keeps the cost the same however many edits there are.
+    if (key.level == 0 || bounds.radius < sphere.radius / 2) return true;
     const unsigned children = find(key)->children;
     for (int octant = 0; octant < 8; ++octant) {
       if ((children >> octant & 1) != 0) open.push_back(key.child(octant));
