@@ -25,7 +25,7 @@ struct QualitySettings {
 
   static constexpr QualitySettings of(Quality quality) {
     constexpr std::array<QualitySettings, 3> table = {
-        {{14, false, 1024, 2, 1}, {8.5, true, 2048, 4, 3}, {5, true, 3072, 4, 5}}};
+        {{14, false, 1024, 2, 1}, {9.5, true, 2048, 4, 3}, {5, true, 3072, 4, 5}}};
     return table[std::size_t(quality)];
   }
 };
