@@ -73,7 +73,7 @@ class Flight {
     std::this_thread::sleep_for(std::chrono::duration<double>(tick_seconds - whole.seconds()));
   }
 
-  World world_;
+  OpenWorld world_;
   Gpu gpu_;
   MeshArena arena_{gpu_};
   JobPool jobs_{std::max(JobPool::hardware_threads() - 1, 1)};

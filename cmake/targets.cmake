@@ -9,6 +9,7 @@ if(TERRELLA_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 function(terrella_configure target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TERRELLA_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   # Generation is bit-exact only while the compiler fuses no multiply with an add. The other two flags change no
@@ -27,11 +28,17 @@ function(terrella_configure target)
   endif()
 endfunction()
 
-# terrella_module(NAME SOURCES file... USES target...) builds src/NAME as terrella::NAME.
+# terrella_sources(VARIABLE FOLDER) lists a folder's sources.
+function(terrella_sources variable folder)
+  file(GLOB found CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# terrella_module(NAME USES target...) builds src/NAME as terrella::NAME.
 function(terrella_module name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
-  list(TRANSFORM ARG_SOURCES PREPEND ${name}/)
-  add_library(terrella_${name} STATIC ${ARG_SOURCES})
+  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  terrella_sources(sources ${name})
+  add_library(terrella_${name} STATIC ${sources})
   add_library(terrella::${name} ALIAS terrella_${name})
   terrella_configure(terrella_${name})
   target_include_directories(terrella_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)

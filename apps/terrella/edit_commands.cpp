@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "command.hpp"
+#include "cli/line_reader.hpp"
+#include "commands.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "engine/edit_script.hpp"
-#include "line_reader.hpp"
+#include "world/edit_script.hpp"
 
 namespace terrella {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t most_records = 16'384;
 constexpr std::size_t most_chunks = 4096;
 
 // A full disk may be freed while the edits are still in memory.
-void save_patiently(World& world) {
+void save_patiently(OpenWorld& world) {
   const Stopwatch clock;
   for (bool warned = false;; warned = true) {
     try {
@@ -33,17 +33,17 @@ void save_patiently(World& world) {
   }
 }
 
-void keep_memory_flat(World& world) {
+void keep_memory_flat(OpenWorld& world) {
   world.update(script_save_interval);
   if (world.terrain().edits().records_in_memory() > most_records) save_patiently(world);
   if (world.terrain().loaded().size() > most_chunks) world.terrain().unload_if([](const ChunkKey&) { return true; });
 }
 
-std::vector<Field> outcome(World& world, const Tally& tally) {
-  const auto by_name = [](const auto& cells) {
+std::vector<Field> outcome(OpenWorld& world, const Tally& tally) {
+  const auto by_name = [&world](const auto& cells) {
     Field::Counts counts;
-    for (std::size_t i = 0; i < materials().size(); ++i) {
-      if (cells[i] != 0) counts[std::string(materials()[i].name)] = cells[i];
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i] != 0) counts[world.terrain().palette()[Material(i)].name] = cells[i];
     }
     return counts;
   };
@@ -55,7 +55,7 @@ std::vector<Field> outcome(World& world, const Tally& tally) {
 
 class ScriptRun {
  public:
-  ScriptRun(World& world, std::string name, bool json)
+  ScriptRun(OpenWorld& world, std::string name, bool json)
       : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
 
   // A file is checked from end to end first, so that a bad one changes nothing.
@@ -92,7 +92,7 @@ class ScriptRun {
       while (const std::optional<std::string_view> line = lines.next()) {
         std::optional<EditCommand> command = parse_edit_line(*line);
         if (!command) continue;
-        command->validate(world_.kind());
+        command->prepare(world_.terrain());
         return command;
       }
       return std::nullopt;
@@ -120,7 +120,7 @@ class ScriptRun {
     std::fflush(stream);
   }
 
-  World& world_;
+  OpenWorld& world_;
   std::string name_;
   bool json_;
   std::int64_t first_;
@@ -141,25 +141,25 @@ void edit(const Arguments& arguments) {
   if (arguments.has("--script")) {
     if (!words.empty())
       throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
-    const std::unique_ptr<World> world = arguments.world(Access::write);
+    const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
     ScriptRun script(*world, arguments.text("--script"), arguments.has("--json"));
     arguments.text("--script") == "-" ? script.run_input() : script.run_file();
     script.finish();
     return;
   }
-  const EditCommand command = parse_edit(words);
-  const std::unique_ptr<World> world = arguments.world(Access::write);
-  command.validate(world->kind());
+  EditCommand command = parse_edit(words);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
+  command.prepare(world->terrain());
   const Tally tally = world->apply(command.aimed(world->terrain()));
   save_patiently(*world);
   print_report(outcome(*world, tally), arguments.has("--json"));
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,
-                        bool (World::*step)()) {
+                        bool (OpenWorld::*step)()) {
   const auto run = [name, done, step](const Arguments& arguments) {
     const int wanted = arguments.integer("-n", 1, 1'000'000'000).value_or(1);
-    const std::unique_ptr<World> world = arguments.world(Access::write);
+    const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
     std::int64_t count = 0;
     for (; count < wanted && (*world.*step)(); ++count) keep_memory_flat(*world);
     if (count == 0) throw Error(fmt::format("{}: there is nothing to {}", arguments.text("WORLD"), name));
@@ -192,8 +192,8 @@ std::vector<Command> edit_commands() {
             {"--script", "FILE", "One edit a line, written from TOOL on; - is standard input"},
             json_option()},
            edit},
-          history_command("undo", "undone", "Take back the latest edits", &World::undo),
-          history_command("redo", "redone", "Make undone edits again", &World::redo)};
+          history_command("undo", "undone", "Take back the latest edits", &OpenWorld::undo),
+          history_command("redo", "redone", "Make undone edits again", &OpenWorld::redo)};
 }
 
 }  // namespace terrella

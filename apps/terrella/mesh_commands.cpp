@@ -4,10 +4,10 @@
 
 #include <terrella/core/error.hpp>
 
-#include "command.hpp"
-#include "engine/solid_export.hpp"
+#include "commands.hpp"
 #include "formats/mesh_file.hpp"
 #include "smooth/volume_mesher.hpp"
+#include "world/solid_export.hpp"
 
 namespace terrella {
 namespace {
@@ -22,7 +22,7 @@ void export_planet(const Arguments& arguments) {
   const std::optional<int> level = arguments.integer("--level", 0, 64);
   if (place.has_value() != extent.has_value()) throw UsageError("a region needs both --at and --extent");
   JobPool jobs(arguments.workers());
-  const std::unique_ptr<World> world = arguments.world(Access::read);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
 
   std::optional<Cutout> cutout;
   if (place && extent) cutout = Cutout{locate(world->terrain(), *place), LocalFrame::at(place->lat_lon), *extent};

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "command.hpp"
-#include "engine/map_picture.hpp"
+#include "commands.hpp"
 #include "terrain/ray_cast.hpp"
+#include "world/map_picture.hpp"
 
 namespace terrella {
 namespace {
@@ -15,13 +15,13 @@ void print_info(const Arguments& arguments) {
 
 void probe(const Arguments& arguments) {
   const Vec3 up = direction_of(parse_place("--at", arguments.text("--at")).lat_lon);
-  const std::unique_ptr<World> world = arguments.world(Access::read);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
   const Landscape& landscape = world->kind().landscape();
   std::vector<Field> fields = {{"ground_height", {}}, {"material", std::string("air")}, {"under_water", false}};
   if (const std::optional<RayHit> ground = find_ground(world->terrain(), up)) {
     const double height = glm::length(ground->position) - landscape.planet().radius;
     fields[0].value = std::round(height * 1000) / 1000 + 0.0;
-    fields[1].value = std::string(info(ground->material).name);
+    fields[1].value = world->terrain().palette()[ground->material].name;
     fields[2].value = landscape.is_sea(ground->position + up * (0.01 * world->kind().cell_size()));
   }
   print_report(fields, arguments.has("--json"));
@@ -31,7 +31,7 @@ void map(const Arguments& arguments) {
   const std::vector size = arguments.dimensions("--size", 2, Picture::max_size).value_or(std::vector{2048, 1024});
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
-  const std::unique_ptr<World> world = arguments.world(Access::read);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
   write_png(draw_map(world->terrain(), size[0], size[1], jobs), file);
   print_report(
@@ -41,7 +41,7 @@ void map(const Arguments& arguments) {
 
 }  // namespace
 
-std::vector<Field> describe(World& world) {
+std::vector<Field> describe(OpenWorld& world) {
   const Planet& planet = world.kind().planet();
   return {{"terrain", std::string(name_of(planet.terrain))},
           {"preset", std::string(name_of(planet.preset))},

@@ -1,6 +1,6 @@
 // Commands that need a graphics device: play and render.
 
-#include "command.hpp"
+#include "commands.hpp"
 
 #if TERRELLA_GRAPHICS
 #include "client/client.hpp"
@@ -52,7 +52,7 @@ void render(const Arguments& arguments) {
   request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
-  const std::unique_ptr<World> world = arguments.world(Access::read);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
   const Snapshot snapshot = take_snapshot(world->terrain(), request, jobs);
   write_png(snapshot.picture, file);

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "command.hpp"
+#include "commands.hpp"
 
 namespace terrella {
 namespace {
 
 void make_world(const Arguments& arguments) {
   create_world_file(arguments.text("WORLD"), arguments.planet());
-  World world(arguments.text("WORLD"), Access::read);
+  OpenWorld world(arguments.text("WORLD"), Access::read);
   print_report(describe(world), arguments.has("--json"));
 }
 
@@ -30,7 +30,7 @@ void check(const Arguments& arguments) {
 
 void backup(const Arguments& arguments) {
   backup_world_file(arguments.text("WORLD"), arguments.text("COPY"));
-  World copy(arguments.text("COPY"), Access::read);
+  OpenWorld copy(arguments.text("COPY"), Access::read);
   print_report(describe(copy), arguments.has("--json"));
 }
 

@@ -30,7 +30,7 @@ double open_sky_at(Terrain& terrain, const Vec3& eye) {
     const Vec3 direction = glm::normalize(frame.up + frame.bearing(90.0 * i) * (i == 4 ? 0 : 0.7));
     const std::optional<RayHit> roof =
         cast_ray(terrain, {eye, direction}, std::min(depth * 1.5 + 2, 64 * terrain.kind().cell_size()));
-    open += roof && !info(roof->material).plant ? 0 : 1;
+    open += roof && !terrain.palette()[roof->material].plant ? 0 : 1;
   }
   return std::min(open / 4.0, 1.0);
 }

@@ -6,9 +6,9 @@
 #include "client/hud.hpp"
 #include "client/settings_menu.hpp"
 #include "client/start_menu.hpp"
-#include "client/user_folders.hpp"
 #include "render/swapchain.hpp"
 #include "sim/tick_clock.hpp"
+#include "world/user_folders.hpp"
 
 namespace terrella {
 namespace {
@@ -32,7 +32,7 @@ class Client {
         jobs_(workers),
         settings_menu_(settings_) {}
 
-  void start(std::unique_ptr<World> world, const ViewRequest& view) {
+  void start(std::unique_ptr<OpenWorld> world, const ViewRequest& view) {
     game_ = std::make_unique<Game>(std::move(world), view, settings_, jobs_, arena_);
     menu_.reset();
     renderer_->forget_shadows();
@@ -252,7 +252,7 @@ class Client {
     finished_ = finished_ || choice.quit;
     if (choice.play.empty()) return;
     try {
-      start(std::make_unique<World>(choice.play, Access::write), {});
+      start(std::make_unique<OpenWorld>(choice.play, Access::write), {});
     } catch (const Error& failure) {
       open_menu();
       report(failure);
@@ -292,7 +292,7 @@ void run_client(PlayRequest request) {
   if (request.new_planet) {
     const std::filesystem::path path = create_user_world("", *request.new_planet);
     fmt::print(stderr, "saving to {}\n", printable(path.string()));
-    request.world = std::make_unique<World>(path, Access::write);
+    request.world = std::make_unique<OpenWorld>(path, Access::write);
   }
   if (request.world) client.start(std::move(request.world), request.view);
   client.run();

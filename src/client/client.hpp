@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/view_request.hpp"
-#include "engine/world.hpp"
+#include "world/open_world.hpp"
 
 namespace terrella {
 
@@ -9,7 +9,7 @@ namespace terrella {
 struct PlayRequest {
   ViewRequest view;
   int workers = 1;
-  std::unique_ptr<World> world;
+  std::unique_ptr<OpenWorld> world;
   std::optional<Planet> new_planet;  ///< To be saved among the user's own worlds.
   std::function<void()> on_open;     ///< Called, if set, once the window is open.
 };

@@ -19,14 +19,14 @@ constexpr double radians_per_count = 0.0022;
 // Such as "-12 dirt  +5 brick".
 std::string describe(const Tally& tally) {
   std::string line;
-  for (std::size_t i = 0; i < materials().size(); ++i) {
+  for (std::size_t i = 0; i < built_in_materials().size(); ++i) {
     const std::int64_t change = tally.added[i] - tally.removed[i];
-    if (change != 0) line += fmt::format("{}{:+} {}", line.empty() ? "" : "  ", change, materials()[i].name);
+    if (change != 0) line += fmt::format("{}{:+} {}", line.empty() ? "" : "  ", change, built_in_materials()[i].name);
   }
   return line;
 }
 
-PlayerRecord starting_record(World& world, const ViewRequest& view) {
+PlayerRecord starting_record(OpenWorld& world, const ViewRequest& view) {
   const std::optional<PlayerRecord> saved = view.place ? std::nullopt : world.player(player_name);
   PlayerRecord record = saved ? *saved : new_player(world.terrain(), view.place);
   const LatLon place = view.place ? view.place->lat_lon : lat_lon_of(record.position);
@@ -38,7 +38,7 @@ PlayerRecord starting_record(World& world, const ViewRequest& view) {
 
 }  // namespace
 
-Game::Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
+Game::Game(std::unique_ptr<OpenWorld> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
            MeshDevice& device)
     : world_(std::move(world)),
       settings_(settings),

@@ -4,9 +4,9 @@
 
 #include "client/controls.hpp"
 #include "client/view_request.hpp"
-#include "engine/world.hpp"
 #include "render/renderer.hpp"
 #include "sim/components.hpp"
+#include "world/open_world.hpp"
 
 namespace terrella {
 
@@ -31,13 +31,13 @@ class Game {
   };
 
   /// The player is where they left off, unless the view names a place.
-  Game(std::unique_ptr<World> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
+  Game(std::unique_ptr<OpenWorld> world, const ViewRequest& view, const Settings& settings, JobPool& jobs,
        MeshDevice& device);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game();
 
-  World& world() { return *world_; }
+  OpenWorld& world() { return *world_; }
   MeshScheduler& meshes() { return meshes_; }
   Status status() const;
 
@@ -62,7 +62,7 @@ class Game {
   void show_walker(Scene& scene);
   void show_dweller(Scene& scene, double seconds);
 
-  std::unique_ptr<World> world_;
+  std::unique_ptr<OpenWorld> world_;
   const Settings& settings_;
   std::unique_ptr<Simulation> simulation_;
   MeshScheduler meshes_;

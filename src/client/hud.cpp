@@ -23,7 +23,7 @@ void draw_crosshair() {
   }
 }
 
-void draw_position(World& world, const Game::Status& status) {
+void draw_position(OpenWorld& world, const Game::Status& status) {
   constexpr std::array compass = {"N", "NE", "E", "SE", "S", "SW", "W", "NW", "N"};
   const auto [latitude, longitude] = lat_lon_of(status.position);
   const int digits = world.kind().planet().radius > 50'000 ? 5 : 3;
@@ -52,7 +52,7 @@ void draw_tools(const Game::Status& status) {
   const std::string brush = status.dwelling || toolbox.radius == 0
                                 ? "one block"
                                 : fmt::format("{} {}", name_of(toolbox.shape), length_text(toolbox.radius));
-  gui::text(fmt::format("{}{}, {}", status.dwelling ? "" : " |  ", info(toolbox.material).name, brush));
+  gui::text(fmt::format("{}{}, {}", status.dwelling ? "" : " |  ", Palette()[toolbox.material].name, brush));
 
   const float slot = ImGui::GetFontSize() * 2.8F;
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -60,7 +60,7 @@ void draw_tools(const Game::Status& status) {
     if (i > 0) ImGui::SameLine(0, 2);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 middle = {corner.x + slot / 2, corner.y + slot / 2};
-    const auto [red, green, blue] = info(hotbar[i]).colour;
+    const auto [red, green, blue] = Palette()[hotbar[i]].colour;
     list.AddNgonFilled(middle, slot * 0.42F, IM_COL32(red, green, blue, 255), 6);
     if (hotbar[i] == toolbox.material) list.AddNgon(middle, slot * 0.47F, gui::accent, 6, 3);
     const std::string number = std::to_string(i + 1);

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <terrella/core/error.hpp>
 
-#include "client/user_folders.hpp"
 #include "core/files.hpp"
 #include "formats/toml_file.hpp"
+#include "world/user_folders.hpp"
 
 namespace terrella {
 namespace {

@@ -17,7 +17,7 @@ Scene compose(Terrain& terrain, const SnapshotRequest& request) {
   const Pose pose = {frame.up, frame.bearing(view.heading.value_or(request.from_orbit ? 0 : spawn.heading))};
   const double pitch = radians(view.pitch.value_or(request.from_orbit ? -90 : -4));
 
-  Scene scene;
+  Scene scene = {.palette = &terrain.palette()};
   if (place.height) {
     scene.camera = camera_at(locate(terrain, place), pose, pitch);
   } else if (request.from_orbit) {

@@ -4,15 +4,15 @@
 
 #include "client/cameras.hpp"
 #include "client/gui.hpp"
-#include "client/user_folders.hpp"
 #include "core/text.hpp"
-#include "engine/place.hpp"
-#include "engine/planet_config.hpp"
+#include "world/place.hpp"
+#include "world/planet_config.hpp"
+#include "world/user_folders.hpp"
 
 namespace terrella {
 namespace {
 
-std::string summary(World& world) {
+std::string summary(OpenWorld& world) {
   const Planet& planet = world.kind().planet();
   return fmt::format("{}, {}, radius {:.7g} m, {} edits", name_of(planet.preset), name_of(planet.terrain),
                      planet.radius, world.edit_count());
@@ -36,7 +36,7 @@ StartMenu::StartMenu(JobPool& jobs, MeshDevice& device) : jobs_(jobs), device_(d
   back();
 }
 
-void StartMenu::preview(std::unique_ptr<World> world) {
+void StartMenu::preview(std::unique_ptr<OpenWorld> world) {
   preview_ = std::make_unique<Preview>(std::move(world), jobs_, device_);
 }
 
@@ -45,10 +45,10 @@ void StartMenu::select(const std::filesystem::path& path) {
   path.string().copy(path_.data(), path_.size() - 1);
   problem_.clear();
   try {
-    preview(std::make_unique<World>(path, Access::read));
+    preview(std::make_unique<OpenWorld>(path, Access::read));
   } catch (const Error& failure) {
     problem_ = failure.what();
-    preview(std::make_unique<World>(draft_));
+    preview(std::make_unique<OpenWorld>(draft_));
   }
 }
 
@@ -56,7 +56,7 @@ void StartMenu::back() {
   page_ = Page::first;
   problem_.clear();
   if (worlds_.empty()) {
-    preview(std::make_unique<World>(draft_));
+    preview(std::make_unique<OpenWorld>(draft_));
   } else {
     select(worlds_.front());
   }
@@ -82,7 +82,7 @@ void StartMenu::draw_first(Choice& choice) {
   if (gui::button("New world")) {
     page_ = Page::create;
     problem_.clear();
-    preview(std::make_unique<World>(draft_));
+    preview(std::make_unique<OpenWorld>(draft_));
   }
   if (gui::button("Open a world")) page_ = Page::open;
   choice.settings = gui::button("Settings");
@@ -108,7 +108,7 @@ void StartMenu::draw_create(Choice& choice) {
   draft_.radius = radii.at(std::size_t(size));
   ImGui::InputScalar("Seed", ImGuiDataType_U64, &draft_.seed);
   if (gui::button("Another seed")) draft_.seed = random_seed();
-  if (draft_ != before) preview(std::make_unique<World>(draft_));
+  if (draft_ != before) preview(std::make_unique<OpenWorld>(draft_));
 
   ImGui::Separator();
   if (gui::button("Create and play")) {
@@ -148,6 +148,7 @@ Scene StartMenu::scene(double seconds, double aspect) {
   // Stepping to the left puts the planet beside the menu.
   camera.position = camera.position * 1.1 - camera.right * (kind.planet().radius * 0.38 * aspect);
   return {.kind = &kind,
+          .palette = &preview_->world->terrain().palette(),
           .meshes = &preview_->meshes,
           .camera = camera,
           .sun_longitude = sun_longitude_at(over, 15),

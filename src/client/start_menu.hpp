@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "engine/world.hpp"
 #include "render/scene.hpp"
+#include "world/open_world.hpp"
 
 namespace terrella {
 
@@ -31,16 +31,16 @@ class StartMenu {
   enum class Page : std::uint8_t { first, create, open };
 
   struct Preview {
-    std::unique_ptr<World> world;
+    std::unique_ptr<OpenWorld> world;
     MeshScheduler meshes;
-    Preview(std::unique_ptr<World> shown, JobPool& jobs, MeshDevice& device)
+    Preview(std::unique_ptr<OpenWorld> shown, JobPool& jobs, MeshDevice& device)
         : world(std::move(shown)), meshes(world->terrain(), jobs, device) {}
   };
 
   void draw_first(Choice& choice);
   void draw_create(Choice& choice);
   void draw_open(Choice& choice);
-  void preview(std::unique_ptr<World> world);
+  void preview(std::unique_ptr<OpenWorld> world);
   void select(const std::filesystem::path& path);
 
   JobPool& jobs_;

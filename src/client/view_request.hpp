@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "engine/place.hpp"
 #include "render/quality.hpp"
+#include "world/place.hpp"
 
 namespace terrella {
 

@@ -14,7 +14,7 @@ constexpr double loaded_radius = 32;
 
 }  // namespace
 
-Simulation::Simulation(World& world, JobPool& jobs)
+Simulation::Simulation(OpenWorld& world, JobPool& jobs)
     : world_(world), hex_(dynamic_cast<const HexKind*>(&world.kind())), streamer_(world.terrain(), jobs) {}
 
 entt::entity Simulation::add_player(const PlayerRecord& record) {
@@ -91,7 +91,7 @@ void Simulation::tick() {
     const Edit edit = resolve(terrain, brush);
     if (edit.empty()) continue;
     if (!stroke_has_begun_) stroke_tally_ = {};
-    world_.apply(edit, !std::exchange(stroke_has_begun_, true));
+    world_.apply(edit, {!std::exchange(stroke_has_begun_, true)});
     edit.add_to(stroke_tally_);
   }
   ++ticks_;

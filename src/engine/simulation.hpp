@@ -2,11 +2,11 @@
 
 #include <entt/entity/registry.hpp>
 
-#include "engine/place.hpp"
-#include "engine/world.hpp"
 #include "sim/components.hpp"
 #include "sim/tick_clock.hpp"
 #include "terrain/chunk_streamer.hpp"
+#include "world/open_world.hpp"
+#include "world/place.hpp"
 
 namespace terrella {
 
@@ -15,7 +15,7 @@ class HexKind;
 /// The entities on a world, and the order in which systems act on them. It owns no main loop. Used from one thread.
 class Simulation {
  public:
-  Simulation(World& world, JobPool& jobs);
+  Simulation(OpenWorld& world, JobPool& jobs);
 
   entt::registry& registry() { return registry_; }
 
@@ -37,7 +37,7 @@ class Simulation {
   Pose smooth_pose(entt::entity entity) const;
 
  private:
-  World& world_;
+  OpenWorld& world_;
   const HexKind* hex_;
   entt::registry registry_;
   ChunkStreamer streamer_;

@@ -27,7 +27,8 @@ void write_ply(const WeldedMesh& mesh, OutputFile& file) {
                   "property uchar red\nproperty uchar green\nproperty uchar blue\n"
                   "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
                   mesh.points().size(), mesh.triangles().size()));
-  for (const auto& [position, material] : mesh.points()) write_record(file, position, info(material).colour);
+  for (const auto& [position, material] : mesh.points())
+    write_record(file, position, built_in_materials()[std::min<std::size_t>(std::size_t(material), 23)].colour);
   for (const auto& corners : mesh.triangles()) write_record(file, std::uint8_t{3}, corners);
 }
 

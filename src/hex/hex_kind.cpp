@@ -78,7 +78,12 @@ std::vector<ChunkKey> HexKind::children(const ChunkKey& key) const {
   return keys;
 }
 
-bool HexKind::contains(const ChunkKey& key) const { return key.x >= 0 && key.x < 1 << (root_level() - key.level); }
+bool HexKind::contains(const ChunkKey& key) const {
+  if (key.level > root_level() || key.patch > Column::south_pole_patch) return false;
+  const int layers = 1 << (root_level() - key.level);
+  return std::min({key.x, key.y, key.z}) >= 0 && key.x < layers &&
+         std::max(key.y, key.z) < (is_pole(key.patch) ? 1 : layers);
+}
 
 Int3 HexKind::extent(const ChunkKey& key) const {
   return is_pole(key.patch) ? Int3(chunk_size, 1, 1) : Int3(chunk_size);

@@ -7,8 +7,8 @@ constexpr double near_plane = 0.05;
 // In cells; see sea_altitude in shaders/sea.glsl.
 constexpr double sea_sink = 0.14;
 
-glm::vec3 linear_colour(Material material) {
-  const auto [red, green, blue] = info(material).colour;
+glm::vec3 linear_colour(const MaterialInfo& material) {
+  const auto [red, green, blue] = material.colour;
   return glm::pow(glm::vec3(red, green, blue) / 255.0F, glm::vec3(2.2F));
 }
 
@@ -93,11 +93,14 @@ FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
     frame.brush_east = local.east;
     frame.brush_up = local.up;
   }
-  for (std::size_t i = 0; i < materials().size(); ++i) {
-    const MaterialInfo& material = materials()[i];
-    frame.materials[i] = {{linear_colour(Material(i)), material.roughness},
-                          {linear_colour(material.on_cliffs), material.bumpiness},
-                          {material.metal, material.plant, material.on_cliffs != Material(i), 0}};
+  const Palette built_in;
+  const Palette& palette = scene.palette != nullptr ? *scene.palette : built_in;
+  for (std::size_t i = 0; i < Palette::size; ++i) {
+    const MaterialInfo& material = palette[Material(i)];
+    const MaterialInfo& cliff = material.on_cliffs == Material::air ? material : palette[material.on_cliffs];
+    frame.materials[i] = {{linear_colour(material), material.roughness},
+                          {linear_colour(cliff), material.bumpiness},
+                          {material.metal, material.plant, &cliff != &material, 0}};
   }
   return frame;
 }

@@ -30,6 +30,7 @@ struct ModelVertex {
 /// Everything in one picture.
 struct Scene {
   const TerrainKind* kind = nullptr;
+  const Palette* palette = nullptr;  ///< Without one, only the built-in materials are known.
   const MeshScheduler* meshes = nullptr;
   Camera camera;
   double sun_longitude = 0;  ///< Where it is noon, in degrees.

@@ -27,6 +27,7 @@ std::vector<ChunkKey> SmoothKind::roots() const {
 }
 
 bool SmoothKind::contains(const ChunkKey& key) const {
+  if (key.level > root_level() || key.patch != 0) return false;
   const int half = 1 << (root_level() - key.level);
   return std::min({key.x, key.y, key.z}) >= -half && std::max({key.x, key.y, key.z}) < half;
 }

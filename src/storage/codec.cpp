@@ -15,8 +15,6 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t mask_bytes = chunk_cells / 8;
 constexpr std::size_t key_bytes = 13;
 constexpr std::size_t largest_overlay = mask_bytes + std::size_t{3} * chunk_cells;
-// Twice what the largest brush can write.
-constexpr std::size_t largest_edit = std::size_t{256} << 20;
 
 using Indices = std::vector<std::uint16_t>;
 
@@ -115,8 +113,8 @@ Bytes encode(const Edit& edit) {
   return compress(raw);
 }
 
-std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes) {
-  const std::optional<Bytes> raw = decompress(bytes, largest_edit);
+std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes, std::size_t limit) {
+  const std::optional<Bytes> raw = decompress(bytes, limit);
   if (!raw) return std::nullopt;
   Edit edit;
   for (std::span<const std::uint8_t> rest = *raw; !rest.empty();) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
+#include <terrella/core/wire.hpp>
 
 #include "terrain/edit.hpp"
 #include "terrain/overlay.hpp"
@@ -13,13 +13,12 @@ namespace terrella {
 // The byte forms of overlays and edits, as docs/world-format.md gives them. Decoders return nothing for bytes that no
 // encoder wrote, and bound what they allocate.
 
-using Bytes = std::vector<std::uint8_t>;
-
 /// A blank overlay takes no bytes.
 Bytes encode(const Overlay& overlay);
 std::optional<Overlay> decode_overlay(std::span<const std::uint8_t> bytes);
 
 Bytes encode(const Edit& edit);
-std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes);
+/// `limit` bounds its size before compression. The default is twice what the largest brush can write.
+std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes, std::size_t limit = std::size_t{256} << 20);
 
 }  // namespace terrella

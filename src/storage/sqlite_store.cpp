@@ -48,9 +48,18 @@ std::optional<Stroke> stroke_in(const Query& row) {
   return Stroke{row.integer(0), row.integer(1), std::move(*edit)};
 }
 
+std::optional<JournalEntry> journal_entry_in(const Query& row) {
+  std::optional<Edit> edit =
+      row.integer(3) == checksum({row.integer(2)}, row.blob(4)) ? decode_edit(row.blob(4)) : std::nullopt;
+  if (!edit) return std::nullopt;
+  return JournalEntry{row.integer(0), std::string(row.text(1)), row.integer(2), std::move(*edit)};
+}
+
 class SqliteStore final : public WorldStore {
  public:
-  SqliteStore(const std::filesystem::path& path, Access access) : SqliteStore(connect_to_world(path)) {
+  SqliteStore(const std::filesystem::path& path, Access access, const std::shared_ptr<const CustomLandscape>& landscape)
+      : SqliteStore(connect_to_world(path), landscape) {
+    reader_.allow_checkpoint(true);
     reader_.run("PRAGMA query_only = ON");
     if (access == Access::read) {
       // One transaction for the store's whole life gives it one moment's world.
@@ -59,14 +68,17 @@ class SqliteStore final : public WorldStore {
       return;
     }
     lock_.emplace(path);
-    writer_.emplace(connect_to_world(path).database);
+    WorldConnection writer = connect_to_world(path);
+    upgrade_world(writer);
+    format_version_ = writer.format_version;
+    writer_.emplace(std::move(writer.database)).allow_checkpoint(true);
     writer_->run_script(
         "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -32768;"
         "BEGIN IMMEDIATE; ROLLBACK");
   }
 
   const Planet& planet() const override { return planet_; }
-  int format_version() const override { return world_format_version; }
+  int format_version() const override { return format_version_; }
 
   WorldState load_state() override {
     Query row = reader_.query("SELECT * FROM state");
@@ -112,11 +124,49 @@ class SqliteStore final : public WorldStore {
     return sensible ? std::optional(player) : std::nullopt;
   }
 
+  Palette load_palette() override {
+    Palette palette;
+    if (format_version_ < 2) return palette;
+    for (Query row = reader_.query("SELECT * FROM own_materials"); row.next();) {
+      const auto channel = [&row](int shift) { return std::uint8_t(row.integer(2) >> shift); };
+      try {
+        palette.define(Material(std::uint8_t(row.integer(0))), {std::string(row.text(1)),
+                                                                {channel(16), channel(8), channel(0)},
+                                                                float(row.real(3)),
+                                                                float(row.real(4)),
+                                                                Material(std::uint8_t(row.integer(5))),
+                                                                row.integer(6) != 0,
+                                                                row.integer(7) != 0});
+      } catch (const UsageError& fault) {
+        throw damage(fmt::format("a material is damaged ({})", fault.what()));
+      }
+    }
+    return palette;
+  }
+
+  std::map<std::string, std::string> load_notes() override {
+    std::map<std::string, std::string> notes;
+    for (Query row = reader_.query("SELECT * FROM notes"); row.next();) notes.emplace(row.text(0), row.text(1));
+    return notes;
+  }
+
+  void read_journal(const std::string& author, std::int64_t since,
+                    const std::function<void(const JournalEntry&)>& visit) override {
+    for (Query row = reader_.query("SELECT * FROM journal WHERE author = ? AND time >= ? ORDER BY id DESC",
+                                   std::string_view(author), since);
+         row.next();) {
+      const std::optional<JournalEntry> entry = journal_entry_in(row);
+      if (!entry) throw damage("its journal is damaged");
+      visit(*entry);
+    }
+  }
+
   void save(const SaveBatch& batch) override {
     if (!writer_) throw reader_.error("was opened only to be read");
     try {
       writer_->run("BEGIN IMMEDIATE");
       write(*writer_, batch);
+      write_records(*writer_, batch);
       writer_->run("COMMIT");
     } catch (...) {
       writer_->roll_back();
@@ -142,6 +192,11 @@ class SqliteStore final : public WorldStore {
     for (Query row = reader_.query("SELECT * FROM strokes"); row.next();) {
       if (!stroke_in(row)) faults.push_back(fmt::format("edit {} in its history is damaged", row.integer(0) + 1));
     }
+    if (format_version_ >= 2) {
+      for (Query row = reader_.query("SELECT * FROM journal"); row.next();) {
+        if (!journal_entry_in(row)) faults.push_back(fmt::format("entry {} in its journal is damaged", row.integer(0)));
+      }
+    }
     for (Query row = reader_.query("PRAGMA integrity_check(5)"); row.next();) {
       if (row.text(0) != "ok") faults.push_back(fmt::format("the database is corrupt ({})", row.text(0)));
     }
@@ -149,8 +204,10 @@ class SqliteStore final : public WorldStore {
   }
 
  private:
-  explicit SqliteStore(WorldConnection connection)
-      : reader_(std::move(connection.database)), planet_(connection.planet) {}
+  SqliteStore(WorldConnection connection, const std::shared_ptr<const CustomLandscape>& landscape)
+      : planet_(planet_of(connection, landscape)),
+        format_version_(connection.format_version),
+        reader_(std::move(connection.database)) {}
 
   Error damage(const std::string& what) const { return reader_.error(what + "; restore the world from a backup"); }
 
@@ -186,6 +243,27 @@ class SqliteStore final : public WorldStore {
     }
     database.run("DELETE FROM strokes WHERE number < ?", oldest_kept);
     database.run("DELETE FROM strokes WHERE number >= ?", state.redo_end);
+  }
+
+  // All that is not terrain.
+  static void write_records(Database& database, const SaveBatch& batch) {
+    for (const auto& [number, m] : batch.materials) {
+      database.run("REPLACE INTO own_materials VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int(number), std::string_view(m.name),
+                   m.colour[0] << 16 | m.colour[1] << 8 | m.colour[2], double{m.roughness}, double{m.bumpiness},
+                   int(m.on_cliffs), int{m.plant}, int{m.metal});
+    }
+    for (const auto& [name, note] : batch.notes) {
+      database.run("DELETE FROM notes WHERE name = ?", std::string_view(name));
+      if (!note.empty())
+        database.run("INSERT INTO notes VALUES (?, ?)", std::string_view(name), std::string_view(note));
+    }
+    for (const std::int64_t id : batch.rolled_back) database.run("DELETE FROM journal WHERE id = ?", id);
+    for (const JournalEntry& entry : batch.journal) {
+      const Bytes data = encode(entry.edit);
+      database.run("INSERT INTO journal VALUES (NULL, ?, ?, ?, ?)", std::string_view(entry.author), entry.time,
+                   checksum({entry.time}, data), std::span(data));
+    }
+    database.run("DELETE FROM journal WHERE id <= (SELECT max(id) FROM journal) - ?", journal_entries);
     for (const auto& [name, p] : batch.players) {
       database.run("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", std::string_view(name),
                    p.position.x, p.position.y, p.position.z, p.forward.x, p.forward.y, p.forward.z, p.pitch,
@@ -195,8 +273,9 @@ class SqliteStore final : public WorldStore {
 
   std::optional<WriterLock> lock_;  // First, so that it is held until both connections have closed.
   std::optional<Database> writer_;
-  Database reader_;
   Planet planet_;
+  int format_version_;
+  Database reader_;
 };
 
 }  // namespace
@@ -206,8 +285,9 @@ std::string describe(const ChunkKey& key) {
                      int{key.level});
 }
 
-std::unique_ptr<WorldStore> open_sqlite_store(const std::filesystem::path& path, Access access) {
-  return std::make_unique<SqliteStore>(path, access);
+std::unique_ptr<WorldStore> open_sqlite_store(const std::filesystem::path& path, Access access,
+                                              const std::shared_ptr<const CustomLandscape>& landscape) {
+  return std::make_unique<SqliteStore>(path, access, landscape);
 }
 
 }  // namespace terrella

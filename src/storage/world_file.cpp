@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "storage/writer_lock.hpp"
-#include "terrain/material.hpp"
+#include "terrain/palette.hpp"
 
 namespace terrella {
 namespace {
@@ -35,6 +35,17 @@ CREATE TABLE players (
   name TEXT PRIMARY KEY, x REAL, y REAL, z REAL, forward_x REAL, forward_y REAL, forward_z REAL, pitch REAL,
   sun_longitude REAL, flying INTEGER, dwelling INTEGER) WITHOUT ROWID;
 INSERT INTO state VALUES (0, 0, 0, 0, 0, 0, 0);
+)";
+
+// What format 2 has besides.
+constexpr const char* schema_2 = R"(
+CREATE TABLE own_materials (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL, colour INTEGER NOT NULL, roughness REAL NOT NULL,
+  bumpiness REAL NOT NULL, on_cliffs INTEGER NOT NULL, plant INTEGER NOT NULL, metal INTEGER NOT NULL);
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE journal (
+  id INTEGER PRIMARY KEY, author TEXT NOT NULL, time INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+PRAGMA user_version = 2;
 )";
 
 fs::path beside(fs::path path, const char* suffix) { return path.concat(suffix); }
@@ -119,27 +130,13 @@ void check_header(const Database& database, std::uintmax_t size, bool logged) {
   }
 }
 
-Planet read_planet(Database& database) {
-  std::map<std::string, std::string, std::less<>> values;
+PlanetRecord read_planet(Database& database) {
+  PlanetRecord planet;
   for (Query rows = database.query("SELECT name, value FROM planet"); rows.next();)
-    values.emplace(rows.text(0), rows.text(1));
-  const std::string& generator = values["generator_version"];
-  if (std::atoi(generator.c_str()) > generator_version) {  // NOLINT(bugprone-unchecked-string-to-number-conversion)
-    throw database.error(fmt::format("is from a newer Terrella (generator version {}); upgrade to open it", generator));
-  }
-  Planet planet;
-  try {
-    for (const PlanetParameter& parameter : planet_parameters())
-      parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
-    planet.validate();
-    if (values["checksum"] != std::to_string(planet.hash())) throw UsageError("they fail their checksum");
-  } catch (const UsageError& fault) {
-    throw database.error(
-        fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
-  }
+    planet.values.emplace(rows.text(0), rows.text(1));
   for (Query rows = database.query("SELECT id, name FROM materials"); rows.next();) {
     const auto id = std::size_t(rows.integer(0));
-    if (id >= materials().size() || materials()[id].name != rows.text(1)) {
+    if (id >= built_in_materials().size() || built_in_materials()[id].name != rows.text(1)) {
       throw database.error(
           fmt::format("has a material, '{}', that this Terrella lacks: it is newer, or corrupt", rows.text(1)));
     }
@@ -150,20 +147,16 @@ Planet read_planet(Database& database) {
 }  // namespace
 
 void create_world_file(const fs::path& path, const Planet& planet) {
-  planet.validate();
+  validate(planet);
   make_database(path, [&planet](Database& database) {
-    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN; {}", application_id,
-                                    world_format_version, schema));
-    const auto put = [&database](std::string_view name, std::string_view value) {
-      database.run("INSERT INTO planet VALUES (?, ?)", name, value);
-    };
-    for (const PlanetParameter& parameter : planet_parameters()) put(parameter.name, parameter.get(planet));
-    put("generator_version", std::to_string(generator_version));
-    put("checksum", std::to_string(planet.hash()));
+    database.run_script(fmt::format("PRAGMA application_id = {}; BEGIN; {}{}", application_id, schema, schema_2));
+    for (const auto& [name, value] : record_of(planet).values)
+      database.run("INSERT INTO planet VALUES (?, ?)", std::string_view(name), std::string_view(value));
     int id = 0;
-    for (const MaterialInfo& material : materials()) {
+    for (const MaterialInfo& material : built_in_materials()) {
       const auto [red, green, blue] = material.colour;
-      database.run("INSERT INTO materials VALUES (?, ?, ?)", id++, material.name, red << 16 | green << 8 | blue);
+      database.run("INSERT INTO materials VALUES (?, ?, ?)", id++, std::string_view(material.name),
+                   red << 16 | green << 8 | blue);
     }
     database.run("COMMIT");
   });
@@ -193,10 +186,26 @@ WorldConnection connect_to_world(const fs::path& path) {
     Query row = database.query(sql);
     return row.next() ? row.integer(0) : 0;
   };
-  check_identity(database, number("PRAGMA application_id"), number("PRAGMA user_version"));
-  const Planet planet = read_planet(database);
-  database.allow_checkpoint(true);
-  return {std::move(database), planet};
+  const std::int64_t version = number("PRAGMA user_version");
+  check_identity(database, number("PRAGMA application_id"), version);
+  PlanetRecord planet = read_planet(database);
+  return {std::move(database), std::move(planet), int(version)};
+}
+
+Planet planet_of(const WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape) {
+  try {
+    return planet_from(world.planet, landscape);
+  } catch (const UsageError& fault) {
+    throw world.database.error(
+        fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
+  } catch (const Error& fault) {
+    throw world.database.error(fault.what());
+  }
+}
+
+void upgrade_world(WorldConnection& world) {
+  if (std::exchange(world.format_version, world_format_version) == 1)
+    world.database.run_script(fmt::format("BEGIN IMMEDIATE; {} COMMIT", schema_2));
 }
 
 }  // namespace terrella

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <terrella/world/world.hpp>
 
 #include "storage/database.hpp"
-#include "terrain/planet.hpp"
+#include "terrain/planet_record.hpp"
 
 namespace terrella {
 
 // A world as one SQLite file, which docs/world-format.md specifies. Each of these throws an Error that names the file
 // and the cause, and none ever replaces a file.
 
-inline constexpr int world_format_version = 1;
-
-enum class Access : std::uint8_t { read, write };
+inline constexpr int world_format_version = 2;
 
 /// The file appears whole or not at all.
 void create_world_file(const std::filesystem::path& path, const Planet& planet);
@@ -22,10 +21,18 @@ void backup_world_file(const std::filesystem::path& path, const std::filesystem:
 
 struct WorldConnection {
   Database database;
-  Planet planet;
+  PlanetRecord planet;
+  int format_version = 0;
 };
 
-/// Connects to a world that this version can read. Any other file is left as it was.
+/// Connects to a world that this version can read. Any other file is left as it was, and so is this one until
+/// the caller, having read its planet, allows checkpoints.
 WorldConnection connect_to_world(const std::filesystem::path& path);
+
+/// The planet of a connected world, as `planet_from` gives it.
+Planet planet_of(const WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape);
+
+/// Brings a world up to this version's format, in one transaction. Only its writer may.
+void upgrade_world(WorldConnection& world);
 
 }  // namespace terrella

@@ -50,12 +50,27 @@ struct PlayerRecord {
   bool operator==(const PlayerRecord&) const = default;
 };
 
+/// The journal keeps this many entries, and drops the oldest.
+inline constexpr std::int64_t journal_entries = 500'000;
+
+/// What one player on a server changed between two saves.
+struct JournalEntry {
+  std::int64_t id = 0;  ///< Given by the store; later entries have higher ones.
+  std::string author;
+  std::int64_t time = 0;  ///< In seconds since 1970.
+  Edit edit;
+};
+
 /// All that has changed between two moments. It is saved whole or not at all.
 struct SaveBatch {
   WorldState state;
   std::map<ChunkKey, EditRecord> records;
   std::map<std::int64_t, std::shared_ptr<const Stroke>> strokes;
   std::map<std::string, PlayerRecord> players;
+  std::map<Material, MaterialInfo> materials;
+  std::map<std::string, std::string> notes;  ///< An empty one is removed.
+  std::vector<JournalEntry> journal;
+  std::vector<std::int64_t> rolled_back;  ///< Entries to remove from the journal.
 
   /// Takes on a later batch's changes.
   void append(SaveBatch later) {
@@ -63,6 +78,10 @@ struct SaveBatch {
     for (auto& [key, record] : later.records) records[key] = std::move(record);
     for (auto& [number, stroke] : later.strokes) strokes[number] = std::move(stroke);
     for (auto& [name, player] : later.players) players[name] = std::move(player);
+    for (auto& [number, material] : later.materials) materials[number] = std::move(material);
+    for (auto& [name, note] : later.notes) notes[name] = std::move(note);
+    for (JournalEntry& entry : later.journal) journal.push_back(std::move(entry));
+    rolled_back.insert(rolled_back.end(), later.rolled_back.begin(), later.rolled_back.end());
   }
 };
 
@@ -78,6 +97,12 @@ class WorldStore : public EditArchive {
   /// Nothing if it has left the history.
   virtual std::optional<Stroke> load_stroke(std::int64_t number) = 0;
   virtual std::optional<PlayerRecord> load_player(const std::string& name) = 0;
+  virtual Palette load_palette() = 0;
+  /// These two are for the writer alone.
+  virtual std::map<std::string, std::string> load_notes() = 0;
+  /// Visits an author's entries, newest first, back to a time.
+  virtual void read_journal(const std::string& author, std::int64_t since,
+                            const std::function<void(const JournalEntry&)>& visit) = 0;
 
   /// Returns once the batch is durable.
   virtual void save(const SaveBatch& batch) = 0;

@@ -17,6 +17,19 @@ constexpr std::array<std::string_view, 3> shape_names = {"sphere", "box", "cylin
 // A brush shapes the density this many cells beyond its surface: as far as a normal on that surface reads.
 constexpr double density_band = 2.5;
 
+// From a point to a brush's surface, in metres; negative inside.
+double distance_to(const Brush& brush, const LocalFrame& frame, const Vec3& point) {
+  const Vec3 offset = point - brush.centre;
+  const bool outlined = brush.outline && brush.radius > 0;
+  if (brush.shape == Shape::sphere && !outlined) return glm::length(offset) - brush.radius;
+  const Vec3 local(glm::dot(offset, frame.east), glm::dot(offset, frame.north), glm::dot(offset, frame.up));
+  const bool round = brush.shape == Shape::cylinder && !outlined;
+  const Vec3 beyond =
+      glm::abs(round ? Vec3(std::sqrt(local.x * local.x + local.y * local.y), 0, local.z) : local) - brush.radius;
+  const double distance = glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
+  return outlined ? std::max(distance, brush.outline(local / brush.radius) * brush.radius) : distance;
+}
+
 // Applies one brush to the chunks that it reaches.
 class Stamp {
  public:
@@ -29,7 +42,9 @@ class Stamp {
         blocks_(kind_.has_blocks()),
         band_(blocks_ ? 0 : density_band * kind_.cell_size()),
         reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten) {
-    const double corner = brush.shape == Shape::sphere ? 1 : std::sqrt(brush.shape == Shape::box ? 3.0 : 2.0);
+    const double corner = std::sqrt(brush.outline || brush.shape == Shape::box ? 3.0
+                                    : brush.shape == Shape::cylinder           ? 2.0
+                                                                               : 1.0);
     reach_ = {brush.centre, brush.radius * corner + (blocks_ ? 2 * kind_.cell_size() : band_)};
   }
 
@@ -46,8 +61,8 @@ class Stamp {
     return edit;
   }
 
- private:
-  ChunkWrites stamp(const ChunkKey& key) {
+  // Without `cells`, it reads the terrain's own.
+  ChunkWrites stamp(const ChunkKey& key, const Chunk* cells = nullptr) {
     ChunkWrites writes = {key, {}};
     const Region region = kind_.mesh_region(key);
     block_.region.first.x = region.first.x;
@@ -63,11 +78,13 @@ class Stamp {
         const auto [from, to] = block_.span_within(row, reach_);
         for (at.x = std::max(from - first.x, 0); at.x < std::min(to - first.x, extent.x); ++at.x) {
           const Vec3 position = block_.position(row, first.x + at.x);
-          const bool in_middle = blocks_ && Cell{key.patch, key.index() * chunk_size + at} == middle_;
-          const double distance = in_middle ? -1 : brush_.distance(frame_, position);
+          const bool in_middle = blocks_ && (!brush_.outline || brush_.radius == 0) &&
+                                 Cell{key.patch, key.index() * chunk_size + at} == middle_;
+          const double distance = in_middle ? -1 : distance_to(brush_, frame_, position);
           if (distance > band_) continue;
           if (!std::exchange(gathered, true)) terrain_.gather(block_);
-          const Voxel before = terrain_.chunk(key)[cell_index(at)];
+          if (cells == nullptr) cells = &terrain_.chunk(key);
+          const Voxel before = (*cells)[cell_index(at)];
           const Voxel after = reshape(before, position, distance, Block::offset(first + at));
           if (after != before) writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
         }
@@ -76,6 +93,7 @@ class Stamp {
     return writes;
   }
 
+ private:
   Voxel reshape(Voxel voxel, const Vec3& position, double distance, int offset) const {
     if (voxel.material == Material::bedrock) return voxel;
     const bool inside = distance <= 0;
@@ -122,7 +140,7 @@ class Stamp {
   Material material_around(int offset) const {
     for (int i = 0; i < 27; ++i) {
       const auto material = Material(block_.material[neighbour(offset, (i + 12) % 27)]);
-      if (material > Material::bedrock && !info(material).plant) return material;
+      if (material > Material::bedrock && !terrain_.palette()[material].plant) return material;
     }
     return brush_.material;
   }
@@ -141,25 +159,25 @@ class Stamp {
 
 }  // namespace
 
-double Brush::distance(const LocalFrame& frame, const Vec3& point) const {
-  const Vec3 offset = point - centre;
-  if (shape == Shape::sphere) return glm::length(offset) - radius;
-  const double east = std::abs(glm::dot(offset, frame.east));
-  const double north = std::abs(glm::dot(offset, frame.north));
-  const double up = std::abs(glm::dot(offset, frame.up));
-  const Vec3 beyond =
-      (shape == Shape::box ? Vec3(east, north, up) : Vec3(std::sqrt(east * east + north * north), 0, up)) - radius;
-  return glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
-}
-
-Edit resolve(Terrain& terrain, const Brush& brush) {
+void validate(const Brush& brush, const Terrain& terrain) {
   require_range("a brush's size", brush.radius, 0, Brush::max_radius * terrain.kind().cell_size());
   require_range("a brush's strength", brush.strength, 0, 1);
   require_range("a brush's distance from the centre", glm::length(brush.centre), 0, 1e9);
-  if (brush.material <= Material::bedrock || std::size_t(brush.material) >= materials().size()) {
+  if (!terrain.palette().can_build_with(brush.material))
     throw UsageError("a brush needs a material that one can build with");
-  }
+  if (brush.tool > Tool::flatten || (brush.shape > Shape::cylinder && !brush.outline))
+    throw UsageError("a brush needs a known tool and shape");
+}
+
+Edit resolve(Terrain& terrain, const Brush& brush) {
+  validate(brush, terrain);
   return Stamp(terrain, brush).run();
+}
+
+bool is_portable(const Brush& brush) { return brush.tool <= Tool::paint && !brush.outline; }
+
+ChunkWrites resolve_in(Terrain& terrain, const Brush& brush, const ChunkKey& key, const Chunk& cells) {
+  return Stamp(terrain, brush).stamp(key, &cells);
 }
 
 std::string_view name_of(Tool tool) { return tool_names.at(std::size_t(tool)); }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <span>
 #include <string_view>
+#include <terrella/terrain/brush.hpp>
 
 #include "terrain/edit.hpp"
 
@@ -8,40 +10,20 @@ namespace terrella {
 
 class Terrain;
 
-enum class Tool : std::uint8_t {
-  dig,
-  build,
-  paint,    ///< Changes the material of solid cells.
-  smooth,   ///< Rounds off bumps and fills dents.
-  flatten,  ///< Digs above the centre's height and fills below it.
-};
+/// Throws a UsageError for a brush that is out of range.
+void validate(const Brush& brush, const Terrain& terrain);
 
-enum class Shape : std::uint8_t { sphere, box, cylinder };
-
-/// One use of a tool. Boxes and cylinders stand upright, and a box's sides face the compass points.
-struct Brush {
-  /// In cells. A larger brush is refused.
-  static constexpr double max_radius = 128;
-
-  Tool tool = Tool::dig;
-  Shape shape = Shape::sphere;
-  Vec3 centre{};
-  /// Half the width and height, in metres. On hex terrain the block at the centre is always taken, so 0 is one block.
-  double radius = 0;
-  /// For `build` and `paint`; `smooth` and `flatten` use it only where no ground is near to take a material from.
-  Material material = Material::stone;
-  /// How far smooth terrain moves towards the finished shape, above 0 and up to 1. Blocks always go all the way.
-  double strength = 1;
-
-  /// From a point to the brush's surface, in metres; negative inside.
-  double distance(const LocalFrame& frame, const Vec3& point) const;
-};
-
-/// Works out what a brush would change, loading chunks as needed, and changes nothing. Bedrock is left alone. Throws a
-/// UsageError for a brush that is out of range.
+/// Validates a brush, and works out what it would change, loading chunks as needed. Bedrock is left alone.
 Edit resolve(Terrain& terrain, const Brush& brush);
 
+/// Whether a brush changes each cell by itself, with arithmetic that is the same on every platform.
+bool is_portable(const Brush& brush);
+
+/// What a valid, portable brush would change in one chunk, if that held these cells.
+ChunkWrites resolve_in(Terrain& terrain, const Brush& brush, const ChunkKey& key, const Chunk& cells);
+
 std::string_view name_of(Tool tool);
+/// Of a built-in shape.
 std::string_view name_of(Shape shape);
 /// These take any letter case, and throw a UsageError that starts with `what`.
 Tool parse_tool(std::string_view what, std::string_view name);

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "core/geometry.hpp"
-#include "terrain/material.hpp"
+#include "terrain/palette.hpp"
 
 namespace terrella {
 

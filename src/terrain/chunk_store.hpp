@@ -23,6 +23,10 @@ class ChunkStore {
     return *pool_.find(entry->second) = std::move(chunk);
   }
 
+  void erase(const ChunkKey& key) {
+    if (const auto node = handles_.extract(key)) pool_.erase(node.mapped());
+  }
+
   template <typename Predicate>
   void erase_if(Predicate&& unwanted) {
     absl::erase_if(handles_, [&](const auto& entry) {

@@ -5,8 +5,10 @@
 namespace terrella {
 namespace {
 
-// Chunks that were loaded on demand, away from every viewer, are swept out once there are this many.
-constexpr std::size_t stray_limit = 256;
+// Chunks that no viewer wants are swept out once there are this many, and an eighth as many as are wanted.
+constexpr std::size_t stray_limit = 32;
+// A crowd that moves at once is planned for over several updates.
+constexpr int plans_per_update = 2;
 
 }  // namespace
 
@@ -14,40 +16,48 @@ void ChunkStreamer::update(std::span<const Sphere> viewers) {
   while (const std::optional<Made> made = made_->take()) {
     if (pending_.erase(made->key) != 0) terrain_.load(made->key, made->chunk);
   }
-  if (needs_plan(viewers)) plan(viewers);
-}
+  for (; plans_.size() > viewers.size(); plans_.pop_back()) release(plans_.back().keys);
+  plans_.resize(viewers.size());
 
-bool ChunkStreamer::needs_plan(std::span<const Sphere> viewers) const {
   const double slack = terrain_.kind().cell_size() * chunk_size / 4;
-  return terrain_.loaded().size() > planned_size_ + stray_limit ||
-         !std::ranges::equal(viewers, planned_for_, [slack](const Sphere& a, const Sphere& b) {
-           return a.radius == b.radius && glm::distance(a.centre, b.centre) < slack;
-         });
+  int planned = 0;
+  for (std::size_t tried = 0; tried < viewers.size() && planned < plans_per_update; ++tried) {
+    next_ = (next_ + 1) % viewers.size();
+    const Sphere& was = plans_[next_].viewer;
+    if (was.radius == viewers[next_].radius && glm::distance(was.centre, viewers[next_].centre) < slack) continue;
+    release(std::exchange(plans_[next_], plan(viewers[next_])).keys);
+    ++planned;
+  }
+  if (terrain_.loaded().size() + pending_.size() > kept_ + kept_ / 8 + stray_limit) {
+    terrain_.unload_if([this](const ChunkKey& key) { return !wanted_.contains(key); });
+    kept_ = terrain_.loaded().size() + pending_.size();
+  }
 }
 
-void ChunkStreamer::plan(std::span<const Sphere> viewers) {
+ChunkStreamer::Plan ChunkStreamer::plan(const Sphere& viewer) {
+  // High in the air there is nothing to load, and the viewer is moving fast.
+  if (terrain_.clearance(viewer.centre, viewer.radius) >= viewer.radius) return {viewer, {}};
   const TerrainKind& kind = terrain_.kind();
   const double chunk_width = kind.cell_size() * chunk_size;
-  absl::flat_hash_set<ChunkKey> kept;
-  for (const Sphere& viewer : viewers) {
-    // High in the air there is nothing to load, and the viewer is moving fast.
-    if (terrain_.clearance(viewer.centre, viewer.radius) >= viewer.radius) continue;
-    // Keeping a little more than is wanted stops a viewer who paces from loading the same chunks again and again.
-    for (const ChunkKey& key : kind.chunks_within({viewer.centre, viewer.radius + chunk_width / 2})) {
-      kept.insert(key);
-      if (terrain_.loaded().find(key) != nullptr || pending_.contains(key)) continue;
-      const double distance = kind.bounds(key).distance_to(viewer.centre);
-      if (distance > viewer.radius) continue;
-      const std::weak_ptr ticket = pending_[key] = std::make_shared<const ChunkKey>(key);
-      jobs_.submit(std::max(distance, 0.0) / chunk_width, [ticket, made = made_, shared = terrain_.shared_kind()] {
-        if (const auto wanted = ticket.lock()) made->post({*wanted, shared->generate(*wanted)});
-      });
-    }
+  Plan made = {viewer, kind.chunks_within(viewer)};
+  for (const ChunkKey& key : made.keys) {
+    ++wanted_[key];
+    if (terrain_.loaded().find(key) != nullptr || pending_.contains(key)) continue;
+    const std::weak_ptr ticket = pending_[key] = std::make_shared<const ChunkKey>(key);
+    jobs_.submit(std::max(kind.bounds(key).distance_to(viewer.centre), 0.0) / chunk_width,
+                 [ticket, mailbox = made_, shared = terrain_.shared_kind()] {
+                   if (const auto wanted = ticket.lock()) mailbox->post({*wanted, shared->generate(*wanted)});
+                 });
   }
-  terrain_.unload_if([&kept](const ChunkKey& key) { return !kept.contains(key); });
-  absl::erase_if(pending_, [&kept](const auto& entry) { return !kept.contains(entry.first); });
-  planned_for_.assign(viewers.begin(), viewers.end());
-  planned_size_ = terrain_.loaded().size() + pending_.size();
+  return made;
+}
+
+void ChunkStreamer::release(const std::vector<ChunkKey>& keys) {
+  for (const ChunkKey& key : keys) {
+    if (--wanted_[key] > 0) continue;
+    wanted_.erase(key);
+    pending_.erase(key);
+  }
 }
 
 }  // namespace terrella

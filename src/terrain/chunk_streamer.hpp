@@ -1,7 +1,6 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 
 #include <span>
 
@@ -27,16 +26,23 @@ class ChunkStreamer {
     Chunk chunk;
   };
 
-  bool needs_plan(std::span<const Sphere> viewers) const;
-  void plan(std::span<const Sphere> viewers);
+  struct Plan {
+    Sphere viewer;
+    std::vector<ChunkKey> keys;
+  };
+
+  Plan plan(const Sphere& viewer);
+  void release(const std::vector<ChunkKey>& keys);
 
   Terrain& terrain_;
   JobPool& jobs_;
   std::shared_ptr<Mailbox<Made>> made_ = std::make_shared<Mailbox<Made>>();
   /// A job is skipped if its ticket has been dropped by the time it starts.
   absl::flat_hash_map<ChunkKey, std::shared_ptr<const ChunkKey>> pending_;
-  std::vector<Sphere> planned_for_;
-  std::size_t planned_size_ = 0;
+  std::vector<Plan> plans_;
+  absl::flat_hash_map<ChunkKey, int> wanted_;  ///< By so many viewers.
+  std::size_t next_ = 0;
+  std::size_t kept_ = 0;  ///< By the last sweep.
 };
 
 }  // namespace terrella

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <terrella/terrain/brush.hpp>
 #include <vector>
 
 #include "terrain/chunk.hpp"
@@ -21,12 +21,6 @@ struct ChunkWrites {
   std::vector<CellWrite> cells;  ///< In order of index.
 
   bool operator==(const ChunkWrites&) const = default;
-};
-
-/// How many solid cells of each material an edit removed and added, indexed by Material. Painting does both.
-struct Tally {
-  std::array<std::int64_t, 256> removed{};
-  std::array<std::int64_t, 256> added{};
 };
 
 /// A change to the terrain as absolute cell writes. Replaying one needs no floating point and no knowledge of the kind.

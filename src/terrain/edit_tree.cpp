@@ -80,6 +80,20 @@ void EditTree::put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay) 
   change(key).record.overlay = std::move(overlay);
 }
 
+std::vector<ChunkKey> EditTree::prune(const ChunkKey& key) {
+  std::vector<ChunkKey> below;
+  const auto found = entries_.find(key);
+  const auto add_children = [&below](EditRecord& record) {
+    const unsigned children = std::exchange(record.children, 0);
+    for (int octant = 0; octant < 8; ++octant) {
+      if ((children >> octant & 1) != 0) below.push_back(record.key.child(octant));
+    }
+  };
+  if (found != entries_.end()) add_children(found->second.record);
+  for (std::size_t done = 0; done < below.size();) add_children(entries_.extract(below[done++]).mapped().record);
+  return below;
+}
+
 std::vector<EditRecord> EditTree::take_unsaved(std::uint64_t batch) {
   std::vector<EditRecord> records;
   for (const ChunkKey& key : unsaved_) {

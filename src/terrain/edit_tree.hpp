@@ -44,12 +44,15 @@ class EditTree {
   void prepare(const ChunkKey& key);
   /// Replaces a prepared chunk's overlay, and adds any ancestors that it lacks.
   void put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
+  /// Removes the records below a chunk, in a tree with no archive, and returns their keys.
+  std::vector<ChunkKey> prune(const ChunkKey& key);
+  /// The chunks of the root level that have records.
+  const std::vector<ChunkKey>& roots() const { return roots_; }
 
   /// The records changed since the last call. They stay in memory until `forget_saved` names this batch or a later one.
   std::vector<EditRecord> take_unsaved(std::uint64_t batch);
   /// Drops the records that the archive now holds, but for those used since the last call.
   void forget_saved(std::uint64_t batch);
-  std::size_t root_count() const { return roots_.size(); }
   std::size_t records_in_memory() const { return entries_.size(); }
 
  private:

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/noise.hpp"
-#include "terrain/material.hpp"
+#include "terrain/palette.hpp"
 #include "terrain/planet.hpp"
 
 namespace terrella {

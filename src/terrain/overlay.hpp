@@ -29,6 +29,7 @@ struct CellBox {
   Int3 low{chunk_size};
   Int3 high{-1};
 
+  static CellBox all() { return {Int3(0), Int3(chunk_size - 1)}; }
   bool empty() const { return high.x < low.x; }
   void include(const Int3& cell) {
     low = glm::min(low, cell);

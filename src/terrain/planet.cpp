@@ -53,16 +53,17 @@ constexpr std::array parameters = {
 
 }  // namespace
 
-void Planet::validate(const std::function<std::string(std::string_view)>& label) const {
+void validate(const Planet& planet, const std::function<std::string(std::string_view)>& label) {
   const auto require = [&label](std::string_view name, double value, double low, double high) {
     require_range(label ? label(name) : std::string(name), value, low, high);
   };
-  require("radius", radius, min_radius, max_radius);
-  require("cell_size", cell_size, min_cell_size, std::min(max_cell_size, radius / min_cells_per_radius));
-  require("relief", relief, 0, 2);
-  require("land", land, -1, 1);
-  require("caves", caves, 0, 2);
-  require("vegetation", vegetation, 0, 2);
+  require("radius", planet.radius, Planet::min_radius, Planet::max_radius);
+  require("cell_size", planet.cell_size, Planet::min_cell_size,
+          std::min(Planet::max_cell_size, planet.radius / Planet::min_cells_per_radius));
+  require("relief", planet.relief, 0, 2);
+  require("land", planet.land, -1, 1);
+  require("caves", planet.caves, 0, 2);
+  require("vegetation", planet.vegetation, 0, 2);
 }
 
 std::uint64_t Planet::hash() const {

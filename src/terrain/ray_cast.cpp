@@ -68,7 +68,7 @@ std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
   std::optional<RayHit> hit = cast_ray(terrain, {direction * top, -direction}, top);
   // Under a tree, go on down to the first cell that is not part of it.
   const double stride = kind.cell_size() / 8;
-  while (hit && info(hit->material).plant) {
+  while (hit && terrain.palette()[hit->material].plant) {
     const Vec3 below = hit->position - direction * stride;
     const Cell cell = kind.cell_at(below);
     const Material material = terrain.voxel(cell).material;

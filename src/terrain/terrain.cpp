@@ -57,7 +57,7 @@ std::shared_ptr<Overlay> Terrain::copy_overlay(const ChunkKey& key) {
 }
 
 void Terrain::write(const ChunkWrites& writes) {
-  ChunkKey key = writes.key;
+  const ChunkKey& key = writes.key;
   Plane::Bytes density;
   Plane::Bytes material;
   chunk(key).copy(0, density, material);
@@ -72,17 +72,52 @@ void Terrain::write(const ChunkWrites& writes) {
     material[index] = std::uint8_t(after.material);
     changed.include(cell_local(index));
   }
-  const Chunk* cells = &store_.put(key, {density, material});
+  store_.put(key, {density, material});
+  publish(key, std::move(overlay), changed, false);
+}
 
-  while (!changed.empty()) {
+void Terrain::tell(const ChunkKey& key, const CellBox& changed) {
+  for (TerrainObserver* observer : observers_) observer->cells_changed(key, changed);
+}
+
+// Stores an overlay, and averages it into each ancestor that it shows in: all of it if `whole`, or else what changed.
+void Terrain::publish(ChunkKey key, std::shared_ptr<const Overlay> overlay, CellBox changed, bool whole) {
+  for (; whole || !changed.empty(); key = key.parent()) {
     edits_.put(key, overlay);
-    for (TerrainObserver* observer : observers_) observer->cells_changed(key, changed);
-    if (key.level == kind_->root_level()) break;
+    if (!changed.empty()) tell(key, changed);
+    if (key.level == kind_->root_level() || !has_coarse_levels_) break;
+    const EditRecord* parent = edits_.find(key.parent());
+    const CellBox source = whole ? CellBox::all() : changed;
+    // What lies above a parent that had no overlay may have come from elsewhere, and is all replaced.
+    whole = whole && !parent->overlay;
     std::shared_ptr<Overlay> above = copy_overlay(key.parent());
-    changed = coarsen(*overlay, std::exchange(cells, nullptr), changed, key.octant(), kind_->extent(key), *above);
+    changed =
+        coarsen(*overlay, key.level == 0 ? &chunk(key) : nullptr, source, key.octant(), kind_->extent(key), *above);
     overlay = std::move(above);
-    key = key.parent();
   }
+}
+
+void Terrain::replace(const ChunkKey& key, std::shared_ptr<const Overlay> overlay) {
+  const std::vector<ChunkKey> dropped = edits_.prune(key);
+  const EditRecord* old = edits_.find(key);
+  const bool same = old != nullptr && old->overlay && *old->overlay == *overlay;
+  recent_.reset();
+  store_.erase(key);
+  for (const ChunkKey& below : dropped) {
+    store_.erase(below);
+    tell(below, CellBox::all());
+  }
+  if (!same) publish(key, std::move(overlay), CellBox::all(), true);
+}
+
+Edit Terrain::reversal_of(const Edit& edit) {
+  Edit back = edit.inverse();
+  for (ChunkWrites& writes : back.chunks) {
+    const Chunk& now = chunk(writes.key);
+    std::erase_if(writes.cells, [&now](const CellWrite& write) { return now[write.index] != write.before; });
+  }
+  std::erase_if(back.chunks, [](const ChunkWrites& writes) { return writes.cells.empty(); });
+  return back;
 }
 
 std::uint64_t Terrain::content_hash() const { return mix(kind_->planet().hash(), edit_hash_); }

@@ -36,6 +36,9 @@ class Terrain final : public CellSource {
   /// For jobs, which may outlive the terrain.
   const std::shared_ptr<const TerrainKind>& shared_kind() const { return kind_; }
 
+  Palette& palette() { return palette_; }
+  const Palette& palette() const { return palette_; }
+
   Voxel voxel(const Cell& cell) override;
   /// A chunk of level 0, loaded if need be. Valid until it is unloaded.
   const Chunk& chunk(const ChunkKey& key);
@@ -53,6 +56,13 @@ class Terrain final : public CellSource {
 
   /// Writes each cell's `after`: all of them, or none if it throws.
   void apply(const Edit& edit);
+  /// The part of an edit's inverse that later edits have left alone.
+  Edit reversal_of(const Edit& edit);
+  /// For a copy of another terrain, which has no archive: takes on a chunk's overlay, at any level, and forgets those
+  /// below it. The `edit_hash` of such a copy means nothing.
+  void replace(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
+  /// Stops edits from showing at coarser levels, to save the work where nothing is ever drawn.
+  void ignore_coarse_levels() { has_coarse_levels_ = false; }
   EditTree& edits() { return edits_; }
   /// The sum, over all cells, of how each differs from the generator's. Zero for an untouched planet.
   std::uint64_t edit_hash() const { return edit_hash_; }
@@ -72,12 +82,16 @@ class Terrain final : public CellSource {
   };
 
   void write(const ChunkWrites& writes);
+  void publish(ChunkKey key, std::shared_ptr<const Overlay> overlay, CellBox changed, bool whole);
+  void tell(const ChunkKey& key, const CellBox& changed);
   std::shared_ptr<Overlay> copy_overlay(const ChunkKey& key);
 
   std::shared_ptr<const TerrainKind> kind_;
+  Palette palette_;
   ChunkStore store_;
   EditTree edits_;
   std::uint64_t edit_hash_;
+  bool has_coarse_levels_ = true;
   std::optional<Recent> recent_;
   std::vector<TerrainObserver*> observers_;
 };

@@ -62,7 +62,7 @@ class TerrainKind {
   virtual std::vector<ChunkKey> children(const ChunkKey& key) const;
   /// Every other chunk whose mesh may read this one's cells, or whose cells this one's mesh may read.
   virtual std::vector<Neighbour> neighbours(const ChunkKey& key) const = 0;
-  /// Whether the chunk is part of the planet. Cells outside it cannot be edited.
+  /// Whether the chunk is part of the planet. Cells outside it cannot be edited. Takes any key at all.
   virtual bool contains(const ChunkKey& key) const = 0;
   /// How many cells the chunk has along each axis.
   virtual Int3 extent(const ChunkKey& /*key*/) const { return Int3(chunk_size); }

@@ -10,7 +10,7 @@ TERRELLA_FOR_EACH_KIND(Simulating);
 TEST_P(Simulating, TheSameInputsGiveTheSameTicksAtAnyFrameRate) {
   std::vector<std::pair<PlayerRecord, std::uint64_t>> results;
   for (const int rate : {15, 60, 2000}) {
-    World world(scenes::earthlike(GetParam(), 425));
+    OpenWorld world(scenes::earthlike(GetParam(), 425));
     JobPool jobs(rate == 60 ? 0 : 2);
     Simulation simulation(world, jobs);
     const entt::entity player = simulation.add_player(new_player(world.terrain(), std::nullopt));
@@ -34,7 +34,7 @@ TEST_P(Simulating, NobodyFallsThroughLandThatTheLoaderHasNotReached) {
   Planet planet = scenes::earthlike(GetParam(), scenes::earth_radius);
   planet.caves = 0;
   planet.land = 1;
-  World world(planet);
+  OpenWorld world(planet);
   JobPool stalled(0);
   Simulation simulation(world, stalled);
   const entt::entity player = simulation.add_player(new_player(world.terrain(), std::nullopt));
@@ -51,7 +51,7 @@ TEST_P(Simulating, NobodyFallsThroughLandThatTheLoaderHasNotReached) {
 TEST_P(Simulating, PlayersSpawnStandingOnDryLand) {
   for (const double radius : {32.0, 3400.0, scenes::earth_radius}) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
-      World world(Planet{.terrain = GetParam(), .radius = radius, .seed = seed, .land = seed == 3 ? -0.5 : 0});
+      OpenWorld world(Planet{.terrain = GetParam(), .radius = radius, .seed = seed, .land = seed == 3 ? -0.5 : 0});
       JobPool jobs(0);
       Simulation simulation(world, jobs);
       const entt::entity player = simulation.add_player(new_player(world.terrain(), std::nullopt));
@@ -63,7 +63,7 @@ TEST_P(Simulating, PlayersSpawnStandingOnDryLand) {
 }
 
 TEST_P(Simulating, OnlyHexHasCellsToDwellInAndTheVoidIsFlown) {
-  World world(scenes::ball(GetParam()));
+  OpenWorld world(scenes::ball(GetParam()));
   JobPool jobs(0);
   Simulation simulation(world, jobs);
   const entt::entity player = simulation.add_player(new_player(world.terrain(), std::nullopt));
@@ -75,7 +75,7 @@ TEST_P(Simulating, OnlyHexHasCellsToDwellInAndTheVoidIsFlown) {
   simulation.advance(0.3);
   EXPECT_LT(glm::distance(simulation.record_of(player).position, start), 1);
 
-  World empty(Planet{.terrain = GetParam(), .preset = Preset::empty});
+  OpenWorld empty(Planet{.terrain = GetParam(), .preset = Preset::empty});
   EXPECT_TRUE(new_player(empty.terrain(), std::nullopt).flying);
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 TERRELLA_FOR_EACH_KIND(Brushes);
 
-constexpr double radius = scenes::small_radius;
+constexpr double ball_radius = scenes::small_radius;
 
 double total(const std::array<std::int64_t, 256>& cells) {
   return double(std::accumulate(cells.begin(), cells.end(), std::int64_t{0}));
@@ -22,7 +22,7 @@ Tally tally_of(const Edit& edit) {
 }
 
 double height_at(Terrain& terrain, const Vec3& point) {
-  return glm::length(find_ground(terrain, up_at(point)).value_or(RayHit()).position) - radius;
+  return glm::length(find_ground(terrain, up_at(point)).value_or(RayHit()).position) - ball_radius;
 }
 
 TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
@@ -31,7 +31,7 @@ TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
        {std::pair{Shape::sphere, 4 * std::numbers::pi / 3}, {Shape::box, 8}, {Shape::cylinder, 2 * std::numbers::pi}}) {
     Terrain terrain(scenes::kind(scenes::ball(GetParam())));
     for (const LatLon place : scenes::awkward_places()) {
-      const Vec3 centre = direction_of(place) * (radius + 12.2);
+      const Vec3 centre = direction_of(place) * (ball_radius + 12.2);
       const Tally built = tally_of(stamp(terrain, {Tool::build, shape, centre, 7.5, Material::brick}));
       ASSERT_NEAR(total(built.added) * cell_volume / (volume * std::pow(7.5, 3)), 1, 0.15);
       ASSERT_EQ(total(built.added), built.added[std::size_t(Material::brick)]);
@@ -45,7 +45,7 @@ TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
 
 TEST_P(Brushes, PaintChangesMaterialsAndNoShape) {
   Terrain terrain(scenes::kind(scenes::ball(GetParam())));
-  const Vec3 centre = direction_of({20, 20}) * radius;
+  const Vec3 centre = direction_of({20, 20}) * ball_radius;
   const Edit edit = stamp(terrain, {Tool::paint, Shape::sphere, centre, 4, Material::gold});
   for (const ChunkWrites& chunk : edit.chunks) {
     for (const CellWrite& write : chunk.cells) ASSERT_EQ(write.before.density, write.after.density);
@@ -59,7 +59,7 @@ TEST_P(Brushes, PaintChangesMaterialsAndNoShape) {
 TEST_P(Brushes, FlattenLevelsHillsAndHollows) {
   Terrain terrain(scenes::kind(scenes::ball(GetParam())));
   const LocalFrame frame = LocalFrame::at(LatLon{-40, 100});
-  const Vec3 centre = frame.up * radius;
+  const Vec3 centre = frame.up * ball_radius;
   stamp(terrain, {Tool::build, Shape::sphere, centre + frame.east * 4.0, 3});
   stamp(terrain, {Tool::dig, Shape::sphere, centre - frame.east * 4.0, 3});
   const Tally tally = tally_of(stamp(terrain, {Tool::flatten, Shape::cylinder, centre + frame.up, 9}));
@@ -71,11 +71,11 @@ TEST_P(Brushes, FlattenLevelsHillsAndHollows) {
 TEST_P(Brushes, SmoothWearsDownASpikeAndLeavesAPlain) {
   Terrain terrain(scenes::kind(scenes::ball(GetParam())));
   const Vec3 up = direction_of({10, -70});
-  const Tally plain = tally_of(resolve(terrain, {Tool::smooth, Shape::sphere, up * radius, 6}));
+  const Tally plain = tally_of(resolve(terrain, {Tool::smooth, Shape::sphere, up * ball_radius, 6}));
   EXPECT_LT(total(plain.added) + total(plain.removed), 5);
-  for (int i = 0; i < 5; ++i) stamp(terrain, {Tool::build, Shape::sphere, up * (radius + i), 1});
+  for (int i = 0; i < 5; ++i) stamp(terrain, {Tool::build, Shape::sphere, up * (ball_radius + i), 1});
   ASSERT_GT(height_at(terrain, up), 3.5);
-  for (int i = 0; i < 4; ++i) stamp(terrain, {Tool::smooth, Shape::sphere, up * (radius + 2), 6});
+  for (int i = 0; i < 4; ++i) stamp(terrain, {Tool::smooth, Shape::sphere, up * (ball_radius + 2), 6});
   EXPECT_LT(height_at(terrain, up), 2);
 }
 
@@ -134,7 +134,8 @@ TEST_P(Brushes, OnlyHexHasBedrock) {
 TEST(HexBrush, OfNoSizeTakesExactlyOneBlock) {
   Terrain terrain(scenes::kind(scenes::ball(TerrainType::hex)));
   for (const LatLon place : scenes::awkward_places()) {
-    EXPECT_EQ(resolve(terrain, {Tool::dig, Shape::sphere, direction_of(place) * (radius - 0.01), 0}).cell_count(), 1);
+    EXPECT_EQ(resolve(terrain, {Tool::dig, Shape::sphere, direction_of(place) * (ball_radius - 0.01), 0}).cell_count(),
+              1);
   }
 }
 

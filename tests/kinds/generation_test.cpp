@@ -142,7 +142,7 @@ TEST_P(Generation, HasCavesStrataTreesAndUniformChunks) {
   EXPECT_GT(cave_cells, 100);
   using enum Material;
   for (const Material material : {grass, dirt, sand, snow, stone, limestone, slate, trunk, leaves, needles}) {
-    EXPECT_GT(counts[material], 0) << info(material).name;
+    EXPECT_GT(counts[material], 0) << Palette()[material].name;
   }
   EXPECT_EQ(kind->generate(kind->cell_at({0, 4500, 0}).chunk()).heap_bytes(), 0U);
 }

@@ -90,7 +90,7 @@ TEST(Planet, ParametersReadBackExactly) {
   Planet read;
   for (const PlanetParameter& parameter : planet_parameters()) parameter.set(read, "", parameter.get(planet));
   EXPECT_TRUE(read == planet);
-  EXPECT_TRUE(fails_with("radius must be from 32", [] { Planet{.radius = NAN}.validate(); }));
+  EXPECT_TRUE(fails_with("radius must be from 32", [] { validate(Planet{.radius = NAN}); }));
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ class Planets(ProgramTest):
         info = self.json("info", "--terrain", "HEX", "--radius", 100, "--seed", 2**64 - 1)
         self.assertEqual((info["terrain"], info["radius"], info["seed"], info["edits"]), ("hex", 100, 2**64 - 1, 0))
         self.assertAlmostEqual(info["cell_size"], 0.941, places=3)
-        self.assertEqual((len(info["content_hash"]), info["format_version"]), (16, 1))
+        self.assertEqual((len(info["content_hash"]), info["format_version"]), (16, 2))
 
     def test_both_kinds_have_the_same_continents(self):
         wet = set()

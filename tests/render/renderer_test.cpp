@@ -24,7 +24,8 @@ struct Studio {
 
   Scene looking_down(const Vec3& eye) {
     const LocalFrame frame = LocalFrame::at(eye);
-    return {&terrain.kind(), &meshes, camera_at(eye, {eye, frame.north}, radians(-90)), lat_lon_of(eye).longitude + 30};
+    return {&terrain.kind(), nullptr, &meshes, camera_at(eye, {eye, frame.north}, radians(-90)),
+            lat_lon_of(eye).longitude + 30};
   }
   Picture shoot(const Scene& scene) { return renderer.capture(scene, 160, 120); }
 

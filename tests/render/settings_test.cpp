@@ -1,8 +1,8 @@
 #include "client/settings.hpp"
 
-#include "client/user_folders.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
+#include "world/user_folders.hpp"
 
 namespace terrella {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/user_folders.hpp"
+#include "world/user_folders.hpp"
 
 #include <fmt/core.h>
 
@@ -21,8 +21,6 @@ fs::path base_folder(const char* variable, const char* under_home) {
          "terrella";
 }
 
-fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
-
 fs::path free_name(const fs::path& folder, const std::string& stem, std::string_view extension) {
   make_folder(folder);
   for (int number = 1;; ++number) {
@@ -35,6 +33,8 @@ fs::path free_name(const fs::path& folder, const std::string& stem, std::string_
 }  // namespace
 
 fs::path settings_path() { return base_folder("XDG_CONFIG_HOME", ".config") / "settings.toml"; }
+fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
+fs::path cache_folder() { return base_folder("XDG_CACHE_HOME", ".cache"); }
 fs::path worlds_folder() { return data_folder() / "worlds"; }
 
 std::vector<fs::path> list_worlds() {

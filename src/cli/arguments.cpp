@@ -1,4 +1,4 @@
-#include "command.hpp"
+#include "cli/command.hpp"
 
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
@@ -8,21 +8,17 @@
 
 #include "core/job_pool.hpp"
 #include "core/text.hpp"
-#include "engine/planet_config.hpp"
 
 namespace terrella {
-namespace {
 
-PlanetRequest request_in(const Arguments& arguments) {
+PlanetRequest Arguments::planet_request() const {
   PlanetRequest request;
-  if (arguments.has("--config")) request.config = arguments.text("--config");
+  if (has("--config")) request.config = text("--config");
   for (const PlanetParameter& parameter : planet_parameters()) {
-    if (arguments.has(flag_for(parameter))) request.flags[parameter.name] = arguments.text(flag_for(parameter));
+    if (has(flag_for(parameter))) request.flags[parameter.name] = text(flag_for(parameter));
   }
   return request;
 }
-
-}  // namespace
 
 std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
   if (!has(name)) return std::nullopt;
@@ -58,10 +54,10 @@ std::optional<Place> Arguments::place() const {
 
 int Arguments::workers() const { return integer("--threads", 1, 256).value_or(JobPool::hardware_threads()) - 1; }
 
-bool Arguments::names_a_planet() const { return has("WORLD") || !request_in(*this).empty(); }
+bool Arguments::names_a_planet() const { return has("WORLD") || !planet_request().empty(); }
 
-Planet Arguments::planet() const {
-  const auto [chosen, seed_is_random] = choose_planet(request_in(*this));
+Planet Arguments::planet(const PlanetRequest& request) const {
+  const auto [chosen, seed_is_random] = choose_planet(request);
   if (seed_is_random) random_seed_ = chosen.seed;
   return chosen;
 }
@@ -71,13 +67,13 @@ void Arguments::announce_seed() const {
   random_seed_.reset();
 }
 
-std::unique_ptr<World> Arguments::world(Access access) const {
-  if (!has("WORLD")) return std::make_unique<World>(planet());
-  if (!request_in(*this).empty()) {
+std::unique_ptr<OpenWorld> Arguments::world(Access access) const {
+  if (!has("WORLD")) return std::make_unique<OpenWorld>(planet());
+  if (!planet_request().empty()) {
     throw UsageError(
         fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
   }
-  return std::make_unique<World>(text("WORLD"), access);
+  return std::make_unique<OpenWorld>(text("WORLD"), access);
 }
 
 Options planet_options() {

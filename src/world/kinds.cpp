@@ -1,4 +1,4 @@
-#include "engine/kinds.hpp"
+#include "world/kinds.hpp"
 
 #include "hex/hex_kind.hpp"
 #include "smooth/smooth_kind.hpp"
@@ -6,7 +6,7 @@
 namespace terrella {
 
 std::shared_ptr<const TerrainKind> make_kind(const Planet& planet) {
-  planet.validate();
+  validate(planet);
   if (planet.terrain == TerrainType::hex) return std::make_shared<HexKind>(planet);
   return std::make_shared<SmoothKind>(planet);
 }

@@ -1,4 +1,4 @@
-#include "engine/place.hpp"
+#include "world/place.hpp"
 
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "engine/history.hpp"
+#include "world/history.hpp"
 
 namespace terrella {
 namespace {

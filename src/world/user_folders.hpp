@@ -11,6 +11,10 @@ namespace terrella {
 // Where a user's own files live, by the XDG base directory rules.
 
 std::filesystem::path settings_path();
+/// For keys, known servers and the like.
+std::filesystem::path data_folder();
+/// For what can be downloaded again.
+std::filesystem::path cache_folder();
 std::filesystem::path worlds_folder();
 
 /// The worlds in that folder, the last played first.

@@ -1,4 +1,4 @@
-#include "engine/edit_script.hpp"
+#include "world/edit_script.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -36,7 +36,9 @@ std::array<std::optional<std::string>, flags.size()> values_in(std::span<const s
 
 }  // namespace
 
-void EditCommand::validate(const TerrainKind& kind) const {
+void EditCommand::prepare(const Terrain& terrain) {
+  const TerrainKind& kind = terrain.kind();
+  if (material) brush.material = terrain.palette().parse("--material", *material);
   const double largest = Brush::max_radius * kind.cell_size();
   if (!(brush.radius > 0) || brush.radius > largest) {
     throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest,
@@ -65,7 +67,7 @@ EditCommand parse_edit(std::span<const std::string> words) {
   command.place = parse_place("--at", *at);
   command.brush.radius = require_number("--size", *size);
   if (shape) command.brush.shape = parse_shape("--shape", *shape);
-  if (material) command.brush.material = parse_material("--material", *material);
+  command.material = material;
   return command;
 }
 

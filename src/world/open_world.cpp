@@ -1,53 +1,59 @@
-#include "engine/world.hpp"
+#include "world/open_world.hpp"
 
+#include <ctime>
 #include <terrella/core/error.hpp>
 
-#include "engine/kinds.hpp"
 #include "storage/sqlite_store.hpp"
+#include "world/kinds.hpp"
 
 namespace terrella {
 
-World::World(const Planet& planet) : World(nullptr, planet, {}, Access::write) {}
+OpenWorld::OpenWorld(const Planet& planet) : OpenWorld(nullptr, planet, {}, Access::write) {}
 
-World::World(const std::filesystem::path& path, Access access) : World(open_sqlite_store(path, access), access) {}
+OpenWorld::OpenWorld(const std::filesystem::path& path, Access access,
+                     const std::shared_ptr<const CustomLandscape>& landscape)
+    : OpenWorld(open_sqlite_store(path, access, landscape), access) {}
 
 // NOLINTNEXTLINE(bugprone-use-after-move): the store is passed by reference, and moved only inside.
-World::World(std::unique_ptr<WorldStore> store, Access access)
-    : World(std::move(store), store->planet(), store->load_state(), access) {}
+OpenWorld::OpenWorld(std::unique_ptr<WorldStore> store, Access access)
+    : OpenWorld(std::move(store), store->planet(), store->load_state(), access) {}
 
-World::World(std::unique_ptr<WorldStore>&& store, const Planet& planet, const WorldState& state, Access access)
+OpenWorld::OpenWorld(std::unique_ptr<WorldStore>&& store, const Planet& planet, const WorldState& state, Access access)
     : store_(std::move(store)),
       terrain_(make_kind(planet), store_.get(), state.edit_hash),
       history_(store_.get(), state) {
+  if (store_) terrain_.palette() = store_->load_palette();
   if (store_ && access == Access::write) saver_.emplace(*store_, state.edits);
 }
 
-World::~World() {
+OpenWorld::~OpenWorld() {
   if (!saver_) return;
   submit();
   saver_->wait_for(batches_);
 }
 
-void World::change_terrain(const Edit& edit) {
+void OpenWorld::change_terrain(const Edit& edit, const Brush* brush) {
   if (store_ && !saver_) throw Error("this world was opened only to be read");
   terrain_.apply(edit);
   changed_ = true;
+  if (listener_) listener_(edit, brush);
 }
 
-void World::apply(const Edit& edit, bool starts_stroke) {
-  change_terrain(edit);
-  history_.record(edit, starts_stroke);
+void OpenWorld::apply(const Edit& edit, const EditSource& source) {
+  change_terrain(edit, source.brush);
+  history_.record(edit, std::exchange(last_author_, source.author) != source.author || source.starts_stroke);
+  if (store_ && !source.author.empty()) journal_.record(source.author, edit);
 }
 
-Tally World::apply(const Brush& brush) {
+Tally OpenWorld::apply(const Brush& brush) {
   const Edit edit = resolve(terrain_, brush);
-  apply(edit);
+  apply(edit, {.brush = &brush});
   Tally tally;
   edit.add_to(tally);
   return tally;
 }
 
-bool World::undo() {
+bool OpenWorld::undo() {
   const std::shared_ptr<const Stroke> stroke = history_.last();
   if (!stroke) return false;
   change_terrain(stroke->edit.inverse());
@@ -55,7 +61,7 @@ bool World::undo() {
   return true;
 }
 
-bool World::redo() {
+bool OpenWorld::redo() {
   const std::shared_ptr<const Stroke> stroke = history_.next();
   if (!stroke) return false;
   change_terrain(stroke->edit);
@@ -63,43 +69,70 @@ bool World::redo() {
   return true;
 }
 
-std::optional<PlayerRecord> World::player(const std::string& name) {
+std::int64_t OpenWorld::roll_back(const std::string& author, std::int64_t since) {
+  if (!store_) throw Error("this planet is not saved, so it has no journal of who changed what");
+  save();
+  std::int64_t cells = 0;
+  store_->read_journal(author, since, [&](const JournalEntry& entry) {
+    const Edit back = terrain_.reversal_of(entry.edit);
+    if (!back.empty()) apply(back, {.starts_stroke = cells == 0});
+    cells += back.cell_count();
+    unsaved_.rolled_back.push_back(entry.id);
+    changed_ = true;
+  });
+  return cells;
+}
+
+void OpenWorld::define_material(Material material, const MaterialInfo& info) {
+  if (terrain_.palette().own().contains(material) && terrain_.palette()[material] == info) return;
+  terrain_.palette().define(material, info);
+  unsaved_.materials[material] = info;
+  changed_ = true;
+}
+
+void OpenWorld::note(const std::string& name, std::string text) {
+  unsaved_.notes[name] = std::move(text);
+  changed_ = true;
+}
+
+std::optional<PlayerRecord> OpenWorld::player(const std::string& name) {
   if (const auto found = players_.find(name); found != players_.end()) return found->second;
   return store_ ? store_->load_player(name) : std::nullopt;
 }
 
-void World::remember(const PlayerRecord& player) {
+void OpenWorld::remember(const PlayerRecord& player) {
   if (std::exchange(players_[player.name], player) == player) return;
   unsaved_.players[player.name] = player;
   changed_ = true;
 }
 
-void World::submit() {
+void OpenWorld::submit() {
   since_submit_ = {};
   if (!saver_ || !std::exchange(changed_, false)) return;
   SaveBatch batch = std::exchange(unsaved_, {});
   batch.state = history_.state();
   batch.state.edit_hash = terrain_.edit_hash();
-  batch.state.roots = std::int64_t(terrain_.edits().root_count());
+  batch.state.roots = std::ssize(terrain_.edits().roots());
   ++batches_;
   for (EditRecord& record : terrain_.edits().take_unsaved(batches_)) batch.records[record.key] = record;
   history_.take_unsaved(batches_, batch);
+  journal_.take_unsaved(std::time(nullptr), batch);
   saver_->submit(batches_, std::move(batch));
 }
 
-void World::forget_saved(std::uint64_t batch) {
+void OpenWorld::forget_saved(std::uint64_t batch) {
   if (!store_) return;
   terrain_.edits().forget_saved(batch);
   history_.forget_saved(batch);
 }
 
-void World::update(double interval) {
+void OpenWorld::update(double interval) {
   if (since_submit_.seconds() < interval) return;
   forget_saved(save_status().saved_batch);
   submit();
 }
 
-void World::save() {
+void OpenWorld::save() {
   if (!saver_) return;
   submit();
   const Saver::Status status = saver_->wait_for(batches_);
@@ -107,7 +140,7 @@ void World::save() {
   forget_saved(status.saved_batch);
 }
 
-std::vector<std::string> check_world(World& world, std::size_t& chunks_checked) {
+std::vector<std::string> check_world(OpenWorld& world, std::size_t& chunks_checked) {
   chunks_checked = 0;
   if (world.store() == nullptr) return {};
   std::uint64_t hash = 0;

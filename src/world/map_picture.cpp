@@ -1,4 +1,4 @@
-#include "engine/map_picture.hpp"
+#include "world/map_picture.hpp"
 
 #include <algorithm>
 #include <glm/ext/vector_uint3_sized.hpp>
@@ -8,8 +8,8 @@
 namespace terrella {
 namespace {
 
-glm::vec3 colour_of(Material material) {
-  const auto [red, green, blue] = info(material).colour;
+glm::vec3 colour_of(const MaterialInfo& material) {
+  const auto [red, green, blue] = material.colour;
   return {red, green, blue};
 }
 
@@ -68,7 +68,7 @@ class MapPainter {
   std::array<std::uint8_t, 3> paint(int x, int y) {
     const Spot here = spot(x, y);
     const auto mountain = float(landscape_.mountain_height());
-    glm::vec3 colour = colour_of(here.material);
+    glm::vec3 colour = colour_of(terrain_.palette()[here.material]);
     if (here.under_sea) {
       colour = glm::mix(glm::vec3(88, 170, 188), glm::vec3(16, 48, 100),
                         std::min(std::sqrt(-here.height / mountain) * 1.7F, 1.0F));

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/toml_file.hpp"
 #include "terrain/planet.hpp"
 
 namespace terrella {
@@ -13,6 +14,8 @@ namespace terrella {
 struct PlanetRequest {
   std::optional<std::filesystem::path> config;
   std::map<std::string_view, std::string> flags;  ///< By PlanetParameter::name. They win over the config file.
+  std::optional<Planet> base;                     ///< Gives what is not asked for, the seed included.
+  std::vector<std::string_view> server_keys;      ///< Also allowed in the config file, as is a [server] table.
 
   bool empty() const { return !config && flags.empty(); }
 };
@@ -24,6 +27,9 @@ struct ChosenPlanet {
 
 /// Throws a UsageError that names the flag, or the file and line, at fault.
 ChosenPlanet choose_planet(const PlanetRequest& request);
+
+/// The entries of the config file that are for `server_keys`, which their keys index.
+std::vector<TomlEntry> server_entries(const PlanetRequest& request);
 
 /// The flag for a parameter, such as "--cell-size".
 std::string flag_for(const PlanetParameter& parameter);

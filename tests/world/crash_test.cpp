@@ -1,9 +1,9 @@
 #include "core/files.hpp"
-#include "engine/faulty_disk.hpp"
-#include "engine/world.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
+#include "world/faulty_disk.hpp"
+#include "world/open_world.hpp"
 
 namespace terrella {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 TERRELLA_FOR_EACH_KIND(Faults);
 
 std::uint64_t checked_hash(const std::filesystem::path& path) {
-  World world(path, Access::write);
+  OpenWorld world(path, Access::write);
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(world, chunks).empty());
   return world.terrain().content_hash();
@@ -21,10 +21,10 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
   const ScratchFolder origin;
   create_world_file(origin / "w", scenes::ball(GetParam(), 53));
   const Brush brush = {Tool::dig, Shape::sphere, {0, 53, 0}, 4};
-  World(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
+  OpenWorld(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
   const std::string old_bytes = read_file(origin / "w", 1 << 24);
   const std::uint64_t old_hash = checked_hash(origin / "w");
-  World(origin / "w", Access::write).apply(brush);
+  OpenWorld(origin / "w", Access::write).apply(brush);
   const std::uint64_t new_hash = checked_hash(origin / "w");
 
   int refused = 0;
@@ -38,7 +38,7 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
     {
       FaultyDisk disk;
       {
-        World world(folder / "w", Access::write);
+        OpenWorld world(folder / "w", Access::write);
         disk.fail_after(operation, operation % 2 == 0 ? SQLITE_FULL : SQLITE_IOERR_WRITE);
         world.apply(brush);
         try {
@@ -64,9 +64,9 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
 TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
   const ScratchFolder folder;
   create_world_file(folder / "w", scenes::ball(GetParam(), 53));
-  World expected(scenes::ball(GetParam(), 53));
+  OpenWorld expected(scenes::ball(GetParam(), 53));
   FaultyDisk disk;
-  World world(folder / "w", Access::write);
+  OpenWorld world(folder / "w", Access::write);
   disk.fail_after(0, SQLITE_FULL);
   for (int i = 0; i < 3; ++i) {
     const Brush brush = {Tool::dig, Shape::sphere, direction_of({0, 3.0 * i}) * 53.0, 3};
@@ -77,12 +77,12 @@ TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
     world.update(0);
     world.terrain().unload_if([](const ChunkKey&) { return true; });
   }
-  EXPECT_EQ(World(folder / "w", Access::read).edit_count(), 0);
+  EXPECT_EQ(OpenWorld(folder / "w", Access::read).edit_count(), 0);
   disk.repair();
   // Nobody asks again: the saver retries by itself.
   while (world.save_status().saved_edits < 3) std::this_thread::yield();
   EXPECT_EQ(world.save_status().problem, "");
-  World reopened(folder / "w", Access::read);
+  OpenWorld reopened(folder / "w", Access::read);
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(reopened, chunks).empty());
   EXPECT_EQ(reopened.terrain().content_hash(), expected.terrain().content_hash());
@@ -102,7 +102,7 @@ TEST(NewWorld, AppearsWholeOrNotAtAll) {
       }
       failed = int(disk.has_failed());
     }
-    EXPECT_EQ(World(folder / "w", Access::read).edit_count(), 0);
+    EXPECT_EQ(OpenWorld(folder / "w", Access::read).edit_count(), 0);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "engine/solid_export.hpp"
+#include "world/solid_export.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "engine/world.hpp"
+#include "world/open_world.hpp"
 
 #include "core/files.hpp"
 #include "meshing/chunk_job.hpp"
@@ -19,7 +19,9 @@ struct Saved {
     create_world_file(path, scenes::earthlike(terrain, radius));
   }
 
-  std::unique_ptr<World> open(Access access = Access::write) const { return std::make_unique<World>(path, access); }
+  std::unique_ptr<OpenWorld> open(Access access = Access::write) const {
+    return std::make_unique<OpenWorld>(path, access);
+  }
   void tamper(const std::string& sql) const { Database(path, "", Database::Mode::open).run_script(sql); }
   std::vector<std::string> faults() const {
     std::size_t chunks = 0;
@@ -30,7 +32,7 @@ struct Saved {
   fs::path path = folder / "file:a b?c#d%20.world";
 };
 
-Brush dig_at(World& world, LatLon place, double size = 4) {
+Brush dig_at(OpenWorld& world, LatLon place, double size = 4) {
   return {Tool::dig, Shape::sphere, scenes::ground_at(world.kind(), place), size};
 }
 
@@ -45,7 +47,7 @@ TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRest
     if (choice < 0.55) {
       const Vec3 middle = scenes::ground_at(world->kind(), places[std::size_t(random(0, 3))]);
       for (int part = 0; part <= step % 3; ++part) {
-        world->apply(resolve(world->terrain(), random_brush(middle, 6)), part == 0);
+        world->apply(resolve(world->terrain(), random_brush(middle, 6)), {part == 0});
         if (step % 4 == 0) world->update(0);
       }
       hashes.resize(edits + 1);
@@ -75,10 +77,10 @@ TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRest
 
 TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
   const Saved saved(GetParam(), 3400);
-  World unsaved(scenes::earthlike(GetParam(), 3400));
+  OpenWorld unsaved(scenes::earthlike(GetParam(), 3400));
   auto world = saved.open();
   for (const LatLon place : scenes::awkward_places()) {
-    for (World* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
+    for (OpenWorld* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
     world->save();
     world->save();
     world->terrain().unload_if([](const ChunkKey&) { return true; });
@@ -104,7 +106,7 @@ TEST_P(Worlds, OneWriterAndManyReaders) {
   writer->save();
   EXPECT_TRUE(fails_with("another program has it open for writing", [&] { saved.open(); }));
   fs::create_symlink(saved.path, saved.folder / "link");
-  EXPECT_TRUE(fails_with("in use", [&] { World(saved.folder / "link", Access::write); }));
+  EXPECT_TRUE(fails_with("in use", [&] { OpenWorld(saved.folder / "link", Access::write); }));
 
   const auto reader = saved.open(Access::read);
   const std::uint64_t seen = writer->terrain().content_hash();
@@ -114,7 +116,7 @@ TEST_P(Worlds, OneWriterAndManyReaders) {
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(*reader, chunks).empty());
   EXPECT_EQ(reader->terrain().content_hash(), seen);
-  EXPECT_EQ(World(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
+  EXPECT_EQ(OpenWorld(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
   EXPECT_TRUE(fails_with("only to be read", [&] { reader->apply(dig_at(*reader, {1, 1})); }));
   EXPECT_TRUE(fails_with("never overwritten", [&] { backup_world_file(saved.path, saved.folder / "copy"); }));
   writer.reset();
@@ -149,10 +151,10 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
   const ScratchFolder folder;
   fs::copy_file(fs::path(TERRELLA_FIXTURES) / (hex ? "format-1-hex.world" : "format-1-smooth.world"),
                 folder / "old.world");
-  World world(folder / "old.world", Access::write);
+  OpenWorld world(folder / "old.world", Access::write);
   const auto ground = [&world](LatLon place) {
     const RayHit hit = find_ground(world.terrain(), direction_of(place)).value_or(RayHit());
-    return std::pair{std::lround((glm::length(hit.position) - 425) * 100), std::string(info(hit.material).name)};
+    return std::pair{std::lround((glm::length(hit.position) - 425) * 100), Palette()[hit.material].name};
   };
   using Found = std::pair<long, std::string>;
   EXPECT_EQ(world.terrain().content_hash(), hex ? 0xd562f414713fbe78U : 0x63283cb082ef76d9U);
@@ -171,7 +173,7 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
   EXPECT_EQ(world.terrain().edit_hash(), 0U);
 }
 
-TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
+TEST(OpenWorld, BadFilesGetTheirCauseAndAreLeftAlone) {
   const Saved saved(TerrainType::hex);
   saved.open()->apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});
   const std::string good = read_file(saved.path, 1 << 24);
@@ -188,7 +190,7 @@ TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
       {good.substr(0, good.size() - 1), "is truncated"},
       {good.substr(0, 100) + std::string(good.size() - 100, '\xab'), "is corrupt"},
       {tampered("PRAGMA application_id = 7"), "some other program's database"},
-      {tampered("PRAGMA user_version = 2"), "newer Terrella (format version 2"},
+      {tampered("PRAGMA user_version = 99"), "newer Terrella (format version 99"},
       {tampered("UPDATE planet SET value = 2 WHERE name = 'generator_version'"), "newer Terrella (generator version 2"},
       {tampered("UPDATE planet SET value = 8 WHERE name = 'seed'"), "fail their checksum"},
       {tampered("UPDATE state SET edits = 5"), "record of edits is damaged"},
@@ -199,13 +201,13 @@ TEST(World, BadFilesGetTheirCauseAndAreLeftAlone) {
     const ScratchFolder folder;
     const fs::path path = folder.write("bad.world", bytes);
     for (const Access access : {Access::read, Access::write})
-      EXPECT_TRUE(fails_with(words, [&] { World(path, access); }));
+      EXPECT_TRUE(fails_with(words, [&] { OpenWorld(path, access); }));
     EXPECT_TRUE(read_file(path, 1 << 24) == bytes) << words;
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1) << words;
   }
 }
 
-TEST(World, APlayerComesBackWhereTheyLeft) {
+TEST(OpenWorld, APlayerComesBackWhereTheyLeft) {
   const Saved saved(TerrainType::smooth);
   const PlayerRecord player = {"'; DROP TABLE players; --", {1.5, 426.25, -3}, {1, 0, 0}, 0.25, 33, true, false};
   saved.open()->remember(player);
@@ -213,11 +215,11 @@ TEST(World, APlayerComesBackWhereTheyLeft) {
   EXPECT_FALSE(saved.open()->player("someone else"));
 }
 
-TEST(World, HistoryStopsAtItsBound) {
+TEST(OpenWorld, HistoryStopsAtItsBound) {
   const Saved saved(TerrainType::hex);
-  World unsaved(scenes::ball(TerrainType::hex));
+  OpenWorld unsaved(scenes::ball(TerrainType::hex));
   auto world = saved.open();
-  for (World* each : {world.get(), &unsaved}) {
+  for (OpenWorld* each : {world.get(), &unsaved}) {
     for (int i = 0; i < history_strokes + 5; ++i) each->apply(Edit());
     each->save();
     int undone = 0;
@@ -230,7 +232,7 @@ TEST(World, HistoryStopsAtItsBound) {
   EXPECT_FALSE(huge.has_expired(2, 20));
 }
 
-TEST(World, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
+TEST(OpenWorld, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
   const Saved saved(TerrainType::hex);
   const fs::path fresh = saved.folder / "fresh.world";
   const auto world = saved.open();
@@ -238,7 +240,7 @@ TEST(World, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
   world->save();
   fs::copy_file(fs::path(saved.path).concat("-wal"), fs::path(fresh).concat("-wal"));
   create_world_file(fresh, scenes::ball(TerrainType::smooth));
-  EXPECT_EQ(World(fresh, Access::read).edit_count(), 0);
+  EXPECT_EQ(OpenWorld(fresh, Access::read).edit_count(), 0);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "engine/place.hpp"
 #include "terrain/brush.hpp"
+#include "world/place.hpp"
 
 namespace terrella {
 
@@ -13,9 +13,10 @@ namespace terrella {
 struct EditCommand {
   Place place;
   Brush brush;  ///< All but its centre, which depends on the ground at the time.
+  std::optional<std::string> material;
 
-  /// Throws a UsageError if it cannot work on this planet.
-  void validate(const TerrainKind& kind) const;
+  /// Looks the material up. Throws a UsageError if the command cannot work on this terrain.
+  void prepare(const Terrain& terrain);
   Brush aimed(Terrain& terrain) const;
 };
 

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/place.hpp"
-#include "engine/world.hpp"
-#include "report.hpp"
+#include "cli/report.hpp"
+#include "world/open_world.hpp"
+#include "world/place.hpp"
+#include "world/planet_config.hpp"
 
 namespace terrella {
 
@@ -45,12 +46,14 @@ class Arguments {
 
   /// Whether a world or any planet option was given.
   bool names_a_planet() const;
+  PlanetRequest planet_request() const;
   /// The planet that the planet options describe.
-  Planet planet() const;
+  Planet planet() const { return planet(planet_request()); }
+  Planet planet(const PlanetRequest& request) const;
   /// Prints that planet's seed, once, if it was random. This waits for success, so that an error stays one line.
   void announce_seed() const;
   /// The world file, or else that planet, unsaved.
-  std::unique_ptr<World> world(Access access) const;
+  std::unique_ptr<OpenWorld> world(Access access) const;
 
  private:
   std::map<std::string, std::string> values_;
@@ -72,13 +75,11 @@ Option world_option();
 Option json_option();
 Option threads_option();
 
-/// What `info` prints.
-std::vector<Field> describe(World& world);
+// These parse a command line, do what it says, print any error as one line, and return the exit status.
 
-std::vector<Command> view_commands();
-std::vector<Command> planet_commands();
-std::vector<Command> mesh_commands();
-std::vector<Command> world_commands();
-std::vector<Command> edit_commands();
+/// A program that is one command.
+int run_program(const Command& command, int argc, char** argv);
+int run_program(const std::string& name, const std::string& summary, const std::vector<Command>& commands, int argc,
+                char** argv);
 
 }  // namespace terrella

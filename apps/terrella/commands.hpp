@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace terrella {
+
+/// What `info` prints.
+std::vector<Field> describe(OpenWorld& world);
+
+std::vector<Command> view_commands();
+std::vector<Command> planet_commands();
+std::vector<Command> mesh_commands();
+std::vector<Command> world_commands();
+std::vector<Command> edit_commands();
+
+}  // namespace terrella

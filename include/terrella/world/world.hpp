@@ -1,0 +1,84 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <terrella/core/error.hpp>
+#include <terrella/core/geometry.hpp>
+#include <terrella/terrain/brush.hpp>
+#include <terrella/terrain/planet.hpp>
+
+namespace terrella {
+
+class OpenWorld;
+
+enum class Access : std::uint8_t { read, write };
+
+/// Where a ray meets the ground.
+struct Hit {
+  double distance = 0;
+  Vec3 position{};
+  Vec3 normal{};  ///< Out of the ground.
+  Material material = Material::air;
+};
+
+/// A planet with its edits and their history. Use it from one thread at a time.
+///
+/// Any place can be read or edited at any time: what is not in memory is generated or loaded on the spot. A member that
+/// meets a damaged part of the file throws an Error, and has then changed nothing.
+class World {
+ public:
+  /// A planet that is not saved. Throws a UsageError if a parameter is out of range.
+  explicit World(const Planet& planet);
+  /// Makes a world file, and opens it. Throws an Error if the file exists.
+  static World create(const std::filesystem::path& path, const Planet& planet);
+  /// A file has one writer at a time, and any number of readers, who see it as it was when they opened it. A world
+  /// that was made with a CustomLandscape needs it again. Throws an Error that names the file and the cause.
+  static World open(const std::filesystem::path& path, Access access = Access::write,
+                    const std::shared_ptr<const CustomLandscape>& landscape = {});
+
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  /// Tries once to save. Call `save` first to hear of a failure.
+  ~World();
+
+  const Planet& planet() const;
+  /// The width of a cell, in metres.
+  double cell_size() const;
+  /// Covers the planet's parameters and cells, and not how they came to be.
+  std::uint64_t content_hash() const;
+
+  /// Adds a material, which is saved with the world, or updates the one of that name. There is room for 224.
+  Material add_material(const MaterialInfo& info);
+  const MaterialInfo& material(Material material) const;
+
+  /// Air, if the point is not in the ground.
+  Material material_at(const Vec3& point);
+  /// Whether the sea fills a point, if ground does not.
+  bool is_sea(const Vec3& point) const;
+  /// Where a ray first enters the ground, within a distance. It reads cells, so it does not depend on what is drawn.
+  std::optional<Hit> cast_ray(const Vec3& origin, const Vec3& direction, double max_distance);
+  /// The topmost ground above or below a point. Trees are not ground.
+  std::optional<Hit> ground_at(const Vec3& point);
+
+  /// Changes the terrain, as one step of undo. Throws a UsageError for a brush that is out of range.
+  Tally apply(const Brush& brush);
+  /// False if there is nothing to undo or redo.
+  bool undo();
+  bool redo();
+  /// The edits in effect: undoing one lowers it.
+  std::int64_t edit_count() const;
+
+  /// Call often. Twice a second it hands changes to a thread that saves them, and frees memory. It never waits.
+  void update();
+  /// Waits until everything is durable. Throws an Error if that fails; the changes are kept, and tried again.
+  void save();
+
+ private:
+  friend class OpenWorld;
+  explicit World(std::unique_ptr<OpenWorld> open);
+
+  std::unique_ptr<OpenWorld> open_;
+};
+
+}  // namespace terrella

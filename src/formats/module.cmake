@@ -1,0 +1,1 @@
+terrella_module(formats USES terrella::terrain PNG::PNG tomlplusplus::tomlplusplus)

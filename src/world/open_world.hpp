@@ -1,0 +1,103 @@
+#pragma once
+
+#include <filesystem>
+#include <terrella/world/world.hpp>
+
+#include "core/stopwatch.hpp"
+#include "storage/saver.hpp"
+#include "storage/world_file.hpp"
+#include "terrain/brush.hpp"
+#include "terrain/terrain.hpp"
+#include "world/history.hpp"
+#include "world/journal.hpp"
+
+namespace terrella {
+
+/// How an edit came about.
+struct EditSource {
+  bool starts_stroke = true;     ///< False if it is undone along with its author's last, if no other came between.
+  std::string author;            ///< A player on a server, for the journal; otherwise empty.
+  const Brush* brush = nullptr;  ///< What the edit was resolved from, if anything.
+};
+
+/// What lies behind a World: a planet with its edits, their history and its players, saved as it goes. Used from one
+/// thread.
+///
+/// Anything that reads the terrain throws an Error if it meets a damaged chunk, and then has changed nothing.
+class OpenWorld {
+ public:
+  /// Changes are handed to the saver this often, in seconds.
+  static constexpr double save_interval = 0.5;
+
+  /// A planet that is not saved.
+  explicit OpenWorld(const Planet& planet);
+  OpenWorld(const std::filesystem::path& path, Access access,
+            const std::shared_ptr<const CustomLandscape>& landscape = {});
+  OpenWorld(std::unique_ptr<WorldStore> store, Access access);
+  OpenWorld(const OpenWorld&) = delete;
+  OpenWorld& operator=(const OpenWorld&) = delete;
+  /// Tries once to save. Call `save` first to hear of a failure.
+  ~OpenWorld();
+
+  static OpenWorld& of(World& world) { return *world.open_; }
+  static World wrap(std::unique_ptr<OpenWorld> open) { return World(std::move(open)); }
+
+  Terrain& terrain() { return terrain_; }
+  const TerrainKind& kind() const { return terrain_.kind(); }
+  /// Null if the planet is not saved.
+  WorldStore* store() { return store_.get(); }
+  /// The edits in effect: undoing one lowers it.
+  std::int64_t edit_count() const { return history_.state().edits; }
+
+  /// Counts as an edit even if it changes nothing, so that scripts can count on `undo`. Throws an Error if the world
+  /// was opened only to be read.
+  void apply(const Edit& edit, const EditSource& source = {});
+  Tally apply(const Brush& brush);
+  /// False if there is nothing to undo or redo.
+  bool undo();
+  bool redo();
+
+  /// Takes back what an author has changed since a time, but for cells that others have changed after them. Returns how
+  /// many cells that was. Throws an Error if the world is not saved, since the journal is in its file.
+  std::int64_t roll_back(const std::string& author, std::int64_t since);
+  /// The listener hears of each change to the terrain, just after it. The brush may be null.
+  void listen(std::function<void(const Edit&, const Brush*)> listener) { listener_ = std::move(listener); }
+
+  /// As Palette::define, and saved.
+  void define_material(Material material, const MaterialInfo& info);
+  /// Saves a line of text under a name, or removes it if it is empty. WorldStore::load_notes reads them.
+  void note(const std::string& name, std::string text);
+  std::optional<PlayerRecord> player(const std::string& name);
+  void remember(const PlayerRecord& player);
+
+  /// Call often. Hands changes to the saver every `interval` seconds, and drops from memory what it has saved. Never
+  /// waits.
+  void update(double interval = save_interval);
+  /// Waits until everything is durable. Throws an Error if that fails; the changes are kept, and tried again.
+  void save();
+  Saver::Status save_status() const { return saver_ ? saver_->status() : Saver::Status(); }
+
+ private:
+  OpenWorld(std::unique_ptr<WorldStore>&& store, const Planet& planet, const WorldState& state, Access access);
+  void change_terrain(const Edit& edit, const Brush* brush = nullptr);
+  void submit();
+  void forget_saved(std::uint64_t batch);
+
+  std::unique_ptr<WorldStore> store_;
+  Terrain terrain_;
+  History history_;
+  Journal journal_;
+  std::string last_author_;
+  std::function<void(const Edit&, const Brush*)> listener_;
+  std::map<std::string, PlayerRecord> players_;
+  SaveBatch unsaved_;
+  bool changed_ = false;
+  std::uint64_t batches_ = 0;
+  Stopwatch since_submit_;
+  std::optional<Saver> saver_;
+};
+
+/// Reads all of a world, and works its hash out again from its cells. Returns a line for each fault.
+std::vector<std::string> check_world(OpenWorld& world, std::size_t& chunks_checked);
+
+}  // namespace terrella
