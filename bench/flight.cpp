@@ -8,7 +8,7 @@
 #include <fstream>
 #include <thread>
 
-#include "engine/simulation.hpp"
+#include "game/local_session.hpp"
 #include "render/renderer.hpp"
 #include "support/scenes.hpp"
 
@@ -27,11 +27,9 @@ double resident_mebibytes() {
 
 class Flight {
  public:
-  explicit Flight(TerrainType terrain) : world_(scenes::earthlike(terrain, scenes::earth_radius)) {
-    PlayerRecord start = new_player(world_.terrain(), std::nullopt);
-    start.position += up_at(start.position) * orbit;
-    start.flying = true;
-    player_ = simulation_.add_player(start);
+  explicit Flight(TerrainType terrain) : public_world_(scenes::earthlike(terrain, scenes::earth_radius)) {
+    session_.simulation().teleport(session_.player(), Pose::at(position() + up_at(position()) * orbit));
+    session_.registry().get<Walker>(session_.player()).flying = true;
   }
 
   void run(int trips) {
@@ -55,15 +53,15 @@ class Flight {
   }
 
  private:
-  Vec3 position() const { return simulation_.record_of(player_).position; }
-  double height() const {
+  Vec3 position() { return session_.registry().get<Pose>(session_.player()).position; }
+  double height() {
     return glm::length(position()) - glm::length(scenes::ground_at(world_.kind(), lat_lon_of(position())));
   }
 
-  void frame(const WalkerInput& input) {
+  void frame(const Input& input) {
     const Stopwatch whole;
-    simulation_.registry().replace<WalkerInput>(player_, input);
-    simulation_.advance(tick_seconds);
+    session_.registry().replace<Input>(session_.player(), input);
+    session_.advance(tick_seconds, {});
     const Stopwatch streaming;
     const double error = QualitySettings::of(Quality::medium).cell_pixels;
     meshes_.update(DetailView::of(world_.kind(), position(), error, 720, Camera().field_of_view), tick_seconds);
@@ -73,13 +71,13 @@ class Flight {
     std::this_thread::sleep_for(std::chrono::duration<double>(tick_seconds - whole.seconds()));
   }
 
-  OpenWorld world_;
+  World public_world_;
+  OpenWorld& world_ = OpenWorld::of(public_world_);
   Gpu gpu_;
   MeshArena arena_{gpu_};
   JobPool jobs_{std::max(JobPool::hardware_threads() - 1, 1)};
-  Simulation simulation_{world_, jobs_};
+  LocalSession session_{Rules::of(Game()), public_world_, jobs_, "pilot", new_player(world_.terrain(), std::nullopt)};
   MeshScheduler meshes_{world_.terrain(), jobs_, arena_};
-  entt::entity player_{};
   std::vector<double> streaming_;
   std::vector<double> whole_;
   double catching_up_ = 0;

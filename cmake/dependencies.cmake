@@ -13,6 +13,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 
 # Debian 12 has no EnTT: scripts/setup may have put it in .deps, and otherwise it is fetched.
 find_package(EnTT 3.16 QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps/entt)

@@ -11,12 +11,15 @@ terrella_module(meshing USES terrella::terrain)
 terrella_module(storage USES terrella::terrain PkgConfig::zstd SQLite::SQLite3)
 
 include(formats/module.cmake)
-terrella_module(sim USES terrella::terrain EnTT::EnTT)
+terrella_module(sim USES terrella::terrain)
 terrella_module(dweller USES terrella::hex terrella::sim)
 terrella_module(world USES terrella::formats terrella::hex terrella::meshing terrella::smooth terrella::storage)
 terrella_module(cli USES terrella::world CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(terrella_cli PRIVATE TERRELLA_VERSION="${PROJECT_VERSION}")
-terrella_module(engine USES terrella::cli terrella::dweller terrella::world)
+terrella_module(net USES terrella::core OpenSSL::SSL PkgConfig::enet)
+terrella_module(replica USES terrella::sim terrella::storage EnTT::EnTT)
+terrella_module(game USES terrella::dweller terrella::replica terrella::world)
+terrella_module(engine USES terrella::cli terrella::game terrella::net)
 
 # Highway includes these once for each SIMD target, and CLI11 is slow to compile.
 set_source_files_properties(core/noise.cpp surface/marching_cubes.cpp cli/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -25,6 +25,9 @@ terrella_tests(meshing LABEL -threads USES terrella::hex terrella::meshing terre
 terrella_tests(sim USES terrella::dweller terrella::smooth)
 terrella_tests(storage USES terrella::storage)
 terrella_tests(world LABEL -threads USES terrella::world)
+terrella_tests(net USES terrella::net)
+terrella_tests(replica USES terrella::hex terrella::replica terrella::smooth)
+terrella_tests(game LABEL -threads USES terrella::game)
 terrella_tests(engine LABEL -threads USES terrella::engine)
 
 # These run the real programs, as a user would.
@@ -37,6 +40,7 @@ endfunction()
 terrella_program_tests(test_commands)
 terrella_program_tests(test_worlds)
 terrella_program_tests(test_kills)
+terrella_program_tests(test_server)
 
 if(TERRELLA_GRAPHICS)
   terrella_tests(render USES terrella::client)

@@ -12,5 +12,6 @@ std::vector<Command> planet_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> world_commands();
 std::vector<Command> edit_commands();
+Command bots_command();
 
 }  // namespace terrella

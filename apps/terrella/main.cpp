@@ -6,5 +6,6 @@ int main(int argc, char** argv) {
   for (const auto& group : {view_commands(), planet_commands(), mesh_commands(), world_commands(), edit_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
+  commands.push_back(bots_command());
   return run_program("terrella", "Terrella: fully editable voxel planets.", commands, argc, argv);
 }

@@ -1,6 +1,7 @@
 // Commands that need a graphics device: play and render.
 
 #include "commands.hpp"
+#include "engine/server_program.hpp"
 
 #if TERRELLA_GRAPHICS
 #include "client/client.hpp"
@@ -12,34 +13,21 @@ namespace {
 
 #if TERRELLA_GRAPHICS
 
-std::optional<Quality> quality_in(const Arguments& arguments) {
-  return arguments.has("--quality") ? std::optional(parse_quality("--quality", arguments.text("--quality")))
-                                    : std::nullopt;
-}
-
-ViewRequest view_in(const Arguments& arguments) {
-  const std::vector size = arguments.dimensions("--size", 2, Picture::max_size).value_or(std::vector{1280, 720});
-  return {.place = arguments.place(),
-          .heading = arguments.number("--heading", -360, 360),
-          .pitch = arguments.number("--pitch", -90, 90),
-          .hour = arguments.number("--time", 0, 24),
-          .width = size[0],
-          .height = size[1],
-          .quality = quality_in(arguments)};
-}
-
 void play(const Arguments& arguments) {
-  const ViewRequest view = view_in(arguments);
-  const int workers = std::max(arguments.workers(), 1);
-  if (arguments.has("--new") && arguments.has("WORLD")) throw UsageError("give a world or --new, not both");
-  PlayRequest request = {.view = view, .workers = workers};
+  if (arguments.has("--new") && (arguments.has("WORLD") || arguments.has("--connect")))
+    throw UsageError("give only one of a world, --new and --connect");
+  PlayRequest request = play_request_in(arguments);
   if (arguments.has("--new")) {
     request.new_planet = arguments.planet();
-  } else if (arguments.names_a_planet() || view.place) {
-    request.world = arguments.world(Access::write);
+  } else if (request.hosting) {
+    request.world = open_or_create(arguments, std::nullopt);
+  } else if (arguments.names_a_planet() || request.view.place) {
+    request.world = OpenWorld::wrap(arguments.world(Access::write));
   }
   request.on_open = [&arguments] { arguments.announce_seed(); };
-  run_client(std::move(request));
+  App app;
+  app.shows.worlds = true;
+  run_client(app, std::move(request));
 }
 
 void render(const Arguments& arguments) {
@@ -76,21 +64,11 @@ constexpr auto render = play;
 
 #endif
 
-Options view_options() {
-  return {{"--at", "LAT,LON[,HEIGHT]", "In degrees, and metres above sea level; default: somewhere pleasant"},
-          {"--heading", "DEG", "Clockwise from north"},
-          {"--pitch", "DEG", "-90 is straight down"},
-          {"--time", "HOUR", "The local time of day, from 0 to 24"},
-          {"--size", "WxH", "Default 1280x720"},
-          {"--quality", "NAME", "low, medium or high"},
-          threads_option()};
-}
-
 }  // namespace
 
 std::vector<Command> view_commands() {
   return {{"play", "Open a window, and walk, dig and build", "play --terrain smooth --seed 7",
-           planet_or_world() + view_options() +
+           planet_or_world() + view_options() + multiplayer_options() +
                Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
            play},
           {"render", "Draw a picture, with no window", "render --seed 7 --view ground -o view.png",

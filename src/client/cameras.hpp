@@ -1,7 +1,7 @@
 #pragma once
 
+#include <terrella/sim/components.hpp>
 #include "render/scene.hpp"
-#include "sim/components.hpp"
 
 namespace terrella {
 

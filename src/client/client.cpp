@@ -4,6 +4,7 @@
 
 #include "client/gui.hpp"
 #include "client/hud.hpp"
+#include "client/presentation.hpp"
 #include "client/settings_menu.hpp"
 #include "client/start_menu.hpp"
 #include "render/swapchain.hpp"
@@ -17,39 +18,52 @@ namespace {
 constexpr double longest_wait = 5;
 constexpr double software_pixels = 704 * 396;
 
+void print_now(const std::string& line) {
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
 class Client {
  public:
-  Client(const ViewRequest& view, int workers)
-      : settings_(Settings::load(settings_path())),
+  Client(const App& app, const ViewRequest& view, int workers)
+      : app_(app),
+        settings_path_(settings_path(Rules::of(app).name)),
+        settings_(Settings::load(settings_path_, &Rules::of(app))),
         saved_settings_(settings_),
         asked_quality_(view.quality),
-        window_(view.width, view.height),
+        window_(Presentation::of(app).title, view.width, view.height),
         gpu_(window_.surface()),
         arena_(gpu_),
         swapchain_(gpu_, [this] { return window_.pixels(); }),
         renderer_(std::make_unique<Renderer>(gpu_, arena_, quality())),
         gui_(window_, gpu_, renderer_->output_pass()),
         jobs_(workers),
-        settings_menu_(settings_) {}
+        settings_menu_(settings_),
+        hud_(app, settings_) {}
 
-  void start(std::unique_ptr<OpenWorld> world, const ViewRequest& view) {
-    game_ = std::make_unique<Game>(std::move(world), view, settings_, jobs_, arena_);
-    menu_.reset();
-    renderer_->forget_shadows();
-    game_->meshes().settle(detail_for(game_->scene(longest_wait)), longest_wait);
-    announced_ready_ = false;
-    show(Screen::game);
+  void accept(Invitation invitation) {
+    if (invitation.join.name.empty()) invitation.join.name = settings_.name;
+    view_ = invitation.view;
+    venue_ = std::make_unique<Venue>(app_, std::move(invitation), jobs_);
+    if (const HostedServer* hosted = venue_->hosted()) print_now("listening on " + hosted->endpoint().text());
+    if (venue_->remote() == nullptr) {
+      start_playing();
+      return;
+    }
+    was_asked_to_join_ = !menu_;
+    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, arena_);
+    show(Screen::joining);
   }
 
   void run() {
-    if (!game_) open_menu();
+    if (!venue_) open_menu();
     for (Stopwatch clock; !finished_;) {
       figures_.frame_seconds = std::exchange(clock, {}).seconds();
       handle_events();
       frame(std::min(figures_.frame_seconds, TickClock::longest_frame));
       if (Window::was_signalled()) {
         finished_ = true;
-        if (game_) save_game();
+        if (venue_) venue_->save();
       } else if (screen_ == Screen::leaving) {
         try_to_leave();
       }
@@ -59,7 +73,7 @@ class Client {
 
  private:
   // `leaving` lasts as long as the world cannot be saved.
-  enum class Screen : std::uint8_t { game, menu, settings, leaving };
+  enum class Screen : std::uint8_t { game, chat, menu, settings, joining, leaving };
 
   Quality quality() const {
     const bool chosen_since = settings_.quality != loaded_quality_;
@@ -78,39 +92,73 @@ class Client {
     return renderer_->detail_for(scene, int(window_.pixels().height * resolution()));
   }
 
+  bool is_playing() const { return screen_ == Screen::game || screen_ == Screen::chat; }
+
   void show(Screen screen) {
     if (screen_ == Screen::settings) save_settings();
     screen_ = screen;
-    SDL_SetRelativeMouseMode(screen == Screen::game ? SDL_TRUE : SDL_FALSE);
+    SDL_SetRelativeMouseMode(is_playing() ? SDL_TRUE : SDL_FALSE);
     // Taking the mouse moves it, and that is not the player's doing.
     SDL_PumpEvents();
     SDL_FlushEvent(SDL_MOUSEMOTION);
-    if (game_) game_->release_controls();
+    if (game_) game_->release_keys();
   }
 
   void open_menu() {
     game_.reset();
-    menu_ = std::make_unique<StartMenu>(jobs_, arena_);
+    venue_.reset();
+    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, arena_);
     show(Screen::menu);
+  }
+
+  void start_playing() {
+    game_ = std::make_unique<Play>(app_, venue_->session(), settings_, jobs_, arena_);
+    menu_.reset();
+    renderer_->forget_shadows();
+    RemoteSession* remote = venue_->remote();
+    if (remote != nullptr) game_->look_towards(view_);
+    // A server must be answered meanwhile, and has edits to send.
+    for (Stopwatch waited, slice; waited.seconds() < longest_wait;) {
+      game_->meshes().settle(detail_for(game_->scene(longest_wait)), remote != nullptr ? 0.05 : longest_wait);
+      if (remote == nullptr || (game_->meshes().is_settled() && remote->terrain().is_settled())) break;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      game_->advance(std::exchange(slice, {}).seconds());
+    }
+    was_asked_to_join_ = announced_ready_ = false;
+    show(Screen::game);
+  }
+
+  // A server's game goes on whatever the player is looking at.
+  void advance(double seconds) {
+    RemoteSession* remote = venue_ ? venue_->remote() : nullptr;
+    if (game_ && (remote != nullptr || (is_playing() && !window_.is_hidden()))) game_->advance(seconds);
+    if (game_) game_->session().autosave();
+    if (remote == nullptr || screen_ == Screen::leaving) return;
+    if (!game_) remote->advance(seconds, {});
+    if (!game_ && remote->status() == Connection::Status::playing) start_playing();
+    if (remote->status() != Connection::Status::ended) return;
+
+    const std::string problem = remote->problem();
+    if (was_asked_to_join_) throw Error(problem);
+    const std::string changed_key = remote->changed_key();
+    const bool was_guest = venue_->hosted() == nullptr;
+    leave(false);
+    if (was_guest && menu_) menu_->show_join_page(changed_key);
+    report(Error(problem));
   }
 
   void report(const Error& failure) {
     menu_ ? menu_->show_problem(failure.what()) : hud_.announce(failure.what());
-    fmt::print(stderr, "terrella: {}\n", printable(failure.what()));
+    fmt::print(stderr, "{}: {}\n", Rules::of(app_).name, printable(failure.what()));
   }
 
   void save_settings() {
     if (std::exchange(saved_settings_, settings_) == settings_) return;
     try {
-      settings_.save(settings_path());
+      settings_.save(settings_path_);
     } catch (const Error& failure) {
       report(failure);
     }
-  }
-
-  void save_game() {
-    game_->autosave();
-    game_->world().save();
   }
 
   void leave(bool quit) {
@@ -121,7 +169,7 @@ class Client {
 
   void try_to_leave() {
     try {
-      if (game_) save_game();
+      if (venue_) venue_->save();
     } catch (const Error& failure) {
       save_problem_ = failure.what();
       return;
@@ -138,17 +186,22 @@ class Client {
       if (event.type == SDL_QUIT) leave(true);
       if (screen_ == Screen::settings && settings_menu_.handle(event)) continue;
       // The menus must hear every release, or a key would stay down in them.
-      if (screen_ != Screen::game || event.type == SDL_KEYUP) Gui::handle(event);
+      if (!is_playing() || event.type == SDL_KEYUP) Gui::handle(event);
       if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE && event.key.repeat == 0) {
         escape();
       } else if (screen_ == Screen::game) {
-        if (const std::optional<Action> action = game_->handle(event)) act(*action);
+        if (const std::optional<Control> control = game_->handle(event)) act(*control);
+      } else if (const auto line = screen_ == Screen::chat ? hud_.chat().type(event) : std::nullopt) {
+        if (!line->empty()) game_->session().say(*line);
+        show(Screen::game);
       }
     }
   }
 
   void escape() {
-    if (screen_ != Screen::menu) {
+    if (screen_ == Screen::joining) {
+      open_menu();
+    } else if (screen_ != Screen::menu && screen_ != Screen::chat) {
       show(Screen::menu);
     } else if (game_) {
       show(Screen::game);
@@ -157,11 +210,17 @@ class Client {
     }
   }
 
-  void act(Action action) {
-    if (action == Action::help) hud_.toggle_help();
-    if (action == Action::figures) hud_.toggle_figures();
-    if (action == Action::fullscreen) window_.toggle_fullscreen();
-    if (action == Action::screenshot) take_screenshot();
+  void act(Control control) {
+    if (control == Control::help) hud_.toggle_help();
+    if (control == Control::chat) {
+      hud_.chat().clear_draft();
+      // If the key is a letter, it is not part of the line.
+      if (settings_.key(control) != SDL_SCANCODE_RETURN) SDL_FlushEvent(SDL_TEXTINPUT);
+      show(Screen::chat);
+    }
+    if (control == Control::figures) hud_.toggle_figures();
+    if (control == Control::fullscreen) window_.toggle_fullscreen();
+    if (control == Control::screenshot) take_screenshot();
   }
 
   void take_screenshot() {
@@ -178,8 +237,7 @@ class Client {
 
   void frame(double seconds) {
     const Stopwatch simulating;
-    if (game_ && screen_ == Screen::game && !window_.is_hidden()) game_->advance(seconds);
-    if (game_) game_->autosave();
+    advance(seconds);
     figures_.simulation_seconds = simulating.seconds();
     const auto [width, height] = window_.pixels();
     if (window_.is_hidden() || width == 0 || height == 0) {
@@ -187,11 +245,14 @@ class Client {
       return;
     }
 
+    // The HUD needs the scene's camera, while a menu may change what there is to show.
     Gui::begin_frame();
-    draw_interface();
+    if (!is_playing()) draw_menu();
+    const Scene scene = game_ ? game_->scene(seconds) : menu_->scene(seconds, double(width) / height);
+    if (is_playing()) draw_hud(scene.camera);
     Gui::end_frame();
     if (renderer_->quality() != quality()) renderer_ = std::make_unique<Renderer>(gpu_, arena_, quality());
-    const Scene scene = game_ ? game_->scene(seconds) : menu_->scene(seconds, double(width) / height);
+    if (game_ && venue_->remote() != nullptr) venue_->remote()->set_detail(detail_for(scene).reach);
     const Stopwatch streaming;
     // A slow device has long frames, and would stream slowly on a budget meant for short ones.
     const double budget = std::clamp(seconds / 8, MeshScheduler::default_budget, 0.025);
@@ -201,19 +262,24 @@ class Client {
     if (!renderer_->present(scene, swapchain_, resolution(), Gui::record)) return;
     if (game_ && !std::exchange(announced_ready_, true)) {
       gpu_.wait_idle();
-      fmt::print("ready\n");
-      std::fflush(stdout);
+      print_now("ready");
     }
   }
 
-  void draw_interface() {
-    if (screen_ == Screen::game) {
-      figures_.drawn = renderer_->statistics();
-      figures_.mesh_bytes = arena_.bytes_in_use();
-      figures_.quality = renderer_->quality();
-      figures_.device = &gpu_.properties().deviceName[0];
-      hud_.announce(game_->take_notice());
-      hud_.draw(*game_, settings_, figures_);
+  void draw_hud(const Camera& camera) {
+    figures_.drawn = renderer_->statistics();
+    figures_.mesh_bytes = arena_.bytes_in_use();
+    figures_.quality = renderer_->quality();
+    figures_.device = &gpu_.properties().deviceName[0];
+    hud_.announce(game_->take_notice());
+    hud_.draw(*game_, camera, screen_ == Screen::chat, figures_);
+  }
+
+  void draw_menu() {
+    if (screen_ == Screen::joining) {
+      const gui::Panel panel("joining", {0.04F, 0.5F}, true);
+      gui::text(venue_->remote()->progress(), IM_COL32_WHITE, gui::menu_width());
+      if (gui::button("Cancel")) open_menu();
     } else if (screen_ == Screen::settings) {
       if (settings_menu_.draw()) show(Screen::menu);
     } else if (screen_ == Screen::leaving) {
@@ -227,12 +293,17 @@ class Client {
 
   void draw_pause_menu() {
     const gui::Panel panel("pause", {0.5F, 0.5F}, true);
-    gui::title("Paused");
-    const bool saved = game_->world().store() != nullptr;
-    gui::text(saved ? "Your world is saved as you play." : "This planet is not saved.", gui::dim);
+    const HostedServer* hosted = venue_->hosted();
+    gui::title(venue_->remote() != nullptr ? "Menu" : "Paused");
+    gui::text(hosted != nullptr
+                  ? fmt::format("You are hosting on UDP port {}. Leaving stops the server.", hosted->endpoint().port)
+              : venue_->remote() != nullptr ? "The game goes on meanwhile."
+              : venue_->is_saved()          ? "Your world is saved as you play."
+                                            : "This planet is not saved.",
+              gui::dim, gui::menu_width());
     if (gui::button("Resume")) show(Screen::game);
     if (gui::button("Settings")) show(Screen::settings);
-    if (gui::button("Other worlds")) leave(false);
+    if (gui::button("Main menu")) leave(false);
     if (gui::button("Quit")) leave(true);
   }
 
@@ -242,23 +313,26 @@ class Client {
     gui::text(printable(save_problem_), gui::alarm, gui::menu_width());
     gui::text("Your latest edits are kept in memory, and will be saved as soon as that is put right.", gui::dim,
               gui::menu_width());
-    if (gui::button("Keep playing")) show(Screen::game);
+    if (venue_->remote() == nullptr && gui::button("Keep playing")) show(Screen::game);
     if (gui::button("Quit, and lose them")) throw Error(save_problem_ + "; the latest changes were not saved");
   }
 
   void draw_start_menu() {
-    const StartMenu::Choice choice = menu_->draw();
+    StartMenu::Choice choice = menu_->draw();
     if (choice.settings) show(Screen::settings);
     finished_ = finished_ || choice.quit;
     if (choice.play.empty()) return;
     try {
-      start(std::make_unique<OpenWorld>(choice.play, Access::write), {});
+      accept(std::move(choice.play));
+      save_settings();
     } catch (const Error& failure) {
       open_menu();
       report(failure);
     }
   }
 
+  const App& app_;
+  std::filesystem::path settings_path_;
   Settings settings_;
   Settings saved_settings_;
   std::optional<Quality> loaded_quality_ = settings_.quality;
@@ -272,29 +346,32 @@ class Client {
   JobPool jobs_;
   SettingsMenu settings_menu_;
   Hud hud_;
+  std::unique_ptr<Venue> venue_;
+  ViewRequest view_;
   // One of these two is set while the client runs.
-  std::unique_ptr<Game> game_;
+  std::unique_ptr<Play> game_;
   std::unique_ptr<StartMenu> menu_;
 
   Screen screen_ = Screen::menu;
   FrameFigures figures_;
   std::string save_problem_;
   bool quit_on_leaving_ = false;
+  bool was_asked_to_join_ = false;  // On the command line, so that failing to is an error.
   bool announced_ready_ = false;
   bool finished_ = false;
 };
 
 }  // namespace
 
-void run_client(PlayRequest request) {
-  Client client(request.view, request.workers);
+void run_client(const App& app, PlayRequest request) {
+  Client client(app, request.view, request.workers);
   if (request.on_open) request.on_open();
   if (request.new_planet) {
-    const std::filesystem::path path = create_user_world("", *request.new_planet);
+    const std::filesystem::path path = create_user_world(Rules::of(app).name, "", *request.new_planet);
     fmt::print(stderr, "saving to {}\n", printable(path.string()));
-    request.world = std::make_unique<OpenWorld>(path, Access::write);
+    request.world = World::open(path, Access::write, app.planet.landscape);
   }
-  if (request.world) client.start(std::move(request.world), request.view);
+  if (!request.empty()) client.accept(std::move(request));
   client.run();
 }
 

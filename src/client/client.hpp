@@ -1,21 +1,25 @@
 #pragma once
 
-#include "client/view_request.hpp"
-#include "world/open_world.hpp"
+#include <terrella/client/app.hpp>
+
+#include "client/venue.hpp"
+#include "engine/server_program.hpp"
 
 namespace terrella {
 
-/// With neither a world nor a new planet, the client starts in its menu.
-struct PlayRequest {
-  ViewRequest view;
+/// With no world, no new planet and no server to join, the client starts in its menu.
+struct PlayRequest : Invitation {
   int workers = 1;
-  std::unique_ptr<OpenWorld> world;
   std::optional<Planet> new_planet;  ///< To be saved among the user's own worlds.
   std::function<void()> on_open;     ///< Called, if set, once the window is open.
 };
 
+ViewRequest view_in(const Arguments& arguments);
+/// What `view_options` and `multiplayer_options` ask for. The world is the caller's to add.
+PlayRequest play_request_in(const Arguments& arguments);
+
 /// Opens the window and runs until it is closed or the process is asked to end, then saves. Prints "ready" once the
-/// player can move.
-void run_client(PlayRequest request);
+/// player can move. Throws an Error if the request's server cannot be joined.
+void run_client(const App& app, PlayRequest request);
 
 }  // namespace terrella

@@ -148,6 +148,17 @@ void title(const char* words) {
   ImGui::Spacing();
 }
 
+void bar(double share, const std::string& label, ImU32 colour) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size = {menu_width() * 0.7F, ImGui::GetFontSize() * 1.4F};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(0, 0, 0, 120), 4);
+  if (share > 0)
+    list.AddRectFilled(corner, {corner.x + size.x * float(std::min(share, 1.0)), corner.y + size.y}, colour, 4);
+  list.AddText({corner.x + 6, corner.y + size.y * 0.14F}, IM_COL32_WHITE, label.c_str());
+  ImGui::Dummy(size);
+}
+
 float menu_width() { return ImGui::GetFontSize() * 20; }
 bool button(const char* label) { return ImGui::Button(label, {menu_width(), ImGui::GetFontSize() * 2}); }
 

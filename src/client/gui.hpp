@@ -46,6 +46,8 @@ class Panel {
 /// Shows any text as it is: none of it is taken for a format or a label's id.
 void text(const std::string& words, ImU32 colour = IM_COL32_WHITE, float wrap_at = -1);
 void title(const char* words);
+/// Filled by a share from 0 to 1.
+void bar(double share, const std::string& label, ImU32 colour);
 /// As wide as a menu.
 bool button(const char* label);
 float menu_width();

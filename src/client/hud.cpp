@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/gui.hpp"
+#include "client/presentation.hpp"
 #include "core/text.hpp"
 
 namespace terrella {
@@ -23,7 +24,8 @@ void draw_crosshair() {
   }
 }
 
-void draw_position(OpenWorld& world, const Game::Status& status) {
+void draw_position(Play& game, const Play::Status& status) {
+  OpenWorld& world = game.world();
   constexpr std::array compass = {"N", "NE", "E", "SE", "S", "SW", "W", "NW", "N"};
   const auto [latitude, longitude] = lat_lon_of(status.position);
   const int digits = world.kind().planet().radius > 50'000 ? 5 : 3;
@@ -34,14 +36,16 @@ void draw_position(OpenWorld& world, const Game::Status& status) {
   gui::text(fmt::format("{:02}:{:02}  facing {}  {}", int(status.hour), int(status.hour * 60) % 60,
                         compass.at(std::size_t(std::lround(status.heading / 45))), status.mode),
             gui::dim);
-  if (world.store() == nullptr) gui::text("This planet is not saved", gui::dim);
+  if (world.store() == nullptr && !game.session().round_trip()) gui::text("This planet is not saved", gui::dim);
   if (const std::string problem = world.save_status().problem; !problem.empty()) {
     gui::text("Cannot save. Your edits are kept, and will be saved as soon as possible.\n" + printable(problem),
               gui::alarm, gui::menu_width());
   }
 }
 
-void draw_tools(const Game::Status& status) {
+void draw_tools(Play& game, const Play::Status& status) {
+  const Palette& palette = game.world().terrain().palette();
+  const std::vector<Material>& hotbar = game.hotbar();
   const Toolbox& toolbox = status.toolbox;
   const gui::Panel panel("tools", {0.5F, 1}, false);
   for (const Tool tool : {Tool::build, Tool::paint, Tool::smooth, Tool::flatten}) {
@@ -49,10 +53,11 @@ void draw_tools(const Game::Status& status) {
     gui::text(std::string(name_of(tool)), tool == toolbox.tool ? gui::accent : IM_COL32(150, 160, 175, 255));
     ImGui::SameLine();
   }
-  const std::string brush = status.dwelling || toolbox.radius == 0
-                                ? "one block"
-                                : fmt::format("{} {}", name_of(toolbox.shape), length_text(toolbox.radius));
-  gui::text(fmt::format("{}{}, {}", status.dwelling ? "" : " |  ", Palette()[toolbox.material].name, brush));
+  const std::string brush =
+      status.dwelling || toolbox.radius == 0
+          ? "one block"
+          : fmt::format("{} {}", game.session().state().rules().shape_name(toolbox.shape), length_text(toolbox.radius));
+  gui::text(fmt::format("{}{}, {}", status.dwelling ? "" : " |  ", palette[toolbox.material].name, brush));
 
   const float slot = ImGui::GetFontSize() * 2.8F;
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -60,7 +65,7 @@ void draw_tools(const Game::Status& status) {
     if (i > 0) ImGui::SameLine(0, 2);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 middle = {corner.x + slot / 2, corner.y + slot / 2};
-    const auto [red, green, blue] = Palette()[hotbar[i]].colour;
+    const auto [red, green, blue] = palette[hotbar[i]].colour;
     list.AddNgonFilled(middle, slot * 0.42F, IM_COL32(red, green, blue, 255), 6);
     if (hotbar[i] == toolbox.material) list.AddNgon(middle, slot * 0.47F, gui::accent, 6, 3);
     const std::string number = std::to_string(i + 1);
@@ -71,7 +76,8 @@ void draw_tools(const Game::Status& status) {
   }
 }
 
-void draw_help(const Settings& settings, const Game::Status& status, bool has_cells) {
+void draw_help(const Settings& settings, Play& game, const Play::Status& status, bool has_tools) {
+  const Abilities& may = status.may;
   const gui::Panel panel("help", {1, 0}, false);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 1});
   const auto line = [](const std::string& keys, const std::string& does) {
@@ -79,24 +85,39 @@ void draw_help(const Settings& settings, const Game::Status& status, bool has_ce
     ImGui::SameLine(ImGui::GetFontSize() * 6.5F);
     gui::text(does, gui::dim);
   };
-  const auto key = [&settings](Action action) { return SDL_GetKeyName(SDL_GetKeyFromScancode(settings.key(action))); };
-  const auto bound = [&](std::initializer_list<Action> list) {
-    for (const Action action : list) line(key(action), actions[std::size_t(action)].label);
+  const auto key = [&settings](Control control) {
+    return SDL_GetKeyName(SDL_GetKeyFromScancode(settings.key(control)));
+  };
+  const auto bound = [&](std::initializer_list<Control> list) {
+    for (const Control control : list) {
+      if (settings.key(control) != SDL_SCANCODE_UNKNOWN)
+        line(key(control), settings.controls[std::size_t(control)].label);
+    }
   };
   std::string moves;
-  for (const Action action : {Action::forward, Action::left, Action::back, Action::right})
-    moves += std::string(key(action)) + " ";
+  for (const Control control : {Control::forward, Control::left, Control::back, Control::right})
+    moves += std::string(key(control)) + " ";
   line(moves, status.dwelling ? "Step, turn" : "Move");
-  line("Left click", "Dig");
-  line("Right click", status.dwelling ? "Place" : "Use the tool");
-  line("1 to 9", "Material");
-  if (!status.dwelling) {
-    line("Wheel", "Brush size");
-    bound({Action::tool, Action::shape, Action::jump, Action::descend, Action::sprint, Action::fly});
+  for (std::size_t i = built_in_controls; i < settings.controls.size(); ++i) bound({Control(i)});
+  if (may.edit) {
+    line("Left click", "Dig");
+    line("Right click", status.dwelling ? "Place" : has_tools ? "Use the tool" : "Build");
   }
-  if (has_cells) line(key(Action::cells), status.dwelling ? "Walk freely" : "Cell by cell");
-  line("Ctrl+Z, Y", "Undo, redo");
-  bound({Action::lamp, Action::later, Action::help, Action::screenshot, Action::figures});
+  if (has_tools) line(fmt::format("1 to {}", game.hotbar().size()), "Material");
+  if (!status.dwelling) {
+    if (has_tools) {
+      line("Wheel", "Brush size");
+      bound({Control::tool, Control::shape});
+    }
+    bound({Control::jump, Control::sprint});
+    if (may.fly) bound({Control::fly, Control::descend});
+  }
+  if (may.switch_mode && game.world().kind().has_blocks())
+    line(key(Control::cells), status.dwelling ? "Walk freely" : "Cell by cell");
+  if (may.undo) line("Ctrl+Z, Y", "Undo, redo");
+  if (may.change_time) bound({Control::later});
+  if (game.session().round_trip()) bound({Control::chat, Control::players});
+  bound({Control::lamp, Control::help, Control::screenshot, Control::figures});
   line("Esc", "Menu");
   ImGui::PopStyleVar();
 }
@@ -109,13 +130,17 @@ void Hud::announce(std::string notice) {
   since_notice_ = {};
 }
 
-void Hud::draw(Game& game, const Settings& settings, const FrameFigures& figures) {
-  const Game::Status status = game.status();
+void Hud::draw(Play& game, const Camera& camera, bool is_typing, const FrameFigures& figures) {
+  const Play::Status status = game.status();
   frame_milliseconds_[frames_++ % frame_milliseconds_.size()] = float(figures.frame_seconds * 1000);
   if (!status.dwelling) draw_crosshair();
-  draw_position(game.world(), status);
-  draw_tools(status);
-  if (help_) draw_help(settings, status, game.world().kind().has_blocks());
+  draw_name_tags(game.tags(), camera);
+  if (app_.shows.position || !game.world().save_status().problem.empty()) draw_position(game, status);
+  if (app_.shows.tools) draw_tools(game, status);
+  if (help_) draw_help(settings_, game, status, app_.shows.tools);
+  Presentation::of(app_).draw_panels(game.session().simulation());
+  chat_.draw(game.session(), is_typing);
+  if (game.holds(Control::players)) draw_player_list(game.session());
   if (figures_) draw_figures(game, figures);
   if (!notice_.empty() && since_notice_.seconds() < 3) {
     const gui::Panel panel("notice", {0.5F, 0.8F}, false);
@@ -123,7 +148,7 @@ void Hud::draw(Game& game, const Settings& settings, const FrameFigures& figures
   }
 }
 
-void Hud::draw_figures(Game& game, const FrameFigures& figures) {
+void Hud::draw_figures(Play& game, const FrameFigures& figures) {
   const gui::Panel panel("figures", {0, 0.4F}, false);
   Terrain& terrain = game.world().terrain();
   const MeshScheduler::Statistics meshes = game.meshes().statistics();

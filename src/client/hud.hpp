@@ -3,8 +3,9 @@
 #include <array>
 #include <string>
 
-#include "client/game.hpp"
+#include "client/company.hpp"
 #include "core/stopwatch.hpp"
+#include "render/renderer.hpp"
 
 namespace terrella {
 
@@ -19,20 +20,27 @@ struct FrameFigures {
   const char* device = "";
 };
 
-/// What is drawn over the game: crosshair, position, tools, materials, controls and figures.
+/// What is drawn over the game: crosshair, position, tools, materials, controls, chat and figures.
 class Hud {
  public:
+  /// Both must outlive it.
+  Hud(const App& app, const Settings& settings) : app_(app), settings_(settings), help_(app.shows.help) {}
+
   void toggle_help() { help_ = !help_; }
   void toggle_figures() { figures_ = !figures_; }
   /// Shows a line for a few seconds.
   void announce(std::string notice);
 
-  void draw(Game& game, const Settings& settings, const FrameFigures& figures);
+  ChatBox& chat() { return chat_; }
+  void draw(Play& game, const Camera& camera, bool is_typing, const FrameFigures& figures);
 
  private:
-  void draw_figures(Game& game, const FrameFigures& figures);
+  void draw_figures(Play& game, const FrameFigures& figures);
 
-  bool help_ = true;
+  const App& app_;
+  const Settings& settings_;
+  ChatBox chat_;
+  bool help_;
   bool figures_ = false;
   std::string notice_;
   Stopwatch since_notice_;

@@ -1,5 +1,9 @@
 #include "client/models.hpp"
 
+#include <glm/mat3x3.hpp>
+
+#include "game/rules.hpp"
+
 namespace terrella {
 namespace {
 
@@ -8,47 +12,66 @@ void add_quad(Scene& scene, const std::array<ModelVertex, 4>& corners) {
   for (const std::size_t i : {0U, 1U, 2U, 0U, 2U, 3U}) scene.models.push_back(corners[i]);
 }
 
-// `size` and `centre` are along the axes' east, north and up.
-void add_ellipsoid(Scene& scene, const Vec3& origin, const LocalFrame& axes, const Vec3& centre, const Vec3& size,
-                   const glm::vec4& colour) {
-  constexpr int rings = 8;
-  const auto to_world = [&axes](const Vec3& local) {
-    return axes.east * local.x + axes.north * local.y + axes.up * local.z;
-  };
-  const auto corner = [&](int around, int ring) {
-    const Vec3 globe = direction_of({180.0 * ring / rings - 90, 180.0 * around / rings});
-    const Vec3 unit(globe.z, globe.x, globe.y);
-    return ModelVertex{origin - scene.camera.position + to_world(centre + unit * size),
-                       glm::normalize(to_world(unit / size)), colour};
-  };
-  for (int ring = 0; ring < rings; ++ring) {
-    for (int i = 0; i < 2 * rings; ++i)
-      add_quad(scene, {corner(i, ring), corner(i + 1, ring), corner(i + 1, ring + 1), corner(i, ring + 1)});
+glm::vec4 colour_of(const Paint& paint) {
+  const glm::vec3 encoded = glm::vec3(paint.colour[0], paint.colour[1], paint.colour[2]) / 255.0F;
+  // Within a few percent of sRGB's curve.
+  const glm::vec3 linear = encoded * encoded * (0.72F + 0.28F * encoded);
+  return paint.glow > 0 ? glm::vec4(linear * paint.glow, 1) : glm::vec4(linear, 0);
+}
+
+// `centre` and `size` are along the pose's right, forward and up. Without a paint, the mesh keeps its own.
+void add_mesh(Scene& scene, const ModelMesh& mesh, const Pose& pose, const Vec3& centre, const Vec3& size,
+              const Paint* paint) {
+  const glm::mat3 axes(pose.right(), pose.forward, pose.up());
+  const glm::vec3 origin = glm::vec3(pose.position - scene.camera.position) + axes * glm::vec3(centre);
+  const glm::vec3 scale = size;
+  for (const auto& [position, normal, own] : mesh.vertices) {
+    scene.models.push_back(
+        {origin + axes * (position * scale), axes * (normal / scale), colour_of(paint != nullptr ? *paint : own)});
   }
 }
 
 }  // namespace
 
-void add_explorer(Scene& scene, const Pose& pose, double stride) {
-  const double scale = scene.kind->cell_size();
-  const LocalFrame axes = {pose.right() * scale, pose.forward * scale, pose.up() * scale};
-  const auto part = [&](const Vec3& centre, const Vec3& size, const glm::vec4& colour) {
-    add_ellipsoid(scene, pose.position, axes, centre, size, colour);
+void add_explorer(Scene& scene, const Pose& pose, double height, double stride, std::string_view name) {
+  static const ModelMesh ball = ModelMesh().add_ellipsoid(Vec3(0), Vec3(1), {});
+  const Vec3 offset = pose.position - scene.camera.position;
+  if (glm::dot(offset, scene.camera.ahead) < -height) return;
+  const auto part = [&](const Vec3& centre, const Vec3& size, const Paint& paint) {
+    add_mesh(scene, ball, pose, centre * height, size * height, &paint);
   };
-  const glm::vec4 suit = {0.8, 0.2, 0.03, 0};
-  const glm::vec4 white = {0.75, 0.75, 0.72, 0};
-  const glm::vec4 dark = {0.03, 0.04, 0.06, 0};
-  part({0, 0, 0.38}, {0.19, 0.16, 0.24}, suit);
-  part({0, 0.01, 0.72}, {0.2, 0.2, 0.19}, white);
-  part({0, 0.1, 0.72}, {0.15, 0.13, 0.11}, dark);
-  part({0, -0.18, 0.42}, {0.14, 0.1, 0.17}, white);
-  part({0.09, -0.2, 0.72}, {0.012, 0.012, 0.18}, dark);
-  part({0.09, -0.2, 0.91}, {0.035, 0.035, 0.035}, {0.3, 1.6, 2.0, 1});
+  constexpr std::array<Paint, 8> suits = {{{{232, 120, 48}},
+                                           {{60, 130, 230}},
+                                           {{220, 60, 70}},
+                                           {{240, 200, 60}},
+                                           {{150, 90, 220}},
+                                           {{40, 190, 180}},
+                                           {{235, 120, 180}},
+                                           {{130, 200, 70}}}};
+  std::uint64_t hash = 0;
+  for (const char letter : name) hash = mix(hash, std::uint8_t(letter));
+  const Paint& suit = suits[hash % suits.size()];
+  const Paint white = {{224, 224, 220}};
+  const Paint dark = {{48, 56, 68}};
+  part({0, 0, 0.4}, {0.19, 0.16, 0.28}, suit);
+  part({0, 0.01, 0.78}, {0.2, 0.2, 0.19}, white);
+  if (glm::length(offset) > 50 * height) return;
+  part({0, 0.1, 0.78}, {0.15, 0.13, 0.11}, dark);
+  part({0, -0.18, 0.46}, {0.14, 0.1, 0.17}, white);
+  part({0.09, -0.2, 0.78}, {0.012, 0.012, 0.18}, dark);
+  part({0.09, -0.2, 0.97}, {0.035, 0.035, 0.035}, {{105, 230, 255}, 2});
   for (const double side : {-1.0, 1.0}) {
     const double swing = side * 0.11 * std::sin(stride);
     part({side * 0.1, 0.02 + swing, 0.08}, {0.08, 0.11, 0.09}, dark);
-    part({side * 0.23, -swing, 0.38}, {0.06, 0.07, 0.14}, suit);
+    part({side * 0.23, -swing, 0.42}, {0.06, 0.07, 0.14}, suit);
   }
+}
+
+void add_model(Scene& scene, const Rules& rules, Model model, const Pose& pose, double scale) {
+  if (!(scale > 0)) return;
+  if (model == Model::explorer) add_explorer(scene, pose, Walker::height * scale, 0, "");
+  if (const std::size_t own = std::size_t(model) - Rules::first_own_model; own < rules.models.size())
+    add_mesh(scene, rules.models[own], pose, Vec3(0), Vec3(scale), nullptr);
 }
 
 void add_block_outline(Scene& scene, const Cell& cell) {

@@ -2,6 +2,7 @@
 
 #include <SDL_keyboard.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,10 +10,17 @@
 
 #include "core/files.hpp"
 #include "formats/toml_file.hpp"
-#include "world/user_folders.hpp"
+#include "game/rules.hpp"
 
 namespace terrella {
 namespace {
+
+// An empty name is no key.
+SDL_Scancode key_named(const std::string& where, const std::string& name) {
+  const SDL_Scancode key = SDL_GetScancodeFromName(name.c_str());
+  if (key != SDL_SCANCODE_UNKNOWN || name.empty()) return key;
+  throw UsageError(fmt::format("{}: '{}' is not a key; use a name such as W, Space, Up or Left Shift", where, name));
+}
 
 void set_other(Settings& settings, std::string_view name, const TomlEntry& entry) {
   const auto number = [&entry](double low, double high) {
@@ -20,7 +28,9 @@ void set_other(Settings& settings, std::string_view name, const TomlEntry& entry
     require_range(entry.where, value, low, high);
     return value;
   };
-  if (name == "sensitivity") {
+  if (name == "name" || name == "server") {
+    (name == "name" ? settings.name : settings.server) = entry.value;
+  } else if (name == "sensitivity") {
     settings.sensitivity = number(Settings::min_sensitivity, Settings::max_sensitivity);
   } else if (name == "field_of_view") {
     settings.field_of_view = number(Settings::min_field_of_view, Settings::max_field_of_view);
@@ -38,36 +48,74 @@ void set_other(Settings& settings, std::string_view name, const TomlEntry& entry
 
 }  // namespace
 
-Settings::Settings() { std::ranges::transform(actions, keys.begin(), &ActionInfo::default_key); }
-
-void Settings::bind(Action action, SDL_Scancode to) {
-  std::ranges::replace(keys, to, key(action));
-  keys[std::size_t(action)] = to;
+Settings::Settings(const Rules* rules)
+    : controls({
+          {"forward", "Forward", SDL_SCANCODE_W},
+          {"back", "Back", SDL_SCANCODE_S},
+          {"left", "Left", SDL_SCANCODE_A},
+          {"right", "Right", SDL_SCANCODE_D},
+          {"jump", "Jump, rise", SDL_SCANCODE_SPACE},
+          {"descend", "Sink", SDL_SCANCODE_Q},
+          {"sprint", "Sprint", SDL_SCANCODE_LSHIFT},
+          {"fly", "Fly", SDL_SCANCODE_F},
+          {"cells", "Cell by cell", SDL_SCANCODE_C},
+          {"tool", "Next tool", SDL_SCANCODE_T},
+          {"shape", "Next shape", SDL_SCANCODE_B},
+          {"lamp", "Lamp", SDL_SCANCODE_L},
+          {"later", "Three hours later", SDL_SCANCODE_N},
+          {"chat", "Chat", SDL_SCANCODE_RETURN},
+          {"players", "Players", SDL_SCANCODE_TAB},
+          {"help", "Hide controls", SDL_SCANCODE_F1},
+          {"screenshot", "Screenshot", SDL_SCANCODE_F2},
+          {"figures", "Figures", SDL_SCANCODE_F3},
+          {"fullscreen", "Full screen", SDL_SCANCODE_F11},
+      }) {
+  for (std::size_t i = 0; rules != nullptr && i < rules->actions.size(); ++i) {
+    const auto& [action, how] = rules->actions[i];
+    const SDL_Scancode scancode = key_named(fmt::format("the action '{}'", action), how.default_key);
+    for (ControlInfo& other : controls) {
+      if (other.default_key == scancode) other.default_key = SDL_SCANCODE_UNKNOWN;
+    }
+    // The prefix keeps it apart from every built-in setting, now and later.
+    controls.push_back({"game_" + absl::StrReplaceAll(action, {{"-", "_"}}), how.label, scancode});
+  }
+  reset();
 }
 
-Settings Settings::load(const std::filesystem::path& path) {
-  Settings settings;
+void Settings::reset() {
+  keys.resize(controls.size());
+  std::ranges::transform(controls, keys.begin(), &ControlInfo::default_key);
+  sensitivity = 1;
+  invert_y = false;
+  field_of_view = default_field_of_view;
+  quality.reset();
+  resolution.reset();
+}
+
+void Settings::bind(Control control, SDL_Scancode to) {
+  if (to != SDL_SCANCODE_UNKNOWN) std::ranges::replace(keys, to, key(control));
+  keys[std::size_t(control)] = to;
+}
+
+Settings Settings::load(const std::filesystem::path& path, const Rules* rules) {
+  Settings settings(rules);
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return settings;
-  std::vector<std::string_view> names(actions.size());
-  std::ranges::transform(actions, names.begin(), &ActionInfo::name);
-  names.insert(names.end(), {"sensitivity", "invert_y", "field_of_view", "quality", "resolution"});
-  constexpr std::array<std::string_view, 3> tables = {"video", "mouse", "keys"};
+  std::vector<std::string_view> names(settings.controls.size());
+  std::ranges::transform(settings.controls, names.begin(), &ControlInfo::name);
+  names.insert(names.end(), {"sensitivity", "invert_y", "field_of_view", "quality", "resolution", "name", "server"});
+  constexpr std::array<std::string_view, 4> tables = {"video", "mouse", "keys", "network"};
 
   std::vector<SDL_Scancode> taken;
   for (const TomlEntry& entry : read_toml(path, names, tables)) {
-    if (entry.key >= actions.size()) {
+    if (entry.key >= settings.controls.size()) {
       set_other(settings, names[entry.key], entry);
       continue;
     }
-    const SDL_Scancode key = SDL_GetScancodeFromName(entry.value.c_str());
-    if (key == SDL_SCANCODE_UNKNOWN) {
-      throw UsageError(fmt::format("{}: '{}' is not a key; use a name such as W, Space, Up or Left Shift", entry.where,
-                                   entry.value));
-    }
-    if (std::ranges::count(taken, key) != 0)
+    const SDL_Scancode key = key_named(entry.where, entry.value);
+    if (key != SDL_SCANCODE_UNKNOWN && std::ranges::count(taken, key) != 0)
       throw UsageError(fmt::format("{}: '{}' already does something else", entry.where, entry.value));
     taken.push_back(key);
-    settings.bind(Action(entry.key), key);
+    settings.bind(Control(entry.key), key);
   }
   return settings;
 }
@@ -81,8 +129,9 @@ void Settings::save(const std::filesystem::path& path) const {
       "invert_y = {}\n\n[keys]\n",
       toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"),
       resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
-  for (std::size_t i = 0; i < actions.size(); ++i)
-    file.write(fmt::format("{} = {}\n", actions[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
+  for (std::size_t i = 0; i < controls.size(); ++i)
+    file.write(fmt::format("{} = {}\n", controls[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
+  file.write(fmt::format("\n[network]\nname = {}\nserver = {}\n", toml_string(name), toml_string(server)));
   file.commit();
 }
 

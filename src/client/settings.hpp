@@ -2,16 +2,19 @@
 
 #include <SDL_scancode.h>
 
-#include <array>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "render/quality.hpp"
 
 namespace terrella {
 
-/// What a key can be bound to.
-enum class Action : std::uint8_t {
+struct Rules;
+
+/// What a key can be bound to. A game's own actions follow these.
+enum class Control : std::uint8_t {
   forward,
   back,
   left,
@@ -25,37 +28,22 @@ enum class Action : std::uint8_t {
   shape,
   lamp,
   later,
+  chat,
+  players,
   help,
   screenshot,
   figures,
   fullscreen,
 };
 
-struct ActionInfo {
-  std::string_view name;
-  const char* label;
-  SDL_Scancode default_key;
-};
+inline constexpr std::size_t built_in_controls = std::size_t(Control::fullscreen) + 1;
 
-/// Indexed by Action.
-inline constexpr std::array actions = {
-    ActionInfo{"forward", "Forward", SDL_SCANCODE_W},
-    ActionInfo{"back", "Back", SDL_SCANCODE_S},
-    ActionInfo{"left", "Left", SDL_SCANCODE_A},
-    ActionInfo{"right", "Right", SDL_SCANCODE_D},
-    ActionInfo{"jump", "Jump, rise", SDL_SCANCODE_SPACE},
-    ActionInfo{"descend", "Sink", SDL_SCANCODE_Q},
-    ActionInfo{"sprint", "Sprint", SDL_SCANCODE_LSHIFT},
-    ActionInfo{"fly", "Fly", SDL_SCANCODE_F},
-    ActionInfo{"cells", "Cell by cell", SDL_SCANCODE_C},
-    ActionInfo{"tool", "Next tool", SDL_SCANCODE_T},
-    ActionInfo{"shape", "Next shape", SDL_SCANCODE_B},
-    ActionInfo{"lamp", "Lamp", SDL_SCANCODE_L},
-    ActionInfo{"later", "Three hours later", SDL_SCANCODE_N},
-    ActionInfo{"help", "Hide controls", SDL_SCANCODE_F1},
-    ActionInfo{"screenshot", "Screenshot", SDL_SCANCODE_F2},
-    ActionInfo{"figures", "Figures", SDL_SCANCODE_F3},
-    ActionInfo{"fullscreen", "Full screen", SDL_SCANCODE_F11},
+struct ControlInfo {
+  std::string name;
+  std::string label;
+  SDL_Scancode default_key;
+
+  bool operator==(const ControlInfo&) const = default;
 };
 
 /// A player's preferences.
@@ -64,23 +52,32 @@ struct Settings {
   static constexpr double max_sensitivity = 5;
   static constexpr double min_resolution = 0.25;
   static constexpr double min_field_of_view = 40;
+  static constexpr double default_field_of_view = 65;
   static constexpr double max_field_of_view = 110;
 
-  Settings();
+  /// The defaults, with a game's actions if it is given. Its keys take the place of any built-in ones.
+  explicit Settings(const Rules* rules = nullptr);
   /// The defaults if the file is missing. Throws an Error that names the line for one that is wrong.
-  static Settings load(const std::filesystem::path& path);
+  static Settings load(const std::filesystem::path& path, const Rules* rules = nullptr);
+  /// Puts back the default keys, picture and mouse.
+  void reset();
   void save(const std::filesystem::path& path) const;
 
-  SDL_Scancode key(Action action) const { return keys[std::size_t(action)]; }
-  /// An action that had this key gets the old key of this one, so that none is left without.
-  void bind(Action action, SDL_Scancode to);
+  SDL_Scancode key(Control control) const { return keys[std::size_t(control)]; }
+  /// A control that had this key gets the old key of this one, so that none is left without.
+  void bind(Control control, SDL_Scancode to);
 
   bool operator==(const Settings&) const = default;
 
-  std::array<SDL_Scancode, actions.size()> keys{};
+  // These two are indexed by Control. A key is unknown if nothing is bound.
+  std::vector<ControlInfo> controls;
+  std::vector<SDL_Scancode> keys;
+  // Last used to join or host.
+  std::string name;
+  std::string server;
   double sensitivity = 1;
   bool invert_y = false;
-  double field_of_view = 65;  ///< From top to bottom, in degrees.
+  double field_of_view = default_field_of_view;  ///< From top to bottom, in degrees.
   // If empty, these two suit the device.
   std::optional<Quality> quality;
   std::optional<double> resolution;  ///< The scene's pixels for each of the window's, along a side.

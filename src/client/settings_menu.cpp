@@ -38,20 +38,20 @@ bool SettingsMenu::draw() {
   ImGui::Separator();
 
   const float em = ImGui::GetFontSize();
-  for (std::size_t i = 0; i < actions.size(); ++i) {
+  for (std::size_t i = 0; i < settings_.controls.size(); ++i) {
     if (i % 2 == 1) ImGui::SameLine(em * 17);
     ImGui::PushID(int(i));
     const char* key =
-        rebinding_ == Action(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
-    if (ImGui::Button(key, {em * 7, 0})) rebinding_ = Action(i);
+        rebinding_ == Control(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
+    if (ImGui::Button(key, {em * 7, 0})) rebinding_ = Control(i);
     ImGui::PopID();
     ImGui::SameLine();
-    gui::text(actions[i].label, gui::dim);
+    gui::text(settings_.controls[i].label, gui::dim);
   }
   ImGui::Separator();
   const bool done = gui::button("Done");
   ImGui::SameLine();
-  if (ImGui::Button("Defaults", {em * 8, em * 2})) settings_ = {};
+  if (ImGui::Button("Defaults", {em * 8, em * 2})) settings_.reset();
   if (done) rebinding_.reset();
   return done;
 }

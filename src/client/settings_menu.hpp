@@ -18,7 +18,7 @@ class SettingsMenu {
 
  private:
   Settings& settings_;
-  std::optional<Action> rebinding_;
+  std::optional<Control> rebinding_;
 };
 
 }  // namespace terrella

@@ -4,6 +4,7 @@
 
 #include "client/cameras.hpp"
 #include "client/gui.hpp"
+#include "client/presentation.hpp"
 #include "core/text.hpp"
 #include "world/place.hpp"
 #include "world/planet_config.hpp"
@@ -31,12 +32,19 @@ bool selectable_text(int id, const std::string& words, bool selected) {
 
 }  // namespace
 
-StartMenu::StartMenu(JobPool& jobs, MeshDevice& device) : jobs_(jobs), device_(device), worlds_(list_worlds()) {
-  draft_.seed = random_seed();
+StartMenu::StartMenu(const App& app, Settings& settings, JobPool& jobs, MeshDevice& device)
+    : app_(app), network_(settings), jobs_(jobs), device_(device), draft_(app.planet) {
+  if (app.shows.worlds) {
+    worlds_ = list_worlds(Rules::of(app).name);
+    draft_.seed = random_seed();
+  }
   back();
 }
 
 void StartMenu::preview(std::unique_ptr<OpenWorld> world) {
+  for (const auto& [number, material] : Rules::of(app_).palette.own()) {
+    if (!world->terrain().palette().has(number)) world->define_material(number, material);
+  }
   preview_ = std::make_unique<Preview>(std::move(world), jobs_, device_);
 }
 
@@ -45,7 +53,7 @@ void StartMenu::select(const std::filesystem::path& path) {
   path.string().copy(path_.data(), path_.size() - 1);
   problem_.clear();
   try {
-    preview(std::make_unique<OpenWorld>(path, Access::read));
+    preview(std::make_unique<OpenWorld>(path, Access::read, app_.planet.landscape));
   } catch (const Error& failure) {
     problem_ = failure.what();
     preview(std::make_unique<OpenWorld>(draft_));
@@ -64,27 +72,34 @@ void StartMenu::back() {
 
 StartMenu::Choice StartMenu::draw() {
   Choice choice;
-  constexpr std::array ids = {"start", "create", "open"};
+  constexpr std::array ids = {"start", "create", "open", "join", "host"};
   const gui::Panel panel(ids[std::size_t(page_)], {0.04F, 0.5F}, true);
+  constexpr std::array pages = {&StartMenu::draw_first, &StartMenu::draw_create, &StartMenu::draw_open,
+                                &StartMenu::draw_join, &StartMenu::draw_host};
   ImGui::PushItemWidth(gui::menu_width() * 0.76F);
-  page_ == Page::first ? draw_first(choice) : page_ == Page::create ? draw_create(choice) : draw_open(choice);
+  const Page drawn = page_;
+  (this->*pages[std::size_t(drawn)])(choice);
+  if (drawn != Page::first && gui::button("Back")) back();
   ImGui::PopItemWidth();
   if (!problem_.empty()) gui::text(printable(problem_), gui::alarm, gui::menu_width());
   return choice;
 }
 
 void StartMenu::draw_first(Choice& choice) {
-  gui::title("Terrella");
+  gui::title(printable(Presentation::of(app_).title).c_str());
   if (!worlds_.empty()) {
     gui::text(printable(worlds_.front().stem().string()), gui::dim, gui::menu_width());
-    if (gui::button("Continue")) choice.play = worlds_.front();
+    if (gui::button("Continue")) open(worlds_.front(), choice);
   }
-  if (gui::button("New world")) {
+  if (!app_.shows.worlds && gui::button("Play")) choice.play.world = World(draft_);
+  if (app_.shows.worlds && gui::button("New world")) {
     page_ = Page::create;
     problem_.clear();
     preview(std::make_unique<OpenWorld>(draft_));
   }
-  if (gui::button("Open a world")) page_ = Page::open;
+  if (app_.shows.worlds && gui::button("Open a world")) page_ = Page::open;
+  if (gui::button("Join a server")) show_join_page("");
+  if (gui::button(app_.shows.worlds ? "Host a world" : "Host a game")) page_ = Page::host;
   choice.settings = gui::button("Settings");
   choice.quit = gui::button("Quit");
 }
@@ -105,7 +120,7 @@ void StartMenu::draw_create(Choice& choice) {
   int size = int(std::ranges::find(radii, draft_.radius) - radii.begin());
   ImGui::Combo("Size", &size,
                "Asteroid, 53 m\0Small, 425 m\0Medium, 3.4 km\0Large, 54 km\0Moon, 1,741 km\0Earth, 6,371 km\0");
-  draft_.radius = radii.at(std::size_t(size));
+  if (std::size_t(size) < radii.size()) draft_.radius = radii[std::size_t(size)];
   ImGui::InputScalar("Seed", ImGuiDataType_U64, &draft_.seed);
   if (gui::button("Another seed")) draft_.seed = random_seed();
   if (draft_ != before) preview(std::make_unique<OpenWorld>(draft_));
@@ -113,19 +128,18 @@ void StartMenu::draw_create(Choice& choice) {
   ImGui::Separator();
   if (gui::button("Create and play")) {
     try {
-      choice.play = create_user_world(name_.data(), draft_);
+      open(create_user_world(Rules::of(app_).name, name_.data(), draft_), choice);
     } catch (const Error& failure) {
       problem_ = failure.what();
     }
   }
-  if (gui::button("Back")) back();
 }
 
-void StartMenu::draw_open(Choice& choice) {
-  gui::title("Open a world");
+void StartMenu::draw_worlds() {
   if (worlds_.empty()) {
     gui::text("You have no worlds yet.", gui::dim);
-  } else if (ImGui::BeginListBox("##worlds", {gui::menu_width(), ImGui::GetFontSize() * 11})) {
+  } else if (ImGui::BeginListBox("##worlds",
+                                 {gui::menu_width(), ImGui::GetFontSize() * (page_ == Page::host ? 5.0F : 11.0F)})) {
     for (std::size_t i = 0; i < worlds_.size(); ++i) {
       if (selectable_text(int(i), worlds_[i].stem().string(), worlds_[i] == path_.data())) select(worlds_[i]);
     }
@@ -135,8 +149,47 @@ void StartMenu::draw_open(Choice& choice) {
   ImGui::InputTextWithHint("File", "or the path of any world", path_.data(), path_.size());
   if (ImGui::IsItemDeactivatedAfterEdit() && path_[0] != 0) select(std::string(path_.data()));
   ImGui::Separator();
-  if (gui::button("Play")) choice.play = path_.data();
-  if (gui::button("Back")) back();
+}
+
+void StartMenu::open(const std::filesystem::path& path, Choice& choice) {
+  try {
+    if (path.empty()) throw Error("choose a world first");
+    choice.play.world = World::open(path, Access::write, app_.planet.landscape);
+  } catch (const Error& failure) {
+    problem_ = failure.what();
+  }
+}
+
+void StartMenu::draw_open(Choice& choice) {
+  gui::title("Open a world");
+  draw_worlds();
+  if (gui::button("Play")) open(path_.data(), choice);
+}
+
+void StartMenu::show_join_page(std::string changed_key) {
+  page_ = Page::join;
+  problem_.clear();
+  network_.offer_key(std::move(changed_key));
+}
+
+void StartMenu::draw_join(Choice& choice) {
+  gui::title("Join a server");
+  if (std::optional<JoinOptions> options = network_.draw_join()) choice.play.join = std::move(*options);
+}
+
+void StartMenu::draw_host(Choice& choice) {
+  gui::title("Host");
+  if (app_.shows.worlds) draw_worlds();
+  const auto chosen = network_.draw_host();
+  if (!chosen) return;
+  if (app_.shows.worlds) {
+    open(path_.data(), choice);
+  } else {
+    choice.play.world = World(draft_);
+  }
+  if (!choice.play.world) return;
+  choice.play.join = chosen->first;
+  choice.play.hosting = chosen->second;
 }
 
 Scene StartMenu::scene(double seconds, double aspect) {

@@ -1,34 +1,38 @@
 #pragma once
 
 #include <array>
+#include <terrella/client/app.hpp>
 
+#include "client/network_pages.hpp"
 #include "render/scene.hpp"
-#include "world/open_world.hpp"
 
 namespace terrella {
 
-/// The menu for continuing, opening or creating a world, in front of a turning preview of it.
+/// The menu for continuing, opening, creating, hosting or joining a world, in front of a turning preview.
 class StartMenu {
  public:
   struct Choice {
-    std::filesystem::path play;  ///< A world to open, if not empty.
+    Invitation play;
     bool settings = false;
     bool quit = false;
   };
 
-  StartMenu(JobPool& jobs, MeshDevice& device);
+  /// All of these must outlive it.
+  StartMenu(const App& app, Settings& settings, JobPool& jobs, MeshDevice& device);
 
   Choice draw();
   /// Goes back to the first page.
   void back();
   void show_problem(std::string problem) { problem_ = std::move(problem); }
+  /// Turns to the page for joining. `changed_key` is a server's new one, to offer to trust, if that was the problem.
+  void show_join_page(std::string changed_key);
 
   MeshScheduler& meshes() { return preview_->meshes; }
   /// `aspect` is the picture's width for its height.
   Scene scene(double seconds, double aspect);
 
  private:
-  enum class Page : std::uint8_t { first, create, open };
+  enum class Page : std::uint8_t { first, create, open, join, host };
 
   struct Preview {
     std::unique_ptr<OpenWorld> world;
@@ -40,9 +44,15 @@ class StartMenu {
   void draw_first(Choice& choice);
   void draw_create(Choice& choice);
   void draw_open(Choice& choice);
+  void draw_worlds();
+  void draw_join(Choice& choice);
+  void draw_host(Choice& choice);
+  void open(const std::filesystem::path& path, Choice& choice);
   void preview(std::unique_ptr<OpenWorld> world);
   void select(const std::filesystem::path& path);
 
+  const App& app_;
+  NetworkPages network_;
   JobPool& jobs_;
   MeshDevice& device_;
   Page page_ = Page::first;

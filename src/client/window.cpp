@@ -20,7 +20,7 @@ bool has_display() {
 
 }  // namespace
 
-Window::Window(int width, int height) {
+Window::Window(const std::string& title, int width, int height) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, [](int) { signalled = true; });
   if (!has_display()) {
@@ -28,7 +28,7 @@ Window::Window(int width, int height) {
     throw Error(
         "there is no display to open a window on; run this from a desktop, or use 'terrella render' for a picture");
   }
-  window_ = SDL_CreateWindow("Terrella", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+  window_ = SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                              SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE);
   if (window_ != nullptr) return;
   const std::string cause = SDL_GetError();

@@ -10,7 +10,7 @@ namespace terrella {
 class Window {
  public:
   /// Throws an Error that says what to do if there is no display or no Vulkan.
-  Window(int width, int height);
+  Window(const std::string& title, int width, int height);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();

@@ -59,6 +59,12 @@ bool is_database(const std::filesystem::path& path) {
          std::memcmp(start.data(), "SQLite format 3", start.size()) == 0;
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw Error(fmt::format("{}: cannot make the folder: {}", folder.string(), failure.message()));
+}
+
 std::string extension_of(const std::filesystem::path& path) { return absl::AsciiStrToLower(path.extension().string()); }
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit) {

@@ -34,6 +34,9 @@ class OutputFile {
 /// Whether a file starts as every SQLite database does.
 bool is_database(const std::filesystem::path& path);
 
+/// Makes a folder and its parents. Throws an Error that names it.
+void make_folder(const std::filesystem::path& folder);
+
 /// A file's extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

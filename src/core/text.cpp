@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <terrella/core/error.hpp>
@@ -48,10 +50,38 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 
 }  // namespace
 
+std::optional<char32_t> take_character(std::string_view& text) {
+  const auto lead = std::uint8_t(text[0]);
+  text.remove_prefix(1);
+  if (lead < 0x80) return lead;
+  const auto more = std::size_t(std::countl_one(lead) - 1);
+  if (more == 0 || more > std::min<std::size_t>(3, text.size())) return std::nullopt;
+  char32_t code = lead & (0x3fU >> more);
+  for (const char byte : text.substr(0, more)) {
+    if ((byte & 0xc0) != 0x80) return std::nullopt;
+    code = code << 6 | char32_t(byte & 0x3f);
+  }
+  constexpr std::array<char32_t, 4> least = {0, 0x80, 0x800, 0x10000};
+  if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) return std::nullopt;
+  text.remove_prefix(more);
+  return code;
+}
+
 std::string printable(std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(line, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, '?');
+  std::string line;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t code = take_character(text).value_or(0);
+    const bool unsafe = code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+                        (code >= 0x2066 && code <= 0x2069);
+    line += unsafe ? "?" : before.substr(0, before.size() - text.size());
+  }
   return line;
+}
+
+std::string_view clipped(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return text.substr(0, bytes);
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -63,6 +93,13 @@ std::optional<double> parse_number(std::string_view text) {
 double require_number(std::string_view what, std::string_view text) {
   if (const std::optional<double> value = parse_number(text)) return *value;
   throw UsageError(fmt::format("{}: '{}' is not a finite number such as 12 or 0.5", what, printable(text)));
+}
+
+int require_integer(std::string_view what, std::string_view text, int low, int high) {
+  const double value = require_number(what, text);
+  require_range(what, value, low, high);
+  if (value != std::floor(value)) throw UsageError(fmt::format("{} must be a whole number, not {}", what, value));
+  return int(value);
 }
 
 void require_range(std::string_view what, double value, double low, double high) {

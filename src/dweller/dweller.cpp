@@ -2,22 +2,76 @@
 
 namespace terrella {
 
+namespace {
+
+constexpr int step_ticks = 11;
+constexpr int turn_ticks = 12;
+constexpr int work_ticks = 15;
+constexpr int ticks_per_drop = 5;
+
+}  // namespace
+
 bool is_supported(CellSource& cells, const CellDweller& dweller) {
   return HexKind::material(cells, dweller.heading.column, dweller.layer - 1) != Material::air;
+}
+
+std::optional<int> entry_layer(CellSource& cells, Column column, int layer) {
+  for (const int entered : {layer, layer + 1}) {
+    if (HexKind::material(cells, column, entered) == Material::air) return entered;
+  }
+  return std::nullopt;
 }
 
 std::optional<CellDweller> try_step(const HexKind& kind, CellSource& cells, const CellDweller& dweller, bool backward) {
   if (!is_supported(cells, dweller)) return std::nullopt;
   CellDweller moved = dweller;
   moved.heading = backward ? kind.grid().step_back(dweller.heading) : kind.grid().step(dweller.heading);
-  for (; moved.layer <= dweller.layer + 1; ++moved.layer) {
-    if (HexKind::material(cells, moved.heading.column, moved.layer) == Material::air) return moved;
-  }
-  return std::nullopt;
+  const std::optional<int> layer = entry_layer(cells, moved.heading.column, dweller.layer);
+  if (!layer) return std::nullopt;
+  moved.layer = *layer;
+  return moved;
 }
 
 Cell cell_in_front(const HexKind& kind, const CellDweller& dweller) {
   return HexKind::cell(kind.grid().neighbours(dweller.heading.column)[dweller.heading.side], dweller.layer);
+}
+
+std::optional<Brush> work_of(const HexKind& kind, CellSource& cells, const CellDweller& dweller, const Input& input,
+                             Material material) {
+  if (dweller.busy > 1 || (!input.dig && !input.use)) return std::nullopt;
+  const Cell front = cell_in_front(kind, dweller);
+  const bool open = cells.voxel(front).material == Material::air;
+  if (!(open ? input.use : input.dig)) return std::nullopt;
+  return Brush{open ? Tool::build : Tool::dig, Shape::sphere, kind.centre(front), 0, material};
+}
+
+void move_dweller(const HexKind& kind, CellSource& cells, CellDweller& dweller, const Input& input, bool works) {
+  dweller.busy = works ? work_ticks : std::max(dweller.busy - 1, 0);
+  if (dweller.busy == 0 && input.right != 0) {
+    dweller.heading = kind.grid().turn(dweller.heading, input.right < 0 ? 1 : -1);
+    dweller.busy = turn_ticks;
+  } else if (dweller.busy == 0 && input.forward != 0) {
+    if (const std::optional<CellDweller> moved = try_step(kind, cells, dweller, input.forward < 0)) {
+      dweller = *moved;
+      dweller.busy = step_ticks;
+    }
+  }
+
+  while (HexKind::material(cells, dweller.heading.column, dweller.layer) != Material::air) ++dweller.layer;
+  if (is_supported(cells, dweller)) {
+    dweller.falling = 0;
+  } else if (++dweller.falling >= ticks_per_drop) {
+    dweller.falling = 0;
+    --dweller.layer;
+  }
+}
+
+void glide(const HexKind& kind, const CellDweller& dweller, Pose& pose) {
+  const Pose goal = pose_of(kind, dweller);
+  // Rising faster than it moves across makes a climb a hop, clear of the block's edge.
+  const double rise = glm::dot(goal.position - pose.position, goal.up());
+  pose.forward = glm::mix(pose.forward, goal.forward, 0.22);
+  pose.move_to(glm::mix(pose.position, goal.position, 0.2) + goal.up() * (std::max(rise, 0.0) * 0.3));
 }
 
 Pose pose_of(const HexKind& kind, const CellDweller& dweller) {

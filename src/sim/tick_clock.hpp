@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/components.hpp"
+#include <terrella/sim/components.hpp>
 
 namespace terrella {
 

@@ -54,7 +54,7 @@ std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walke
 }
 
 std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, const Walker& walker, Toolbox& toolbox,
-                                        const ToolInput& input) {
+                                        const Input& input) {
   if (!input.dig && !input.use) {
     toolbox.cooldown = 0;
     toolbox.stroking = false;

@@ -2,10 +2,17 @@
 
 #include <optional>
 
-#include "sim/components.hpp"
+#include <terrella/sim/components.hpp>
+#include "terrain/brush.hpp"
 #include "terrain/ray_cast.hpp"
 
 namespace terrella {
+
+/// A brush that an entity has asked for. Whoever owns the world decides, and applies it.
+struct BrushRequest {
+  Brush brush;
+  bool starts_stroke = true;  ///< False if it is undone along with the one before.
+};
 
 /// The brush that a tool would use on whatever a walker is looking at, if anything is in reach. A flying walker can
 /// also build in the open air.
@@ -14,7 +21,7 @@ std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walke
 /// One tick of a toolbox. While a button is held it asks for a block or brushful a few times a second, or, on smooth
 /// terrain, for a little of one every other tick.
 std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, const Walker& walker, Toolbox& toolbox,
-                                        const ToolInput& input);
+                                        const Input& input);
 
 /// The next larger or smaller brush radius, so many notches away.
 double resize_brush(const TerrainKind& kind, double radius, int notches);

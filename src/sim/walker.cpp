@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/body.hpp"
 #include "terrain/ray_cast.hpp"
 
 namespace terrella {
@@ -19,8 +20,6 @@ constexpr double furthest_flight = 1e8;
 constexpr double steepest = 0.574;
 // The share of a swimmer's height that is under water when afloat.
 constexpr double draught = 0.72;
-
-double gravity_on(const Landscape& landscape) { return landscape.planet().preset == Preset::moon ? 5 : 15; }
 
 // On blocks one walks up a whole block, unless they are huge.
 double step_height_on(const TerrainKind& kind) {
@@ -43,7 +42,7 @@ class Mover {
       : pose_(pose), walker_(walker), terrain_(terrain), sweeper_(terrain), up_(pose.up()), feet_(pose.position) {}
 
   // Returns where the feet end up.
-  Vec3 run(const WalkerInput& input) {
+  Vec3 run(const Input& input) {
     free_from_ground();
     const double submerged = depth_in_sea() / Walker::height;
     walker_.swimming = !walker_.flying && submerged > (walker_.grounded ? draught : 0.45);
@@ -76,14 +75,14 @@ class Mover {
     return landscape.is_sea(feet_) ? landscape.planet().radius - glm::length(feet_) : 0;
   }
 
-  Vec3 wish(const WalkerInput& input, const Vec3& ahead, bool vertical) const {
+  Vec3 wish(const Input& input, const Vec3& ahead, bool vertical) const {
     const Vec3 sum = ahead * input.forward + pose_.right() * input.right +
                      (vertical ? up_ * double(int(input.jump) - int(input.descend)) : Vec3(0));
     return sum / std::max(glm::length(sum), 1.0) * (input.sprint ? sprint_factor : 1);
   }
 
   // Speed grows with height, so that orbit is seconds away and a landing slows by itself.
-  void fly(const WalkerInput& input) {
+  void fly(const Input& input) {
     const Landscape& landscape = terrain_.kind().landscape();
     const double ground =
         !landscape.has_ground() ? 0 : std::max<double>(landscape.sample(up_).height, landscape.has_sea() ? 0 : -1e9);
@@ -93,14 +92,14 @@ class Mover {
     walker_.grounded = false;
   }
 
-  void swim(const WalkerInput& input, double submerged) {
+  void swim(const Input& input, double submerged) {
     const double lift = std::min(submerged / draught - 1, 0.12) * gravity_on(terrain_.kind().landscape());
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * swimming_speed, 4) +
                        up_ * (lift * tick_seconds);
     walker_.grounded = false;
   }
 
-  void walk(const WalkerInput& input) {
+  void walk(const Input& input) {
     const Vec3 level = approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * walking_speed,
                                 walker_.grounded ? 14 : 2);
     double rise = walker_.grounded ? (input.jump ? jump_speed : 0) : glm::dot(walker_.velocity, up_);
@@ -204,12 +203,12 @@ Capsule walker_capsule(const Vec3& feet) {
   return {feet + up * Walker::radius, up * (Walker::height - 2 * Walker::radius), Walker::radius};
 }
 
-void look(Pose& pose, Walker& walker, const WalkerInput& input) {
+void look(Pose& pose, Walker& walker, const Input& input) {
   if (input.turn != 0) pose.turn(input.turn);
   walker.pitch = std::clamp(walker.pitch + input.tilt, -Walker::max_pitch, Walker::max_pitch);
 }
 
-void move_walker(Pose& pose, Walker& walker, const WalkerInput& input, Terrain& terrain) {
+void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrain) {
   look(pose, walker, input);
   walker.step_lag = walker.step_lag > 1e-3 ? walker.step_lag * 0.82 : 0;
   if (input.toggle_flight) {

@@ -41,12 +41,8 @@ class Stamp {
         middle_(kind_.cell_at(brush.centre)),
         blocks_(kind_.has_blocks()),
         band_(blocks_ ? 0 : density_band * kind_.cell_size()),
-        reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten) {
-    const double corner = std::sqrt(brush.outline || brush.shape == Shape::box ? 3.0
-                                    : brush.shape == Shape::cylinder           ? 2.0
-                                                                               : 1.0);
-    reach_ = {brush.centre, brush.radius * corner + (blocks_ ? 2 * kind_.cell_size() : band_)};
-  }
+        reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten),
+        reach_(reach_of(brush, kind_)) {}
 
   Edit run() {
     Edit edit;
@@ -158,6 +154,13 @@ class Stamp {
 };
 
 }  // namespace
+
+Sphere reach_of(const Brush& brush, const TerrainKind& kind) {
+  const double corner = std::sqrt(brush.outline || brush.shape == Shape::box ? 3
+                                  : brush.shape == Shape::cylinder           ? 2
+                                                                             : 1);
+  return {brush.centre, brush.radius * corner + (kind.has_blocks() ? 2 : density_band) * kind.cell_size()};
+}
 
 void validate(const Brush& brush, const Terrain& terrain) {
   require_range("a brush's size", brush.radius, 0, Brush::max_radius * terrain.kind().cell_size());

@@ -9,6 +9,10 @@
 namespace terrella {
 
 class Terrain;
+class TerrainKind;
+
+/// Encloses every cell that a brush may change.
+Sphere reach_of(const Brush& brush, const TerrainKind& kind);
 
 /// Throws a UsageError for a brush that is out of range.
 void validate(const Brush& brush, const Terrain& terrain);

@@ -94,6 +94,14 @@ std::vector<ChunkKey> EditTree::prune(const ChunkKey& key) {
   return below;
 }
 
+std::vector<ChunkKey> EditTree::edited_chunks() const {
+  std::vector<ChunkKey> keys;
+  for (const auto& [key, entry] : entries_) {
+    if (key.level == 0) keys.push_back(key);
+  }
+  return keys;
+}
+
 std::vector<EditRecord> EditTree::take_unsaved(std::uint64_t batch) {
   std::vector<EditRecord> records;
   for (const ChunkKey& key : unsaved_) {

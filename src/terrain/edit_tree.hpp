@@ -46,6 +46,8 @@ class EditTree {
   void put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
   /// Removes the records below a chunk, in a tree with no archive, and returns their keys.
   std::vector<ChunkKey> prune(const ChunkKey& key);
+  /// Those of level 0 whose records are in memory.
+  std::vector<ChunkKey> edited_chunks() const;
   /// The chunks of the root level that have records.
   const std::vector<ChunkKey>& roots() const { return roots_; }
 

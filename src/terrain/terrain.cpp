@@ -86,10 +86,7 @@ void Terrain::publish(ChunkKey key, std::shared_ptr<const Overlay> overlay, Cell
     edits_.put(key, overlay);
     if (!changed.empty()) tell(key, changed);
     if (key.level == kind_->root_level() || !has_coarse_levels_) break;
-    const EditRecord* parent = edits_.find(key.parent());
-    const CellBox source = whole ? CellBox::all() : changed;
-    // What lies above a parent that had no overlay may have come from elsewhere, and is all replaced.
-    whole = whole && !parent->overlay;
+    const CellBox source = whole ? CellBox{Int3(0), kind_->extent(key) - 1} : changed;
     std::shared_ptr<Overlay> above = copy_overlay(key.parent());
     changed =
         coarsen(*overlay, key.level == 0 ? &chunk(key) : nullptr, source, key.octant(), kind_->extent(key), *above);
@@ -107,7 +104,8 @@ void Terrain::replace(const ChunkKey& key, std::shared_ptr<const Overlay> overla
     store_.erase(below);
     tell(below, CellBox::all());
   }
-  if (!same) publish(key, std::move(overlay), CellBox::all(), true);
+  // The ancestors may hold what came from elsewhere, so nothing of it is left to stand.
+  publish(key, std::move(overlay), same ? CellBox() : CellBox::all(), true);
 }
 
 Edit Terrain::reversal_of(const Edit& edit) {

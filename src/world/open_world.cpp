@@ -86,6 +86,7 @@ std::int64_t OpenWorld::roll_back(const std::string& author, std::int64_t since)
 void OpenWorld::define_material(Material material, const MaterialInfo& info) {
   if (terrain_.palette().own().contains(material) && terrain_.palette()[material] == info) return;
   terrain_.palette().define(material, info);
+  ++palette_revision_;
   unsaved_.materials[material] = info;
   changed_ = true;
 }

@@ -65,6 +65,8 @@ class OpenWorld {
 
   /// As Palette::define, and saved.
   void define_material(Material material, const MaterialInfo& info);
+  /// Above 0, and changes whenever the palette does.
+  std::uint64_t palette_revision() const { return palette_revision_; }
   /// Saves a line of text under a name, or removes it if it is empty. WorldStore::load_notes reads them.
   void note(const std::string& name, std::string text);
   std::optional<PlayerRecord> player(const std::string& name);
@@ -91,6 +93,7 @@ class OpenWorld {
   std::function<void(const Edit&, const Brush*)> listener_;
   std::map<std::string, PlayerRecord> players_;
   SaveBatch unsaved_;
+  std::uint64_t palette_revision_ = 1;
   bool changed_ = false;
   std::uint64_t batches_ = 0;
   Stopwatch since_submit_;

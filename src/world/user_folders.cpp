@@ -21,6 +21,10 @@ fs::path base_folder(const char* variable, const char* under_home) {
          "terrella";
 }
 
+fs::path for_game(const fs::path& folder, std::string_view game) {
+  return game == "terrella" ? folder : folder / "games" / game;
+}
+
 fs::path free_name(const fs::path& folder, const std::string& stem, std::string_view extension) {
   make_folder(folder);
   for (int number = 1;; ++number) {
@@ -32,15 +36,17 @@ fs::path free_name(const fs::path& folder, const std::string& stem, std::string_
 
 }  // namespace
 
-fs::path settings_path() { return base_folder("XDG_CONFIG_HOME", ".config") / "settings.toml"; }
+fs::path settings_path(std::string_view game) {
+  return for_game(base_folder("XDG_CONFIG_HOME", ".config"), game) / "settings.toml";
+}
 fs::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
 fs::path cache_folder() { return base_folder("XDG_CACHE_HOME", ".cache"); }
-fs::path worlds_folder() { return data_folder() / "worlds"; }
+fs::path worlds_folder(std::string_view game) { return for_game(data_folder(), game) / "worlds"; }
 
-std::vector<fs::path> list_worlds() {
+std::vector<fs::path> list_worlds(std::string_view game) {
   std::vector<std::pair<fs::file_time_type, fs::path>> found;
   std::error_code failure;
-  for (const fs::directory_entry& entry : fs::directory_iterator(worlds_folder(), failure)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(worlds_folder(game), failure)) {
     if (entry.path().extension() != ".world") continue;
     // After a crash, the latest changes are still in the log.
     const auto logged = fs::last_write_time(fs::path(entry.path()).concat("-wal"), failure);
@@ -52,12 +58,12 @@ std::vector<fs::path> list_worlds() {
   return worlds;
 }
 
-fs::path create_user_world(std::string_view name, const Planet& planet) {
+fs::path create_user_world(std::string_view game, std::string_view name, const Planet& planet) {
   std::string stem = printable(name);
   std::ranges::replace(stem, '/', '-');
   stem.erase(0, stem.find_first_not_of(". "));
   if (stem.empty()) stem = fmt::format("{} {} {}", name_of(planet.preset), name_of(planet.terrain), planet.seed);
-  fs::path path = free_name(worlds_folder(), stem, ".world");
+  fs::path path = free_name(worlds_folder(game), stem, ".world");
   create_world_file(path, planet);
   return path;
 }
@@ -68,12 +74,6 @@ fs::path new_screenshot_path() {
   std::array<char, 32> stamp{};
   std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d_%H.%M.%S", localtime_r(&now, &local));
   return free_name(data_folder() / "screenshots", stamp.data(), ".png");
-}
-
-void make_folder(const fs::path& folder) {
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure) throw Error(fmt::format("{}: cannot make the folder: {}", folder.string(), failure.message()));
 }
 
 }  // namespace terrella

@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 
 TERRELLA = os.environ["TERRELLA"]
+SERVER = TERRELLA + "-server"
 KINDS = ("hex", "smooth")
 EARTH = 6_371_000
 
@@ -53,19 +54,33 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(scratch.name)
         self.env = os.environ | {
             "XDG_DATA_HOME": str(self.folder / "data"),
+            "XDG_CACHE_HOME": str(self.folder / "cache"),
             "XDG_CONFIG_HOME": str(self.folder / "config"),
         }
 
-    def run_program(self, *words, **options):
-        command = [TERRELLA, *map(str, words)]
+    def run_program(self, *words, program=TERRELLA, **options):
+        command = [program, *map(str, words)]
         return subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True, **options)
 
-    def start(self, *words, **options):
-        command = [TERRELLA, *map(str, words)]
+    def start(self, *words, program=TERRELLA, **options):
+        command = [program, *map(str, words)]
         process = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, text=True, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
+
+    def serve(self, *words):
+        """Returns the server and its address."""
+        server = self.start(*words, "--port", 0, program=SERVER, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        line = server.stdout.readline()
+        self.assertRegex(line, r"^listening on 127\.0\.0\.1:\d+\n$")
+        return server, line.split()[-1]
+
+    @staticmethod
+    def ask(server, command):
+        """Returns the first line of the console's answer."""
+        print(command, file=server.stdin, flush=True)
+        return server.stdout.readline()
 
     def succeeds(self, *words, **options):
         result = self.run_program(*words, **options)

@@ -89,7 +89,7 @@ TEST_P(Rendering, CavesAreDarkUntilTheLampIsLitAndTheHighlightShows) {
   const Picture lit = studio.shoot(scene);
   EXPECT_GT(share_that_differs(lit, black, 40), 0.9);
   scene.highlight = Brush{.centre = cave - up_at(cave) * 5.0, .radius = 2};
-  add_explorer(scene, {scene.highlight->centre, LocalFrame::at(cave).north}, 0);
+  add_explorer(scene, {scene.highlight->centre, LocalFrame::at(cave).north}, 1, 0, "");
   EXPECT_GT(share_that_differs(studio.shoot(scene), lit, 30), 0.02);
   EXPECT_EQ(studio.gpu.validation_messages(), 0);
 }

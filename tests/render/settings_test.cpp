@@ -11,9 +11,9 @@ TEST(Settings, ComeBackFromTheirFile) {
   const ScratchFolder folder;
   EXPECT_TRUE(Settings::load(folder / "new/settings.toml") == Settings());
   Settings settings;
-  settings.bind(Action::forward, SDL_SCANCODE_S);
-  settings.bind(Action::lamp, SDL_SCANCODE_BACKSLASH);
-  EXPECT_EQ(settings.key(Action::back), SDL_SCANCODE_W);
+  settings.bind(Control::forward, SDL_SCANCODE_S);
+  settings.bind(Control::lamp, SDL_SCANCODE_BACKSLASH);
+  EXPECT_EQ(settings.key(Control::back), SDL_SCANCODE_W);
   settings.sensitivity = 2.5;
   settings.invert_y = true;
   settings.field_of_view = 90;
@@ -28,7 +28,7 @@ TEST(Settings, TakeAFileAsPeopleTypeItAndNameWhatIsWrong) {
   const auto load = [&folder](const std::string& text) { return Settings::load(folder.write("s.toml", text)); };
   const Settings typed = load(
       "\xef\xbb\xbf# mine\r\n\r\n[Keys]\r\nJUMP = \"left ctrl\"\r\n[VIDEO]\r\nField-Of-View = 80\r\nquality = \"LOW\"");
-  EXPECT_EQ(typed.key(Action::jump), SDL_SCANCODE_LCTRL);
+  EXPECT_EQ(typed.key(Control::jump), SDL_SCANCODE_LCTRL);
   EXPECT_EQ(typed.field_of_view, 80);
   EXPECT_TRUE(typed.quality == Quality::low);
   EXPECT_TRUE(
@@ -42,8 +42,8 @@ TEST(UserWorlds, AnyNameStaysInTheFolderAndReplacesNothing) {
   const ScratchFolder folder;
   setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
   for (const char* name : {"../../escape", "", "twice", "twice", "%s\n"})
-    EXPECT_EQ(create_user_world(name, {}).parent_path(), worlds_folder());
-  EXPECT_EQ(list_worlds().size(), 5U);
+    EXPECT_EQ(create_user_world("terrella", name, {}).parent_path(), worlds_folder("terrella"));
+  EXPECT_EQ(list_worlds("terrella").size(), 5U);
 }
 
 }  // namespace

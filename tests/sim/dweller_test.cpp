@@ -1,9 +1,8 @@
 #include <gtest/gtest.h>
 
-#include <entt/entity/registry.hpp>
-
-#include "dweller/systems.hpp"
+#include "dweller/path_search.hpp"
 #include "support/scenes.hpp"
+#include "terrain/brush.hpp"
 #include "terrain/terrain.hpp"
 
 namespace terrella {
@@ -11,13 +10,8 @@ namespace {
 
 class Dwelling : public testing::Test {
  protected:
-  Dwelling() {
-    registry.emplace<CellDweller>(entity, start);
-    registry.emplace<Pose>(entity, pose_of(*kind, start));
-    registry.emplace<Toolbox>(entity).material = Material::brick;
-  }
-
-  CellDweller& dweller() { return registry.get<CellDweller>(entity); }
+  CellDweller& dweller() { return own; }
+  Cell here() const { return HexKind::cell(own.heading.column, own.layer); }
 
   // So many steps straight ahead of the start, and so many layers up.
   Cell cell(int steps, int layers) const {
@@ -28,18 +22,33 @@ class Dwelling : public testing::Test {
 
   void set(const Cell& at, Tool tool) { terrain.apply(resolve(terrain, {tool, Shape::sphere, kind->centre(at), 0})); }
 
-  void run(const DwellerInput& input, int ticks) {
-    registry.emplace_or_replace<DwellerInput>(entity, input);
+  void run(const Input& input, int ticks) {
     for (int i = 0; i < ticks; ++i) {
-      std::vector<BrushRequest> requests;
-      control_dwellers(registry, *kind, terrain, requests);
-      drop_dwellers(registry, terrain);
-      pose_dwellers(registry, *kind);
-      for (const BrushRequest& request : requests) terrain.apply(resolve(terrain, request.brush));
+      const std::optional<Brush> work = work_of(*kind, terrain, own, input, Material::brick);
+      move_dweller(*kind, terrain, own, input, work.has_value());
+      glide(*kind, own, pose);
+      if (work) terrain.apply(resolve(terrain, *work));
     }
   }
 
-  void act(const DwellerInput& input) {
+  // Returns how many steps it took.
+  int follow(Route& route, int ticks) {
+    int steps = 0;
+    for (int i = 0; i < ticks; ++i) {
+      const Column before = own.heading.column;
+      run(follower.steer(*kind, terrain, terrain.edit_hash(), own, route), 1);
+      steps += int{own.heading.column != before};
+    }
+    return steps;
+  }
+
+  void wall_in(Column middle, int height) {
+    for (const Column column : kind->grid().ring(middle, 2)) {
+      for (int layer = 0; layer < height; ++layer) set(HexKind::cell(column, start.layer + layer), Tool::build);
+    }
+  }
+
+  void act(const Input& input) {
     run(input, 1);
     run({}, 60);
   }
@@ -47,17 +56,18 @@ class Dwelling : public testing::Test {
   std::shared_ptr<const HexKind> kind = std::make_shared<HexKind>(scenes::ball(TerrainType::hex, 32));
   Terrain terrain{kind};
   CellDweller start = {{kind->grid().column(0, 29, 9), 0}, kind->layer_count() / 4};
-  entt::registry registry;
-  entt::entity entity = registry.create();
+  CellDweller own = start;
+  Pose pose = pose_of(*kind, start);
+  RouteFollower follower;
 };
 
 TEST_F(Dwelling, StepsAndTurnsOneCellAtATime) {
-  act({.step = 1});
-  EXPECT_TRUE(dweller().cell() == cell(1, 0));
-  EXPECT_LT(glm::distance(registry.get<Pose>(entity).position, pose_of(*kind, dweller()).position), 0.01);
-  act({.step = -1});
+  act({.forward = 1});
+  EXPECT_TRUE(here() == cell(1, 0));
+  EXPECT_LT(glm::distance(pose.position, pose_of(*kind, dweller()).position), 0.01);
+  act({.forward = -1});
   EXPECT_TRUE(dweller() == start);
-  act({.turn = 1});
+  act({.right = -1});
   const Pose before = pose_of(*kind, start);
   EXPECT_NEAR(glm::dot(pose_of(*kind, dweller()).forward, before.right()), -0.87, 0.1);
   EXPECT_TRUE(dweller_at(*kind, pose_of(*kind, dweller())) == dweller());
@@ -66,34 +76,31 @@ TEST_F(Dwelling, StepsAndTurnsOneCellAtATime) {
 TEST_F(Dwelling, ClimbsOneBlockButNotTwo) {
   set(cell(1, 0), Tool::build);
   for (const int layer : {0, 1, 2}) set(cell(2, layer), Tool::build);
-  act({.step = 1});
-  EXPECT_TRUE(dweller().cell() == cell(1, 1));
-  act({.step = 1});
-  EXPECT_TRUE(dweller().cell() == cell(1, 1));
+  act({.forward = 1});
+  EXPECT_TRUE(here() == cell(1, 1));
+  act({.forward = 1});
+  EXPECT_TRUE(here() == cell(1, 1));
 }
 
 TEST_F(Dwelling, FallsIntoAGapRatherThanSkippingIt) {
   for (const int layer : {-1, -2, -3}) set(cell(1, layer), Tool::dig);
   const CellDweller over_the_gap = try_step(*kind, terrain, start).value_or(start);
-  EXPECT_TRUE(over_the_gap.cell() == cell(1, 0));
+  EXPECT_TRUE(over_the_gap.cell() == HexCell({kind->column(cell(1, 0)), start.layer}));
   EXPECT_FALSE(try_step(*kind, terrain, over_the_gap));
-  run({.step = 1}, 300);
-  EXPECT_TRUE(dweller().cell() == cell(1, -3));
+  run({.forward = 1}, 300);
+  EXPECT_TRUE(here() == cell(1, -3));
 }
 
-TEST_F(Dwelling, GravityDropsEveryDwellerAndBurialLiftsThem) {
-  const entt::entity idle = registry.create();
-  registry.emplace<CellDweller>(idle, CellDweller{{}, start.layer + 6});
+TEST_F(Dwelling, BurialLiftsADweller) {
   set(cell(0, 0), Tool::build);
   run({}, 60);
-  EXPECT_EQ(registry.get<CellDweller>(idle).layer, start.layer);
-  EXPECT_TRUE(dweller().cell() == cell(0, 1));
+  EXPECT_TRUE(here() == cell(0, 1));
 }
 
 TEST_F(Dwelling, PlacesAndMinesTheBlockInFront) {
-  act({.place = true});
+  act({.use = true});
   EXPECT_EQ(terrain.voxel(cell(1, 0)).material, Material::brick);
-  act({.mine = true});
+  act({.dig = true});
   EXPECT_EQ(terrain.edit_hash(), 0U);
 }
 
@@ -102,12 +109,41 @@ TEST_F(Dwelling, CrossesSeamsPentagonsAndPoles) {
   int pentagons = 0;
   for (int step = 0; step < 200; ++step) {
     const Heading expected = kind->grid().step(dweller().heading);
-    run({.step = 1}, 11);
+    run({.forward = 1}, 11);
     ASSERT_TRUE(dweller().heading == expected);
     ASSERT_EQ(dweller().layer, start.layer);
     pentagons += int(kind->grid().is_pentagon(expected.column));
   }
   EXPECT_GE(pentagons, 6);
+}
+
+TEST_F(Dwelling, PathsAreShortestOverSeamsPentagonsAndPoles) {
+  const GeodesicGrid& grid = kind->grid();
+  for (const Column middle :
+       {Column(), grid.column(0, 0, grid.resolution()), grid.column(7, 0, 12), grid.column(11, 0, 0)}) {
+    for (const Column from : grid.ring(middle, 1)) {
+      for (const Column to : grid.ring(from, 7)) {
+        const auto path = search_path(*kind, terrain, {from, start.layer}, {to, start.layer}, {});
+        ASSERT_EQ(path.value_or(std::vector<HexCell>()).size(), 7U);
+      }
+    }
+  }
+}
+
+TEST_F(Dwelling, ARouteKeepsToTheRulesAndReactsToEdits) {
+  const Column goal = kind->column(cell(8, 0));
+  Route route = {{goal, start.layer}};
+  EXPECT_EQ(follow(route, 20), 2);
+  wall_in(goal, 2);
+  follow(route, 100);
+  EXPECT_TRUE(route.status == Route::Status::no_path);
+  // One step against the far side of the wall lets it climb over, unless it fears the drop.
+  set(cell(11, 0), Tool::build);
+  EXPECT_FALSE(search_path(*kind, terrain, own.cell(), route.goal, {.drop = 1}));
+  EXPECT_FALSE(search_path(*kind, terrain, own.cell(), route.goal, {.cells = 10}));
+  EXPECT_GT(follow(route, 900), 11);
+  EXPECT_TRUE(route.status == Route::Status::arrived);
+  EXPECT_TRUE(own.cell() == route.goal);
 }
 
 }  // namespace

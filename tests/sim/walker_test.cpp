@@ -17,7 +17,7 @@ struct Person {
     start = pose.position;
   }
 
-  void run(const WalkerInput& input, int ticks) {
+  void run(const Input& input, int ticks) {
     for (int i = 0; i < ticks; ++i) move_walker(pose, walker, input, terrain);
   }
   double height() const { return glm::length(pose.position) - terrain.kind().planet().radius; }
@@ -139,11 +139,11 @@ TEST_P(Walking, NeverEntersRoughGroundOrIsThrownAboutByIt) {
     Person person(planet, place);
     double travelled = 0;
     for (int burst = 0; burst < 20; ++burst) {
-      const WalkerInput input = {.forward = 1,
-                                 .right = random(-1, 1),
-                                 .jump = random(0, 1) < 0.3,
-                                 .sprint = true,
-                                 .turn = random(-0.03, 0.03)};
+      const Input input = {.forward = 1,
+                           .right = random(-1, 1),
+                           .jump = random(0, 1) < 0.3,
+                           .sprint = true,
+                           .turn = random(-0.03, 0.03)};
       for (int tick = 0; tick < 30; ++tick) {
         const Vec3 before = person.pose.position;
         person.run(input, 1);
@@ -195,7 +195,7 @@ TEST_P(Walking, ToolsDigWhereOneLooksAndKeepGoingWhileHeld) {
   Toolbox toolbox = {.radius = resize_brush(person.terrain.kind(), 0, 0)};
   const Ray gaze = {person.walker.eye(person.pose), person.pose.gaze(person.walker.pitch)};
   int strokes = 0;
-  const auto hold = [&](const ToolInput& input, int ticks) {
+  const auto hold = [&](const Input& input, int ticks) {
     for (int i = 0; i < ticks; ++i) {
       const auto request = use_toolbox(person.terrain, person.pose, person.walker, toolbox, input);
       if (!request) continue;

@@ -1,0 +1,79 @@
+// The decoders of datagrams and messages, and the code that acts on what they give.
+
+#include "engine/input_queue.hpp"
+#include "engine/remote_editor.hpp"
+#include "net/datagram_check.hpp"
+#include "packed.hpp"
+#include "replica/entity_replica.hpp"
+#include "replica/terrain_feed.hpp"
+#include "replica/terrain_replica.hpp"
+
+namespace terrella {
+namespace {
+
+struct Stage {
+  explicit Stage(bool hex)
+      : world({.terrain = hex ? TerrainType::hex : TerrainType::smooth, .preset = Preset::ball, .radius = 32}) {
+    state.avatar(player).restore({Pose::at({0, 32.1, 0}), Walker(), std::nullopt});
+  }
+
+  World world;
+  Game game;
+  JobPool jobs{0};
+  Audience nobody;
+  std::unique_ptr<Simulation> simulation =
+      SimulationState::make(Rules::of(game), world, jobs, SimulationState::Part::decides, nobody);
+  SimulationState& state = SimulationState::of(*simulation);
+  entt::registry& registry = simulation->registry();
+  entt::entity player = registry.create();
+};
+
+void act_as_server(const ClientMessage& message, bool hex) {
+  Stage stage(hex);
+  if (const auto* inputs = std::get_if<Inputs>(&message)) {
+    InputQueue queue;
+    RemoteEditor editor(stage.state, stage.registry, stage.player, 40);
+    for (int tick = queue.receive(*inputs) ? 0 : 4; tick < 4; ++tick) {
+      for (const InputFrame& frame : queue.take_due()) {
+        stage.state.avatar(stage.player).move(frame.input(), frame.command.has_value());
+        if (frame.command) editor.edit({frame.command->brush, frame.starts_stroke}, 0);
+      }
+    }
+  } else if (const auto* query = std::get_if<ChunkQuery>(&message)) {
+    TerrainSource source(stage.state.terrain());
+    TerrainFeed feed(source, 1e5);
+    feed.look_from({0, 32, 0}, 0);
+    feed.answer(*query);
+  }
+}
+
+void act_as_client(ServerMessage& message, bool hex) {
+  Stage stage(hex);
+  EntityReplica entities(stage.registry, stage.state.rules().components);
+  if (auto* terrain = std::get_if<TerrainUpdate>(&message)) {
+    for (ChunkChange& change : terrain->changes) {
+      if (change.hash % 2 == 1) change.data = packed(change.data);
+    }
+    TerrainReplica(stage.state.terrain()).receive(*terrain);
+  } else if (const auto* update = std::get_if<EntityUpdate>(&message)) {
+    entities.receive(*update, stage.player);
+  } else if (const auto* sightings = std::get_if<Sightings>(&message)) {
+    if (!stage.state.avatar(stage.player).restore(sightings->own)) return;
+    stage.state.avatar(stage.player).move({.forward = 1}, false);
+    entities.receive(*sightings, entt::null);
+    entities.advance(1);
+  }
+}
+
+}  // namespace
+}  // namespace terrella
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace terrella;
+  if (size == 0) return 0;
+  const std::span bytes(data + 1, size - 1);
+  check_datagram(bytes, largest_client_message);
+  if (const std::optional<ClientMessage> message = decode_from_client(bytes)) act_as_server(*message, data[0] % 2 == 0);
+  if (std::optional<ServerMessage> message = decode_from_server(bytes)) act_as_client(*message, data[0] % 2 == 0);
+  return 0;
+}

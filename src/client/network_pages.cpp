@@ -1,0 +1,50 @@
+#include "client/network_pages.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include "client/gui.hpp"
+
+namespace terrella {
+
+NetworkPages::NetworkPages(Settings& settings) : settings_(settings) {
+  settings.server.copy(server_.data(), server_.size() - 1);
+  (settings.name.empty() ? default_player_name() : settings.name).copy(name_.data(), name_.size() - 1);
+}
+
+void NetworkPages::draw_name_and_password(const char* hint) {
+  ImGui::InputText("Name", name_.data(), name_.size());
+  ImGui::InputTextWithHint("Password", hint, password_.data(), password_.size(), ImGuiInputTextFlags_Password);
+}
+
+JoinOptions NetworkPages::chosen() {
+  const auto trimmed = [](const auto& field) { return std::string(absl::StripAsciiWhitespace(field.data())); };
+  JoinOptions options = {trimmed(server_), trimmed(name_), trimmed(password_)};
+  settings_.server = options.server;
+  if (!fault_in_name(options.name)) settings_.name = options.name;
+  return options;
+}
+
+std::optional<JoinOptions> NetworkPages::draw_join() {
+  if (ImGui::InputTextWithHint("Server", "HOST[:PORT]", server_.data(), server_.size())) changed_key_.clear();
+  draw_name_and_password("if it has one");
+  ImGui::Separator();
+  const bool joins = gui::button("Join");
+  const bool trusts = !changed_key_.empty() && gui::button("Trust the new key, and join");
+  if (!joins && !trusts) return std::nullopt;
+  JoinOptions options = chosen();
+  if (options.server.empty()) options.server = JoinOptions().server;
+  if (trusts) options.accept_key = changed_key_;
+  return options;
+}
+
+std::optional<std::pair<JoinOptions, ServerOptions>> NetworkPages::draw_host() {
+  draw_name_and_password("optional");
+  ImGui::InputScalar("Port", ImGuiDataType_U16, &port_);
+  ImGui::Checkbox("Let other machines in", &is_public_);
+  ImGui::Separator();
+  if (!gui::button("Host and play")) return std::nullopt;
+  const JoinOptions join = chosen();
+  return std::pair(join, ServerOptions{is_public_ ? "0.0.0.0" : "127.0.0.1", port_, join.password});
+}
+
+}  // namespace terrella

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+
+#include "client/settings.hpp"
+#include "client/venue.hpp"
+
+namespace terrella {
+
+/// The fields of the start menu for joining and hosting. The name and the last server are kept in the settings.
+class NetworkPages {
+ public:
+  explicit NetworkPages(Settings& settings);
+
+  // Each draws its fields and its button, and gives what was asked for once that is pressed.
+  std::optional<JoinOptions> draw_join();
+  std::optional<std::pair<JoinOptions, ServerOptions>> draw_host();
+
+  /// Offers to trust a server's new key; or stops offering, if it is empty.
+  void offer_key(std::string fingerprint) { changed_key_ = std::move(fingerprint); }
+
+ private:
+  void draw_name_and_password(const char* hint);
+  JoinOptions chosen();
+
+  Settings& settings_;
+  std::array<char, 300> server_{};
+  std::array<char, 100> name_{};
+  std::array<char, 500> password_{};
+  std::uint16_t port_ = default_port;
+  bool is_public_ = true;
+  std::string changed_key_;
+};
+
+}  // namespace terrella

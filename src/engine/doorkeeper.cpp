@@ -1,0 +1,56 @@
+#include "engine/doorkeeper.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "engine/keyring.hpp"
+#include "game/rules.hpp"
+
+namespace terrella {
+
+Game::Veto Doorkeeper::judge_versions(const Hello& hello) const {
+  const auto differs = [](std::string_view what, int ours, int theirs) {
+    return fmt::format("the server has {} version {} and you have {}; {}", what, ours, theirs,
+                       ours > theirs ? "upgrade to join it" : "ask its operator to upgrade");
+  };
+  if (hello.protocol != protocol_version) return differs("protocol", protocol_version, hello.protocol);
+  if (hello.generator != generator_version) return differs("generator", generator_version, hello.generator);
+  if (hello.game != rules_.name)
+    return fmt::format("the server plays '{}', not '{}'", rules_.name, clipped(hello.game, 32));
+  if (hello.rules != rules_.hash()) return fmt::format("the server plays another version of '{}'", rules_.name);
+  return std::nullopt;
+}
+
+Game::Veto Doorkeeper::judge_password(const std::string& password, const std::string& address, double now) {
+  constexpr std::size_t most_guessers = 4096;
+  if (options_.password.empty()) return std::nullopt;
+  if (password.empty()) return "the server needs a password";
+  std::erase_if(guessers_, [now](const auto& guesser) { return guesser.second.is_full(now); });
+  const auto known = guessers_.find(address);
+  if (known != guessers_.end() ? known->second.available(now) < 1 : guessers_.size() >= most_guessers)
+    return fmt::format("too many wrong passwords; try again in {} seconds", password_pause);
+  if (secrets_match(password, options_.password)) return std::nullopt;
+  guessers_.try_emplace(address, 1 / password_pause, password_tries).first->second.charge(now, 1);
+  return "the password is wrong";
+}
+
+Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double now) {
+  if (Game::Veto veto = judge_versions(hello)) return veto;
+  const Account account = records_.account(caller.key);
+  const bool is_invited = account.is_allowed || account.is_operator;
+  if (account.is_banned || (!is_invited && records_.is_banned(caller.address)))
+    return "you are banned from this server";
+  if (Game::Veto veto = judge_password(hello.password, caller.address, now)) return veto;
+  if (options_.allowed_only && !is_invited)
+    return "the server is private; ask its operator to type: allow " + caller.key;
+  if (Game::Veto fault = fault_in_name(hello.name)) return fault;
+  if (const auto owner = records_.account_named(hello.name); owner && owner->key != caller.key)
+    return fmt::format("the name '{}' belongs to another player's key; choose another", hello.name);
+  if (account.is_operator) return std::nullopt;
+  if (caller.others >= options_.max_players) return fmt::format("the server is full, with {} players", caller.others);
+  if (caller.others_at_address >= options_.players_per_address && !is_loopback(caller.address))
+    return fmt::format("the server takes at most {} players from one address", options_.players_per_address);
+  return std::nullopt;
+}
+
+}  // namespace terrella

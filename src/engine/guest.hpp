@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/input_queue.hpp"
+#include "engine/remote_editor.hpp"
+#include "net/transport.hpp"
+#include "replica/entity_feed.hpp"
+#include "replica/terrain_feed.hpp"
+
+namespace terrella {
+
+/// What a server keeps for a guest who has a player.
+struct Seat {
+  entt::entity player;
+  RemoteEditor editor;
+  TerrainFeed terrain;
+  EntityFeed entities{};
+  InputQueue inputs{};
+  std::optional<ChunkQuery> query{};
+  double detail = 0;
+  std::uint64_t palette_revision = 0;
+};
+
+/// One connection to a server, from the end of its handshake.
+struct Guest {
+  enum class Stage : std::uint8_t { greeting, loading, playing, gone };
+
+  LinkId link{};
+  std::string key;
+  std::string address;
+  std::string name;
+  Stage stage = Stage::greeting;
+  double heard_at = 0;                    ///< When it last got any further.
+  std::optional<std::size_t> downloaded;  ///< Of the planet's attachment, once it has asked for that.
+  RateLimit chat{1, 8};
+  RateLimit requests{20, 80};
+  std::unique_ptr<Seat> seat;  ///< Set exactly while it is playing.
+};
+
+}  // namespace terrella

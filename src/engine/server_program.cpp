@@ -1,0 +1,206 @@
+#include "engine/server_program.hpp"
+
+#include <fmt/chrono.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "core/text.hpp"
+#include "engine/keyring.hpp"
+#include "engine/server_state.hpp"
+
+namespace terrella {
+namespace {
+
+struct ServerSetting {
+  std::string_view name;
+  const char* value_name;
+  const char* help;
+  void (*set)(ServerOptions& options, const std::string& what, const std::string& text);
+
+  std::string flag() const {
+    std::string made = "--" + std::string(name);
+    std::ranges::replace(made, '_', '-');
+    return made;
+  }
+};
+
+// clang-format off
+constexpr std::array server_settings = {
+    ServerSetting{"bind", "ADDRESS", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
+        [](auto& to, auto& what, auto& text) { to.address = Endpoint::parse(what, text + ":1", 1).host; }},
+    ServerSetting{"port", "N", "UDP; default 29170, and 0 picks a free one",
+        [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); }},
+    ServerSetting{"password_file", "FILE", "Holds the server's password",
+        [](auto& to, auto&, auto& text) { to.password = read_password(text); }},
+    ServerSetting{"max_players", "N", "Up to 1000; default 256",
+        [](auto& to, auto& what, auto& text) { to.max_players = require_integer(what, text, 1, 1000); }},
+    ServerSetting{"players_per_address", "N", "Default 16",
+        [](auto& to, auto& what, auto& text) { to.players_per_address = require_integer(what, text, 1, 1000); }},
+    ServerSetting{"admit", "WHO", "everyone (the default), or allowed: only those whom 'allow' has named",
+        [](auto& to, auto& what, auto& text) {
+          to.allowed_only = parse_choice(what, text, std::array<std::string_view, 2>{"everyone", "allowed"}) == 1; }},
+    ServerSetting{"greeting", "TEXT", "Shown to each player who joins",
+        [](auto& to, auto&, auto& text) { to.greeting = text; }},
+    ServerSetting{"max_brush", "CELLS", "The largest brush radius, up to 16; default 8",
+        [](auto& to, auto& what, auto& text) { to.max_brush = require_number(what, text); }},
+    ServerSetting{"edits_per_second", "N", "For each player; default 40",
+        [](auto& to, auto& what, auto& text) { to.edits_per_second = require_number(what, text); }},
+    ServerSetting{"kilobytes_per_second", "N", "Of terrain, for each player; default 256",
+        [](auto& to, auto& what, auto& text) { to.kilobytes_per_second = require_number(what, text); }},
+    ServerSetting{"key_file", "FILE", "The server's key, made if missing; default: in the user's data folder",
+        [](auto& to, auto&, auto& text) { to.key_file = text; }},
+};
+// clang-format on
+
+PlanetRequest with_server_keys(PlanetRequest request) {
+  for (const ServerSetting& setting : server_settings) request.server_keys.push_back(setting.name);
+  return request;
+}
+
+// A signal handler can reach nothing but a global.
+volatile std::sig_atomic_t asked_to_stop = 0;
+
+// The lines of standard input, as they come. Its end only ends the console: a service has none.
+class ConsoleInput {
+ public:
+  std::optional<std::string> next() {
+    constexpr std::size_t longest_line = 1 << 12;
+    if (pollfd input = {STDIN_FILENO, POLLIN, 0}; !ended_ && text_.size() < longest_line && poll(&input, 1, 0) > 0) {
+      std::array<char, longest_line> buffer{};
+      const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
+      ended_ = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+      if (count > 0) text_.append(buffer.data(), std::size_t(count));
+    }
+    const std::size_t end = text_.find('\n');
+    if (text_.empty() || (end == std::string::npos && !ended_ && text_.size() < longest_line)) return std::nullopt;
+    std::string line = text_.substr(0, end);
+    text_.erase(0, line.size() + 1);
+    return line;
+  }
+
+ private:
+  std::string text_;
+  bool ended_ = false;
+};
+
+// A closed terminal or pipe is no reason to stop a game.
+void print_line(std::FILE* to, const std::string& line) {
+  std::fputs((line + "\n").c_str(), to);
+  std::fflush(to);
+}
+
+}  // namespace
+
+Options server_options() {
+  Options options;
+  for (const ServerSetting& setting : server_settings)
+    options.push_back({setting.flag(), setting.value_name, setting.help});
+  return options;
+}
+
+Option password_option() { return server_options()[2]; }
+
+Options join_options() {
+  return {{"--connect", "HOST[:PORT]", "The server to join; the default port is 29170"},
+          {"--accept-key", "FINGERPRINT", "Trust the server's key although it has changed"}};
+}
+
+Options multiplayer_options() {
+  return join_options() +
+         Options{{"--name", "NAME", "Yours, as others see it; default: the last used, or your login name"},
+                 {"--host", "", "Let others join as you play"}} +
+         server_options();
+}
+
+Options view_options() {
+  return {{"--at", "LAT,LON[,HEIGHT]", "In degrees, and metres above sea level; default: somewhere pleasant"},
+          {"--heading", "DEG", "Clockwise from north"},
+          {"--pitch", "DEG", "-90 is straight down"},
+          {"--time", "HOUR", "The local time of day, from 0 to 24"},
+          {"--size", "WxH", "Default 1280x720"},
+          {"--quality", "NAME", "low, medium or high"},
+          threads_option()};
+}
+
+ServerOptions server_options_in(const Arguments& arguments) {
+  const PlanetRequest request = with_server_keys(arguments.planet_request());
+  std::vector<TomlEntry> entries = server_entries(request);
+  for (TomlEntry& entry : entries) {
+    // Paths in a config file start from its folder.
+    if (request.config && server_settings[entry.key].name.ends_with("_file"))
+      entry.value = request.config->parent_path() / entry.value;
+  }
+  for (std::size_t i = 0; i < server_settings.size(); ++i) {
+    const std::string flag = server_settings[i].flag();
+    if (!arguments.has(flag)) continue;
+    std::erase_if(entries, [i](const TomlEntry& entry) { return entry.key == i; });
+    entries.push_back({i, arguments.text(flag), flag});
+  }
+  ServerOptions options;
+  for (const auto& [key, value, where] : entries) {
+    server_settings[key].set(options, where, value);
+    try {
+      validate(options);
+    } catch (const UsageError& fault) {
+      throw UsageError(fmt::format("{}: {}", where, fault.what()));
+    }
+  }
+  return options;
+}
+
+JoinOptions join_options_in(const Arguments& arguments) {
+  const auto text = [&arguments](const char* flag) { return arguments.has(flag) ? arguments.text(flag) : ""; };
+  if (arguments.has("--connect")) Endpoint::parse("--connect", text("--connect"), default_port);
+  if (const auto fault = arguments.has("--name") ? fault_in_name(text("--name")) : std::nullopt)
+    throw UsageError("--name: " + *fault);
+  if (arguments.has("--accept-key") && !is_fingerprint(folded_name(text("--accept-key"))))
+    throw UsageError(fmt::format("--accept-key: '{}' is not a fingerprint of 32 hex digits", text("--accept-key")));
+  return {.server = text("--connect"),
+          .name = text("--name"),
+          .password = arguments.has("--password-file") ? read_password(text("--password-file")) : "",
+          .accept_key = text("--accept-key")};
+}
+
+World open_or_create(const Arguments& arguments, const std::optional<Planet>& base) {
+  PlanetRequest request = with_server_keys(arguments.planet_request());
+  request.base = base;
+  if (!arguments.has("WORLD")) return World(arguments.planet(request));
+  const std::filesystem::path path = arguments.text("WORLD");
+  if (std::error_code failure; !std::filesystem::exists(path, failure))
+    return World::create(path, arguments.planet(request));
+  World world = World::open(path, Access::write, base ? base->landscape : nullptr);
+  request.base = world.planet();
+  if (arguments.planet(request).hash() != world.planet().hash())
+    throw UsageError(fmt::format(
+        "{}: holds another planet than the options describe; leave them out, or name a new world", path.string()));
+  return world;
+}
+
+void serve(const Game& game, World& world, ServerOptions options) {
+  options.log = [](const std::string& line) {
+    print_line(stderr, fmt::format("{:%F %T} {}", fmt::localtime(std::time(nullptr)), line));
+  };
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { asked_to_stop = 1; });
+  // Reading the terminal from the background then fails, rather than freezing the game.
+  for (const int signal : {SIGPIPE, SIGTTIN}) std::signal(signal, SIG_IGN);
+  Server server(game, world, options);
+  print_line(stdout, fmt::format("listening on {}:{}", options.address, server.port()));
+  options.log(fmt::format("the server's key is {}; 'help' lists the commands", server.fingerprint()));
+
+  ConsoleInput console;
+  server.run([&] {
+    if (const std::optional<std::string> line = console.next()) {
+      if (const std::string answer = server.command(*line); !answer.empty()) print_line(stdout, answer);
+    }
+    Simulation& simulation = server.simulation();
+    if (simulation.ticks() % (300 * ticks_per_second) == TickFigures::ticks_kept &&
+        !simulation.registry().view<RemotePlayer>().empty())
+      options.log(server.command("stats"));
+    return asked_to_stop == 0;
+  });
+  options.log("saved and stopped");
+}
+
+}  // namespace terrella

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <terrella/engine/connection.hpp>
+#include <terrella/engine/server.hpp>
+
+#include "cli/command.hpp"
+
+// The command-line options for serving and joining, which Terrella's programs share with every game's.
+
+namespace terrella {
+
+Options server_options();
+/// `--connect` and what goes with it, but for `--password-file`, which is among the server's.
+Options join_options();
+Option password_option();
+// For programs with a window, which are declared even in a build that has none.
+Options multiplayer_options();
+Options view_options();
+
+/// From the config file and then the flags.
+ServerOptions server_options_in(const Arguments& arguments);
+JoinOptions join_options_in(const Arguments& arguments);
+
+/// The world file that the arguments name, made from the planet options if it is missing; if it is there, they must not
+/// contradict it. Without a file, that planet, unsaved. `base` gives what is not asked for; without it the seed is
+/// random.
+World open_or_create(const Arguments& arguments, const std::optional<Planet>& base);
+
+/// Prints "listening on ADDRESS:PORT", and serves, with a console on standard input and a log on standard error, until
+/// the `stop` command, SIGINT or SIGTERM.
+void serve(const Game& game, World& world, ServerOptions options);
+
+}  // namespace terrella

@@ -1,0 +1,284 @@
+#include "engine/server_state.hpp"
+
+#include "core/text.hpp"
+#include "engine/keyring.hpp"
+#include "world/user_folders.hpp"
+
+namespace terrella {
+namespace {
+
+// In metres, or in cells if they are larger.
+constexpr double sight_range = 400;
+// With more bytes than this on their way to a guest, it is sent only what cannot wait.
+constexpr std::size_t comfortable_backlog = 96 << 10;
+constexpr std::size_t attachment_piece = 16 << 10;
+constexpr double query_seconds = 0.002;
+
+Transport open_port(const ServerOptions& options, const Identity& identity) {
+  // For those who are still shaking hands, and to tell them that the server is full.
+  constexpr int spare = 64;
+  validate(options);
+  const auto links = std::size_t(options.max_players) + spare;
+  // ENet cannot tell this machine's own players from others, and a stranger must not be able to fill every link.
+  const bool is_local = is_loopback(options.address);
+  return Transport::listen(
+      {options.address, options.port}, identity,
+      {.links = links,
+       .links_per_address = is_local ? links : std::size_t(options.players_per_address) + spare / 2,
+       .largest_message = largest_client_message});
+}
+
+}  // namespace
+
+ServerState::ServerState(const Rules& rules, World& world, ServerOptions options)
+    : options_(std::move(options)),
+      identity_(Identity::load_or_create(options_.key_file.empty() ? data_folder() / "server.key" : options_.key_file)),
+      transport_(open_port(options_, identity_)),
+      jobs_(std::clamp(JobPool::hardware_threads() - 1, 1, 4)),
+      simulation_(SimulationState::make(rules, world, jobs_, SimulationState::Part::decides, *this)),
+      records_(OpenWorld::of(world)),
+      doorkeeper_(options_, state().rules(), records_),
+      source_(state().terrain()),
+      planet_(record_of(world.planet())),
+      welcome_{{planet_.values.begin(), planet_.values.end()}} {
+  if (planet_.attachment) {
+    welcome_.attachment_digest = sha256(*planet_.attachment);
+    welcome_.attachment_size = std::uint32_t(planet_.attachment->size());
+  }
+  state().sun_longitude = records_.sun_longitude().value_or(state().spawn().sun_longitude);
+  state().start();
+  state().open_world().listen([this](const Edit& edit, const Brush* brush) {
+    TerrainSource::Broadcast broadcast(state().terrain(), edit, brush);
+    const Guest* author = std::exchange(editing_, nullptr);
+    for (auto& [link, guest] : guests_) {
+      if (guest.seat) guest.seat->terrain.edited(broadcast, &guest == author);
+    }
+  });
+}
+
+ServerState::~ServerState() {
+  state().open_world().listen({});
+  remember_players();
+}
+
+void ServerState::close() {
+  for (auto& [link, guest] : guests_) dismiss(guest, "the server has stopped");
+  for (const Stopwatch waited; transport_.has_links() && waited.seconds() < 1;) {
+    transport_.poll(*this);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+void ServerState::log(const std::string& line) const {
+  if (options_.log) options_.log(printable(line));
+}
+
+std::vector<Guest*> ServerState::guests() {
+  std::vector<Guest*> admitted;
+  for (auto& [link, guest] : guests_) {
+    if (guest.stage == Guest::Stage::loading || guest.stage == Guest::Stage::playing) admitted.push_back(&guest);
+  }
+  std::ranges::sort(admitted, {}, &Guest::name);
+  return admitted;
+}
+
+Guest* ServerState::guest_with(const std::string& key) {
+  const std::vector<Guest*> admitted = guests();
+  const auto found = std::ranges::find(admitted, key, &Guest::key);
+  return found != admitted.end() ? *found : nullptr;
+}
+
+void ServerState::send(const Guest& guest, const ServerMessage& message, Channel channel) {
+  transport_.send(guest.link, channel, encode_from_server(message));
+}
+
+void ServerState::send_to_players(const ServerMessage& message) {
+  const Bytes bytes = encode_from_server(message);
+  for (const auto& [link, guest] : guests_) {
+    if (guest.seat) transport_.send(link, Channel::events, bytes);
+  }
+}
+
+void ServerState::announce(const std::string& text) {
+  send_to_players(Chat{"", std::string(clipped(text, largest_event))});
+}
+
+void ServerState::send_event(entt::entity to, const GameMessage& event) {
+  if (to == entt::null) send_to_players(event);
+  for (const auto& [link, guest] : guests_) {
+    if (guest.seat && guest.seat->player == to) send(guest, event);
+  }
+}
+
+void ServerState::dismiss(Guest& guest, const std::string& reason) {
+  if (guest.stage == Guest::Stage::gone) return;
+  send(guest, Refusal{reason});
+  transport_.close(guest.link);
+  remove(guest, reason);
+}
+
+void ServerState::drop(Guest& guest, Parting parting) {
+  transport_.drop(guest.link, parting);
+  remove(guest, describe(parting));
+}
+
+void ServerState::remove(Guest& guest, std::string_view why) {
+  const Guest::Stage was = std::exchange(guest.stage, Guest::Stage::gone);
+  if (was == Guest::Stage::greeting && strangers_logged_.take(now()))
+    log(fmt::format("refused {}: {}", guest.address, why));
+  if (was == Guest::Stage::loading || was == Guest::Stage::playing) log(fmt::format("{} left: {}", guest.name, why));
+  if (was != Guest::Stage::playing) return;
+  remember(guest);
+  const entt::entity player = std::exchange(guest.seat, nullptr)->player;
+  announce(guest.name + " left");
+  entt::registry& registry = simulation_->registry();
+  if (!registry.valid(player)) return;
+  registry.remove<RemotePlayer>(player);
+  registry.emplace_or_replace<Input>(player);
+  if (!first_veto(state().rules().veto_leave, *simulation_, player)) simulation_->remove_player(player);
+}
+
+void ServerState::guarded(Guest& guest, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const UsageError&) {
+    throw;  // The game's own mistake.
+  } catch (const Error& failure) {
+    editing_ = nullptr;
+    log(failure.what());
+    dismiss(guest, "the server cannot read the part of its world where you are");
+  }
+}
+
+void ServerState::remember(const Guest& guest) {
+  if (!guest.seat || !simulation_->registry().valid(guest.seat->player)) return;
+  PlayerRecord record = state().avatar(guest.seat->player).record();
+  record.name = guest.key;
+  record.sun_longitude = std::round(state().sun_longitude);
+  state().open_world().remember(record);
+  records_.store_sun(state().sun_longitude);
+}
+
+void ServerState::remember_players() {
+  for (const auto& [link, guest] : guests_) remember(guest);
+}
+
+Game::Veto ServerState::veto_edit(entt::entity author, const Brush& brush) {
+  const entt::registry& registry = simulation_->registry();
+  const auto* remote = registry.valid(author) ? registry.try_get<RemotePlayer>(author) : nullptr;
+  if (remote == nullptr) return std::nullopt;
+  const std::optional<std::string> region = records_.region_at(reach_of(brush, state().terrain().kind()));
+  if (!region || records_.account(remote->key).is_operator) return std::nullopt;
+  return fmt::format("'{}' is protected", *region);
+}
+
+void ServerState::move_remote_players() {
+  for (auto& [link, guest] : guests_) {
+    if (guest.seat) guarded(guest, [this, &moved = guest] { move(moved); });
+  }
+}
+
+void ServerState::move(Guest& guest) {
+  entt::registry& registry = simulation_->registry();
+  const entt::entity player = guest.seat->player;
+  const auto is_there = [&] { return guest.seat && registry.valid(player); };
+  if (!is_there()) return;
+  std::uint32_t actions = 0;
+  for (const InputFrame& frame : guest.seat->inputs.take_due()) {
+    Input input = frame.input();
+    state().avatar(player).move(input, frame.command.has_value());
+    input.actions = actions |= input.actions;
+    registry.emplace_or_replace<Input>(player, still_held(input));
+    if (!frame.command) continue;
+    editing_ = &guest;
+    const Game::Veto refusal = guest.seat->editor.edit({frame.command->brush, frame.starts_stroke}, now());
+    editing_ = nullptr;
+    if (!is_there()) return;
+    refusal ? guest.seat->terrain.refuse_command(*refusal) : guest.seat->terrain.accept_command();
+  }
+  if (guest.seat->inputs.take_idle_tick())
+    state().avatar(player).move(registry.emplace_or_replace<Input>(player), false);
+}
+
+// A query may need chunks generated, so guests take turns within a budget.
+void ServerState::answer_queries() {
+  const Stopwatch spent;
+  auto next = guests_.upper_bound(last_answered_);
+  for (std::size_t asked = 0; asked < guests_.size() && spent.seconds() < query_seconds; ++asked, ++next) {
+    if (next == guests_.end()) next = guests_.begin();
+    Guest& guest = next->second;
+    if (!guest.seat || !guest.seat->query) continue;
+    last_answered_ = guest.link;
+    const ChunkQuery query = *guest.seat->query;
+    guest.seat->query.reset();
+    guarded(guest, [&] { guest.seat->terrain.answer(query); });
+  }
+}
+
+void ServerState::attend(Guest& guest) {
+  if (guest.stage == Guest::Stage::gone) return;
+  if (now() - guest.heard_at > (guest.stage == Guest::Stage::greeting ? greeting_patience : playing_patience)) {
+    drop(guest, Parting::silent);
+  } else if (guest.seat && !simulation_->registry().valid(guest.seat->player)) {
+    dismiss(guest, "you were removed from the game");
+  } else if (guest.seat) {
+    // Guests take turns, which spreads the work over the ticks.
+    const std::uint64_t turn = ticks_ + entt::to_entity(guest.seat->player);
+    if (turn % ticks_per_update == 0) update(guest, *guest.seat);
+    if (turn % (ticks_per_second / 4) == 0) remember(guest);
+  } else if (guest.downloaded) {
+    for (std::size_t& done = *guest.downloaded; done < planet_.attachment->size();) {
+      if (transport_.backlog(guest.link) > comfortable_backlog || transport_.address(guest.link).empty()) break;
+      const auto piece =
+          std::span(*planet_.attachment).subspan(done, std::min(attachment_piece, planet_.attachment->size() - done));
+      send(guest, AttachmentPiece{{piece.begin(), piece.end()}}, Channel::bulk);
+      done += piece.size();
+      guest.heard_at = now();
+    }
+  }
+}
+
+void ServerState::update(Guest& guest, Seat& seat) {
+  const Motion own = state().avatar(seat.player).motion();
+  const Vec3& eye = own.pose.position;
+  const double range = sight_range * std::max(1.0, simulation_->world().cell_size());
+  const bool behind = transport_.backlog(guest.link) > comfortable_backlog;
+  if (const std::uint64_t revision = state().open_world().palette_revision();
+      std::exchange(seat.palette_revision, revision) != revision) {
+    Materials materials;
+    for (const auto& [number, info] : state().terrain().palette().own()) materials.entries.push_back({number, info});
+    send(guest, materials);
+  }
+  if (auto entities = behind ? std::nullopt : seat.entities.take_update(census_, eye, range))
+    send(guest, std::move(*entities));
+  seat.terrain.look_from(eye, seat.detail);
+  if (auto terrain = seat.terrain.take(now(), behind)) send(guest, std::move(*terrain));
+  send(guest,
+       Sightings{ticks_, seat.inputs.received(), seat.inputs.done(), own, float(state().sun_longitude),
+                 seat.entities.sightings(census_, seat.player, eye, range)},
+       Channel::states);
+}
+
+void ServerState::tick() {
+  const Stopwatch clock;
+  std::string problem = state().open_world().save_status().problem;
+  transport_.poll(*this);
+  try {
+    simulation_->tick();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& failure) {
+    problem = failure.what();
+  }
+  ++ticks_;
+  answer_queries();
+  if (!guests_.empty()) census_.take(simulation_->registry(), state().rules().components);
+  for (auto& [link, guest] : guests_) guarded(guest, [this, &attended = guest] { attend(attended); });
+  std::erase_if(guests_, [](const auto& entry) { return entry.second.stage == Guest::Stage::gone; });
+  transport_.flush();
+  state().open_world().update();
+  if (!problem.empty() && std::exchange(problem_, problem) != problem) log(problem);
+  figures_.record(clock.seconds(), transport_.bytes_sent(), transport_.bytes_received());
+}
+
+}  // namespace terrella

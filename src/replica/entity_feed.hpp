@@ -1,0 +1,52 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <entt/entity/entity.hpp>
+
+#include "replica/component_type.hpp"
+#include "replica/protocol.hpp"
+
+namespace terrella {
+
+/// The replicated entities as they are now, serialised once for all clients.
+class Census {
+ public:
+  struct Entry {
+    entt::entity entity = entt::null;
+    std::uint64_t version = 0;  ///< Changes with the components, and is never that of another entity.
+    ComponentBytes components;
+    std::optional<Vec3> position;
+    bool is_player = false;
+    Sighting sighting;  ///< But for its offset.
+  };
+
+  /// Throws a UsageError if an entity's components are too large.
+  void take(const entt::registry& registry, std::span<const ComponentType> types);
+  /// Indexed by entt::to_entity, with null entities between.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+  std::uint64_t versions_ = 0;
+};
+
+/// Decides what one client is told of the entities.
+class EntityFeed {
+ public:
+  /// What has changed among all players, entities that have no place, and those within `range` of the eye.
+  std::optional<EntityUpdate> take_update(const Census& census, const Vec3& eye, double range);
+  /// Where the other entities in range are. In a crowd, the nearest always go, and the rest take turns.
+  std::vector<Sighting> sightings(const Census& census, entt::entity own, const Vec3& eye, double range);
+
+ private:
+  struct Known {
+    entt::entity entity = entt::null;
+    std::uint64_t version = 0;
+  };
+
+  std::vector<Known> known_;  ///< Indexed as the census is.
+  std::size_t turn_ = 0;
+};
+
+}  // namespace terrella

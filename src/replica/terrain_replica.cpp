@@ -1,0 +1,140 @@
+#include "replica/terrain_replica.hpp"
+
+#include <algorithm>
+#include <terrella/core/error.hpp>
+
+#include "storage/codec.hpp"
+#include "terrain/brush.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr std::size_t largest_writes = 5 * chunk_cells;
+
+Chunk with_writes(const Chunk& chunk, const ChunkWrites& writes) {
+  Plane::Bytes density;
+  Plane::Bytes material;
+  chunk.copy(0, density, material);
+  for (const CellWrite& write : writes.cells) {
+    density[write.index] = write.after.density;
+    material[write.index] = std::uint8_t(write.after.material);
+  }
+  return {density, material};
+}
+
+bool is_sendable(const Brush& brush, const Terrain& terrain) {
+  try {
+    validate(brush, terrain);
+    return is_portable(brush);
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void TerrainReplica::predict(Edit edit) {
+  for (const ChunkWrites& writes : edit.chunks) confirmed_.try_emplace(writes.key, terrain_.chunk(writes.key));
+  terrain_.apply(edit);
+  pending_.push_back(std::move(edit));
+}
+
+const Chunk& TerrainReplica::confirmed(const ChunkKey& key) {
+  const auto found = confirmed_.find(key);
+  return found != confirmed_.end() ? found->second : terrain_.chunk(key);
+}
+
+bool TerrainReplica::receive(const TerrainUpdate& update) {
+  std::optional<Brush> brush;
+  for (const ChunkChange& change : update.changes) {
+    if (change.brush && !is_sendable(brush.emplace(change.brush->brush), terrain_)) return false;
+    if (!terrain_.kind().contains(change.where.key) || !take_change(change, brush)) return false;
+    if (terrain_.edits().records_in_memory() > most_records) return false;
+  }
+  const std::uint64_t judged = std::uint64_t{update.accepted} + update.refused;
+  if (judged > pending_.size()) return false;
+  for (std::uint64_t i = 0; i < judged; ++i, pending_.pop_front()) {
+    for (const ChunkWrites& writes : pending_.front().chunks) to_show_.insert(writes.key);
+  }
+  for (const ChunkKey& key : std::exchange(to_show_, {})) show(key);
+  counts_.accepted += update.accepted;
+  counts_.refused += update.refused;
+  counts_.queries += update.queries;
+  complete_ = update.complete;
+  return true;
+}
+
+bool TerrainReplica::take_overlay(const ChunkKey& key, const Bytes& data) {
+  const std::optional<Overlay> overlay = decode_overlay(data);
+  if (!overlay) return false;
+  wrong_.erase(key);
+  if (const auto found = confirmed_.find(key); found != confirmed_.end()) {
+    found->second = apply_overlay(terrain_.kind().generate(key), *overlay);
+    to_show_.insert(key);
+    return true;
+  }
+  terrain_.replace(key, std::make_shared<const Overlay>(*overlay));
+  // Predictions below a coarse chunk are forgotten with the rest of what was there.
+  absl::erase_if(confirmed_, [&key](const auto& entry) {
+    return entry.first.patch == key.patch && entry.first.index() >> int{key.level} == key.index();
+  });
+  return true;
+}
+
+bool TerrainReplica::take_change(const ChunkChange& change, const std::optional<Brush>& brush) {
+  const ChunkKey& key = change.where.key;
+  if (change.form == ChunkChange::Form::overlay) return take_overlay(key, change.data);
+  if (key.level != 0) return false;
+
+  ChunkWrites writes = {key, {}};
+  if (change.form == ChunkChange::Form::brush && brush) {
+    writes = resolve_in(terrain_, *brush, key, confirmed(key));
+  } else if (change.form == ChunkChange::Form::writes) {
+    std::optional<Edit> edit = decode_edit(change.data, largest_writes);
+    if (!edit || edit->chunks.size() != 1) return false;
+    writes.cells = std::move(edit->chunks[0].cells);
+  } else if (change.form == ChunkChange::Form::check) {
+    ++counts_.compared;
+  } else {
+    return false;
+  }
+
+  if (const auto found = confirmed_.find(key); found != confirmed_.end()) {
+    found->second = with_writes(found->second, writes);
+    to_show_.insert(key);
+  } else if (!writes.cells.empty()) {
+    terrain_.apply({{std::move(writes)}});
+  }
+  if (std::uint32_t(confirmed(key).hash()) != change.hash && wrong_.insert(key).second) ++counts_.mismatched;
+  return true;
+}
+
+void TerrainReplica::show(const ChunkKey& key) {
+  const auto found = confirmed_.find(key);
+  if (found == confirmed_.end()) return;
+  Chunk wanted = found->second;
+  bool is_pending = false;
+  for (const Edit& edit : pending_) {
+    const auto writes = std::ranges::find(edit.chunks, key, &ChunkWrites::key);
+    if (writes == edit.chunks.end()) continue;
+    wanted = with_writes(wanted, *writes);
+    is_pending = true;
+  }
+  if (!is_pending) confirmed_.erase(found);
+
+  const Chunk& shown = terrain_.chunk(key);
+  if (shown.hash() == wanted.hash()) return;
+  ChunkWrites difference = {key, {}};
+  for (std::uint16_t i = 0; i < chunk_cells; ++i) {
+    if (shown[i] != wanted[i]) difference.cells.push_back({i, shown[i], wanted[i]});
+  }
+  terrain_.apply({{std::move(difference)}});
+}
+
+std::vector<WireKey> TerrainReplica::take_wrong() {
+  std::vector<WireKey> keys;
+  while (!wrong_.empty() && keys.size() < most_keys) keys.push_back({wrong_.extract(wrong_.begin()).value()});
+  return keys;
+}
+
+}  // namespace terrella

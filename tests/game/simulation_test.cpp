@@ -1,0 +1,175 @@
+#include <terrella/dweller/cells.hpp>
+
+#include "game/local_session.hpp"
+#include "support/each_kind.hpp"
+#include "support/errors.hpp"
+
+namespace terrella {
+namespace {
+
+TERRELLA_FOR_EACH_KIND(Simulating);
+
+struct Solo {
+  Solo(const Planet& planet, int threads, const Game& game = Game())
+      : world(planet),
+        jobs(threads),
+        session(Rules::of(game), world, jobs, "ada", new_player(OpenWorld::of(world).terrain(), std::nullopt)) {}
+
+  template <typename Component>
+  Component& own() {
+    return session.registry().get<Component>(session.player());
+  }
+  void run(const Input& input, int ticks) {
+    own<Input>() = input;
+    for (int i = 0; i < ticks; ++i) session.advance(tick_seconds, {});
+  }
+  PlayerRecord record() { return session.state().avatar(session.player()).record(); }
+
+  World world;
+  JobPool jobs;
+  LocalSession session;
+};
+
+TEST_P(Simulating, TheSameInputsGiveTheSameTicksAtAnyFrameRate) {
+  std::vector<std::pair<PlayerRecord, std::uint64_t>> results;
+  for (const int rate : {15, 60, 2000}) {
+    Solo solo(scenes::earthlike(GetParam(), 425), rate == 60 ? 0 : 2);
+    for (int frame = 0; frame < 4 * rate; ++frame) {
+      solo.session.advance(1.0 / rate, [&] {
+        const std::uint64_t tick = solo.session.simulation().ticks();
+        solo.own<Input>() = {.forward = 1,
+                             .jump = tick % 50 == 7,
+                             .dig = tick % 60 > 30,
+                             .use = tick % 60 < 5,
+                             .turn = 0.01,
+                             .tilt = -0.003};
+      });
+    }
+    ASSERT_EQ(solo.session.simulation().ticks(), 4U * ticks_per_second);
+    ASSERT_GT(solo.world.edit_count(), 2);
+    results.emplace_back(solo.record(), solo.world.content_hash());
+  }
+  EXPECT_TRUE(results[0] == results[1]);
+  EXPECT_TRUE(results[0] == results[2]);
+}
+
+TEST_P(Simulating, NobodyFallsThroughLandThatTheLoaderHasNotReached) {
+  Planet planet = scenes::earthlike(GetParam(), scenes::earth_radius);
+  planet.caves = 0;
+  planet.land = 1;
+  Solo solo(planet, 0);
+  const TerrainKind& kind = OpenWorld::of(solo.world).kind();
+  auto& pose = solo.own<Pose>();
+  pose.move_to(scenes::ground_at(kind, lat_lon_of(-pose.position), 30));
+  for (int frame = 0; frame < 300; ++frame) {
+    solo.run({}, 1);
+    ASSERT_GT(glm::length(pose.position), glm::length(scenes::ground_at(kind, lat_lon_of(pose.position))) - 1);
+  }
+  EXPECT_TRUE(solo.own<Walker>().grounded);
+  EXPECT_GT(solo.jobs.waiting(), 0U);
+}
+
+TEST_P(Simulating, PlayersSpawnStandingOnDryLand) {
+  for (const double radius : {32.0, 3400.0, scenes::earth_radius}) {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      Solo solo({.terrain = GetParam(), .radius = radius, .seed = seed, .land = seed == 3 ? -0.5 : 0}, 0);
+      solo.run({}, 90);
+      EXPECT_TRUE(solo.own<Walker>().grounded) << radius << " " << seed;
+      EXPECT_GT(glm::length(solo.record().position), radius - 0.05) << radius << " " << seed;
+    }
+  }
+}
+
+TEST_P(Simulating, OnlyHexHasCellsToDwellInAndTheVoidIsFlown) {
+  Solo solo(scenes::ball(GetParam()), 0);
+  const Vec3 start = solo.record().position;
+  solo.run({.toggle_cells = true}, 20);
+  EXPECT_EQ(solo.record().dwelling, GetParam() == TerrainType::hex);
+  EXPECT_TRUE(solo.session.simulation().set_dwelling(solo.session.player(), false));
+  solo.run({}, 20);
+  EXPECT_LT(glm::distance(solo.record().position, start), 1);
+  EXPECT_TRUE(Solo({.terrain = GetParam(), .preset = Preset::empty}, 0).record().flying);
+}
+
+TEST_P(Simulating, AbilitiesAndVetoesHoldAPlayerBack) {
+  Game game;
+  std::int64_t grass = 0;
+  game.veto_edit([](Simulation&, entt::entity, const Brush& brush) {
+    return brush.tool == Tool::build ? Game::Veto("no building") : std::nullopt;
+  });
+  game.on_edit([&grass](Simulation&, entt::entity, const Brush&, const Tally& tally) {
+    grass += tally.removed[std::size_t(Material::grass)];
+  });
+  Solo solo(scenes::ball(GetParam()), 0, game);
+  solo.run({.use = true, .tilt = -0.5}, 5);
+  EXPECT_EQ(solo.session.take_notice(), "no building");
+  EXPECT_EQ(solo.world.edit_count(), 0);
+  solo.run({.dig = true}, 30);
+  EXPECT_GT(grass, 0);
+
+  solo.own<Abilities>() = {.move = false, .fly = false, .edit = false};
+  solo.run({}, 60);
+  const auto before = std::pair(solo.record(), solo.world.content_hash());
+  solo.run({.forward = 1, .dig = true, .toggle_flight = true, .toggle_cells = true}, 30);
+  EXPECT_LT(glm::distance(solo.record().position, before.first.position), 0.01);
+  EXPECT_FALSE(solo.record().flying || solo.record().dwelling);
+  EXPECT_EQ(solo.world.content_hash(), before.second);
+}
+
+TEST_P(Simulating, BodiesArcAndComeToRestOnTheGround) {
+  World world(scenes::ball(GetParam(), 3400));
+  Simulation simulation(Game(), world);
+  const Pose start = Pose::at(direction_of({10, 20}) * 3400.2);
+  const entt::entity stone = simulation.registry().create();
+  const auto& pose = simulation.registry().emplace<Pose>(stone, start);
+  const auto& body = simulation.registry().emplace<Body>(stone, (start.forward + start.up()) * 15.0);
+  while (!body.touching && simulation.ticks() < 600) simulation.tick();
+  EXPECT_NEAR(glm::distance(pose.position, start.position), 2 * 15 * 15 / simulation.gravity(), 1);
+  for (int i = 0; i < 300; ++i) simulation.tick();
+  EXPECT_NEAR(glm::length(pose.position), 3400.1, 0.15);
+  EXPECT_LT(glm::length(body.velocity), 0.5);
+}
+
+TEST(Games, RunSystemsInTheStatedOrder) {
+  Game game;
+  std::string order;
+  const auto add = [&](const std::string& name, const Order& where) {
+    game.add_system(name, [&order, name](Simulation&) { order += name; }, where);
+  };
+  add("d", {});
+  add("b", {.after = "movement"});
+  add("a", {.before = "movement"});
+  add("c", {.after = "b", .before = "d"});
+  add("x", {});
+  game.remove_system("x");
+  EXPECT_TRUE(fails_with("no system called 'x'", [&] { add("e", {.after = "x"}); }));
+  EXPECT_TRUE(fails_with("both after 'd' and before 'a'", [&] { add("e", {"d", "a"}); }));
+  EXPECT_TRUE(fails_with("already a system called 'a'", [&] { add("a", {}); }));
+  EXPECT_TRUE(fails_with("already a material", [&] { game.add_material({"stone", {}}); }));
+  World world(scenes::ball(TerrainType::hex));
+  Simulation simulation(game, world);
+  simulation.tick();
+  EXPECT_EQ(order, "abcd");
+  EXPECT_TRUE(fails_with("no handler", [&] { simulation.broadcast(5); }));
+}
+
+TEST(Games, DropEveryDwellerAndSteerThoseWithRoutes) {
+  World world(scenes::ball(TerrainType::hex));
+  Simulation simulation(Game(), world);
+  const HexCells cells(world);
+  const HexCell pole = cells.surface(Column());
+  const HexCell goal = cells.surface(cells.grid().ring(Column(), 5)[0]);
+  const entt::entity idle = simulation.registry().create();
+  const entt::entity sheep = simulation.registry().create();
+  for (const entt::entity entity : {idle, sheep})
+    simulation.registry().emplace<CellDweller>(entity, Heading(), pole.layer + 6);
+  simulation.registry().emplace<Route>(sheep, goal);
+  for (int i = 0; i < 200; ++i) simulation.tick();
+  EXPECT_TRUE(simulation.registry().get<CellDweller>(idle).cell() == pole);
+  EXPECT_TRUE(simulation.registry().get<CellDweller>(sheep).cell() == goal);
+  World smooth(scenes::ball(TerrainType::smooth));
+  EXPECT_TRUE(fails_with("only hex", [&] { HexCells{smooth}; }));
+}
+
+}  // namespace
+}  // namespace terrella

@@ -1,0 +1,59 @@
+#include "replica/protocol.hpp"
+
+#include <gtest/gtest.h>
+
+#include <entt/entity/entity.hpp>
+
+namespace terrella {
+namespace {
+
+template <typename Message>
+void expect_only_whole(const std::vector<Message>& messages, Bytes (*encode)(const Message&),
+                       std::optional<Message> (*decode)(std::span<const std::uint8_t>)) {
+  ASSERT_EQ(messages.size(), std::variant_size_v<Message>);
+  for (const Message& message : messages) {
+    Bytes bytes = encode(message);
+    EXPECT_EQ(encode(decode(bytes).value_or(Message())), bytes) << message.index();
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+      EXPECT_FALSE(decode(std::span(bytes).first(size))) << message.index();
+    bytes.push_back(0);
+    EXPECT_FALSE(decode(bytes)) << message.index();
+  }
+  EXPECT_FALSE(decode(Bytes{std::uint8_t(messages.size())}));
+}
+
+TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
+  const WireBrush brush = {{Tool::paint, Shape::box, {1, -2, 3e6}, 2.5, Material::gold, 0.5}};
+  const WireKey key = {{3, 2, -70000, 5, 6}};
+  const Motion motion = {{{1, 2, 3}, {0, 1, 0}}, Walker{.pitch = 1}, Motion::Dweller{.layer = 9}};
+  const auto entity = entt::entity(77);
+  expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word"}, Fetch{}, Ready{},
+                                    Inputs{900, 40, {{}, {.turn = 1, .command = brush}}}, Say{"hi"}, Undo{true},
+                                    ChunkQuery{true, {key}}, GameMessage{2, {1}}},
+                                   encode_from_client, decode_from_client);
+  expect_only_whole<ServerMessage>(
+      {Refusal{"no"}, Welcome{{{"a", "b"}}, "c", 4}, AttachmentPiece{{1, 2}},
+       Materials{{{Material(40), {"ice", {1, 2, 3}}}}}, Spawned{entity, motion, 3},
+       TerrainUpdate{{{key, ChunkChange::Form::brush, 5, {1}, brush}}, 1, 2, 3, "why", true},
+       EntityUpdate{{entity}, {{entity, {{1, {2}}}}}}, Sightings{1, 2, 3, motion, 4, {{entity, {1, 2, 3}}}},
+       Chat{"a", "b"}, GameMessage{1, {2}}},
+      encode_from_server, decode_from_server);
+}
+
+TEST(Protocol, AGreetingOfAnotherVersionStillGivesItsNumber) {
+  EXPECT_EQ(std::get<Hello>(decode_from_client(Bytes{0, 200, 1, 2, 3}).value_or(Fetch())).protocol, 200);
+}
+
+TEST(Wire, RefusesWhatNoWriterWrote) {
+  EXPECT_FALSE(from_bytes<double>(to_bytes(HUGE_VAL)));
+  EXPECT_FALSE(from_bytes<bool>(Bytes{2}));
+  EXPECT_FALSE(from_bytes<std::uint16_t>(to_bytes(70'000U)));
+  EXPECT_FALSE(from_bytes<std::uint64_t>(Bytes(11, 0xff)));
+  EXPECT_FALSE(from_bytes<std::vector<std::string>>(to_bytes(std::uint64_t{1} << 60)));
+  for (const std::int64_t value : {INT64_MIN, std::int64_t{-1}, std::int64_t{64}, INT64_MAX})
+    EXPECT_EQ(from_bytes<std::int64_t>(to_bytes(value)), value);
+  EXPECT_EQ(from_bytes<int>(to_bytes(INT32_MIN)), INT32_MIN);
+}
+
+}  // namespace
+}  // namespace terrella
