@@ -18,6 +18,8 @@ function(terrella_configure target)
     -ffp-contract=off -fno-math-errno -fno-trapping-math
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
     $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
+  # Unoptimised, terrain is too slow to play on, so that must be asked for by name.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     # The kernels keep vectors in structs, which vectors of unknown length do not allow.
     target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
@@ -41,7 +43,12 @@ function(terrella_module name)
   add_library(terrella_${name} STATIC ${sources})
   add_library(terrella::${name} ALIAS terrella_${name})
   terrella_configure(terrella_${name})
-  target_include_directories(terrella_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  set_property(GLOBAL APPEND PROPERTY terrella_modules ${name})
+  # So that an engine's plug-in, which is a shared library, can link it.
+  set_target_properties(terrella_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(terrella_${name} PRIVATE -fno-semantic-interposition)
+  target_include_directories(terrella_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(terrella_${name} PUBLIC ${ARG_USES})
 endfunction()
 

@@ -28,7 +28,7 @@ class Client {
   Client(const App& app, const ViewRequest& view, int workers)
       : app_(app),
         settings_path_(settings_path(Rules::of(app).name)),
-        settings_(Settings::load(settings_path_, &Rules::of(app))),
+        settings_(Settings::load(settings_path_, &app)),
         saved_settings_(settings_),
         asked_quality_(view.quality),
         window_(Presentation::of(app).title, view.width, view.height),
@@ -44,6 +44,7 @@ class Client {
   void accept(Invitation invitation) {
     if (invitation.join.name.empty()) invitation.join.name = settings_.name;
     view_ = invitation.view;
+    last_join_ = invitation.join;
     venue_ = std::make_unique<Venue>(app_, std::move(invitation), jobs_);
     if (const HostedServer* hosted = venue_->hosted()) print_now("listening on " + hosted->endpoint().text());
     if (venue_->remote() == nullptr) {
@@ -143,7 +144,7 @@ class Client {
     const std::string changed_key = remote->changed_key();
     const bool was_guest = venue_->hosted() == nullptr;
     leave(false);
-    if (was_guest && menu_) menu_->show_join_page(changed_key);
+    if (was_guest && menu_) menu_->offer_to_rejoin(last_join_, changed_key);
     report(Error(problem));
   }
 
@@ -348,6 +349,7 @@ class Client {
   Hud hud_;
   std::unique_ptr<Venue> venue_;
   ViewRequest view_;
+  JoinOptions last_join_;
   // One of these two is set while the client runs.
   std::unique_ptr<Play> game_;
   std::unique_ptr<StartMenu> menu_;

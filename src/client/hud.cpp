@@ -82,12 +82,10 @@ void draw_help(const Settings& settings, Play& game, const Play::Status& status,
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 1});
   const auto line = [](const std::string& keys, const std::string& does) {
     gui::text(keys, gui::accent);
-    ImGui::SameLine(ImGui::GetFontSize() * 6.5F);
+    ImGui::SameLine(ImGui::GetFontSize() * 7);
     gui::text(does, gui::dim);
   };
-  const auto key = [&settings](Control control) {
-    return SDL_GetKeyName(SDL_GetKeyFromScancode(settings.key(control)));
-  };
+  const auto key = [&settings](Control control) { return key_label(settings.key(control)); };
   const auto bound = [&](std::initializer_list<Control> list) {
     for (const Control control : list) {
       if (settings.key(control) != SDL_SCANCODE_UNKNOWN)
@@ -96,12 +94,12 @@ void draw_help(const Settings& settings, Play& game, const Play::Status& status,
   };
   std::string moves;
   for (const Control control : {Control::forward, Control::left, Control::back, Control::right})
-    moves += std::string(key(control)) + " ";
+    moves += key(control) + " ";
   line(moves, status.dwelling ? "Step, turn" : "Move");
   for (std::size_t i = built_in_controls; i < settings.controls.size(); ++i) bound({Control(i)});
   if (may.edit) {
-    line("Left click", "Dig");
-    line("Right click", status.dwelling ? "Place" : has_tools ? "Use the tool" : "Build");
+    line(key(Control::dig), status.dwelling ? "Take a block" : "Dig");
+    line(key(Control::use), status.dwelling ? "Place a block" : has_tools ? "Use the tool" : "Build");
   }
   if (has_tools) line(fmt::format("1 to {}", game.hotbar().size()), "Material");
   if (!status.dwelling) {

@@ -6,9 +6,14 @@
 
 namespace terrella {
 
-NetworkPages::NetworkPages(Settings& settings) : settings_(settings) {
-  settings.server.copy(server_.data(), server_.size() - 1);
-  (settings.name.empty() ? default_player_name() : settings.name).copy(name_.data(), name_.size() - 1);
+NetworkPages::NetworkPages(Settings& settings) : settings_(settings) { fill_in({settings.server, settings.name}, ""); }
+
+void NetworkPages::fill_in(const JoinOptions& options, std::string changed_key) {
+  const auto set = [](auto& field, const std::string& text) { field[text.copy(field.data(), field.size() - 1)] = 0; };
+  set(server_, options.server);
+  set(name_, options.name.empty() ? default_player_name() : options.name);
+  set(password_, options.password);
+  changed_key_ = std::move(changed_key);
 }
 
 void NetworkPages::draw_name_and_password(const char* hint) {

@@ -16,8 +16,8 @@ class NetworkPages {
   std::optional<JoinOptions> draw_join();
   std::optional<std::pair<JoinOptions, ServerOptions>> draw_host();
 
-  /// Offers to trust a server's new key; or stops offering, if it is empty.
-  void offer_key(std::string fingerprint) { changed_key_ = std::move(fingerprint); }
+  /// If `changed_key` is not empty, it also offers to trust that as the server's new one.
+  void fill_in(const JoinOptions& options, std::string changed_key);
 
  private:
   void draw_name_and_password(const char* hint);

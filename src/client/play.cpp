@@ -20,7 +20,8 @@ Play::Play(const App& app, Session& session, const Settings& settings, JobPool& 
       hotbar_(hotbar_of(app)),
       meshes_(session.state().terrain(), jobs, device),
       chase_forward_(own<Pose>().forward) {
-  if (own<Toolbox>().material == Toolbox().material) own<Toolbox>().material = hotbar_.front();
+  own<Toolbox>().material = hotbar_.front();
+  if (app.toolbox) own<Toolbox>() = *app.toolbox;
   session_.tells_strokes = app.shows.tools;
 }
 
@@ -115,8 +116,8 @@ void Play::feed_tick() {
   input.jump = keys_[Control::jump];
   input.descend = keys_[Control::descend];
   input.sprint = keys_[Control::sprint];
-  input.dig = keys_.digs();
-  input.use = keys_.uses();
+  input.dig = keys_[Control::dig];
+  input.use = keys_[Control::use];
   for (std::size_t i = built_in_controls; i < settings_.keys.size(); ++i)
     input.hold(Action(i - built_in_controls), keys_[Control(i)]);
   // A tap waits for a dweller to finish what it is doing.

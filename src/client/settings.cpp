@@ -1,26 +1,20 @@
 #include "client/settings.hpp"
 
-#include <SDL_keyboard.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <terrella/client/app.hpp>
 #include <terrella/core/error.hpp>
 
+#include "client/key_names.hpp"
 #include "core/files.hpp"
 #include "formats/toml_file.hpp"
 #include "game/rules.hpp"
 
 namespace terrella {
 namespace {
-
-// An empty name is no key.
-SDL_Scancode key_named(const std::string& where, const std::string& name) {
-  const SDL_Scancode key = SDL_GetScancodeFromName(name.c_str());
-  if (key != SDL_SCANCODE_UNKNOWN || name.empty()) return key;
-  throw UsageError(fmt::format("{}: '{}' is not a key; use a name such as W, Space, Up or Left Shift", where, name));
-}
 
 void set_other(Settings& settings, std::string_view name, const TomlEntry& entry) {
   const auto number = [&entry](double low, double high) {
@@ -48,43 +42,57 @@ void set_other(Settings& settings, std::string_view name, const TomlEntry& entry
 
 }  // namespace
 
-Settings::Settings(const Rules* rules)
+Settings::Settings(const App* app)
     : controls({
-          {"forward", "Forward", SDL_SCANCODE_W},
-          {"back", "Back", SDL_SCANCODE_S},
-          {"left", "Left", SDL_SCANCODE_A},
-          {"right", "Right", SDL_SCANCODE_D},
-          {"jump", "Jump, rise", SDL_SCANCODE_SPACE},
-          {"descend", "Sink", SDL_SCANCODE_Q},
-          {"sprint", "Sprint", SDL_SCANCODE_LSHIFT},
-          {"fly", "Fly", SDL_SCANCODE_F},
-          {"cells", "Cell by cell", SDL_SCANCODE_C},
-          {"tool", "Next tool", SDL_SCANCODE_T},
-          {"shape", "Next shape", SDL_SCANCODE_B},
-          {"lamp", "Lamp", SDL_SCANCODE_L},
-          {"later", "Three hours later", SDL_SCANCODE_N},
-          {"chat", "Chat", SDL_SCANCODE_RETURN},
-          {"players", "Players", SDL_SCANCODE_TAB},
-          {"help", "Hide controls", SDL_SCANCODE_F1},
-          {"screenshot", "Screenshot", SDL_SCANCODE_F2},
-          {"figures", "Figures", SDL_SCANCODE_F3},
-          {"fullscreen", "Full screen", SDL_SCANCODE_F11},
+          {"forward", "Forward", "W"},
+          {"back", "Back", "S"},
+          {"left", "Left", "A"},
+          {"right", "Right", "D"},
+          {"jump", "Jump, rise", "Space"},
+          {"descend", "Sink", "Q"},
+          {"sprint", "Sprint", "Left Shift"},
+          {"dig", "Dig", "Mouse Left"},
+          {"use", "Build, use the tool", "Mouse Right"},
+          {"fly", "Fly", "F"},
+          {"cells", "Cell by cell", "C"},
+          {"tool", "Next tool", "T"},
+          {"shape", "Next shape", "B"},
+          {"lamp", "Lamp", "L"},
+          {"later", "Three hours later", "N"},
+          {"chat", "Chat", "Return"},
+          {"players", "Players", "Tab"},
+          {"help", "Hide controls", "F1"},
+          {"screenshot", "Screenshot", "F2"},
+          {"figures", "Figures", "F3"},
+          {"fullscreen", "Full screen", "F11"},
       }) {
-  for (std::size_t i = 0; rules != nullptr && i < rules->actions.size(); ++i) {
-    const auto& [action, how] = rules->actions[i];
-    const SDL_Scancode scancode = key_named(fmt::format("the action '{}'", action), how.default_key);
+  // A game's choice of key takes it from whatever had it.
+  const auto assign = [this](ControlInfo& control, const std::string& key) {
+    const std::string plain = key_name(key_named(fmt::format("the control '{}'", control.name), key));
     for (ControlInfo& other : controls) {
-      if (other.default_key == scancode) other.default_key = SDL_SCANCODE_UNKNOWN;
+      if (other.default_key == plain) other.default_key.clear();
     }
-    // The prefix keeps it apart from every built-in setting, now and later.
-    controls.push_back({"game_" + absl::StrReplaceAll(action, {{"-", "_"}}), how.label, scancode});
+    control.default_key = plain;
+  };
+  if (app != nullptr) {
+    for (const auto& [action, how] : Rules::of(*app).actions) {
+      // The prefix keeps it apart from every built-in setting, now and later.
+      assign(controls.emplace_back(ControlInfo{"game_" + absl::StrReplaceAll(action, {{"-", "_"}}), how.label}),
+             how.default_key);
+    }
+    for (const auto& [control, key] : app->keys) {
+      const auto found = std::ranges::find(controls, control, &ControlInfo::name);
+      if (found == controls.end()) throw UsageError(fmt::format("there is no control called '{}'", control));
+      assign(*found, key);
+    }
   }
   reset();
 }
 
 void Settings::reset() {
   keys.resize(controls.size());
-  std::ranges::transform(controls, keys.begin(), &ControlInfo::default_key);
+  std::ranges::transform(controls, keys.begin(),
+                         [](const ControlInfo& control) { return key_named(control.name, control.default_key); });
   sensitivity = 1;
   invert_y = false;
   field_of_view = default_field_of_view;
@@ -97,8 +105,8 @@ void Settings::bind(Control control, SDL_Scancode to) {
   keys[std::size_t(control)] = to;
 }
 
-Settings Settings::load(const std::filesystem::path& path, const Rules* rules) {
-  Settings settings(rules);
+Settings Settings::load(const std::filesystem::path& path, const App* app) {
+  Settings settings(app);
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return settings;
   std::vector<std::string_view> names(settings.controls.size());
   std::ranges::transform(settings.controls, names.begin(), &ControlInfo::name);
@@ -130,7 +138,7 @@ void Settings::save(const std::filesystem::path& path) const {
       toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"),
       resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
   for (std::size_t i = 0; i < controls.size(); ++i)
-    file.write(fmt::format("{} = {}\n", controls[i].name, toml_string(SDL_GetScancodeName(keys[i]))));
+    file.write(fmt::format("{} = {}\n", controls[i].name, toml_string(key_name(keys[i]))));
   file.write(fmt::format("\n[network]\nname = {}\nserver = {}\n", toml_string(name), toml_string(server)));
   file.commit();
 }

@@ -11,7 +11,7 @@
 
 namespace terrella {
 
-struct Rules;
+class App;
 
 /// What a key can be bound to. A game's own actions follow these.
 enum class Control : std::uint8_t {
@@ -22,6 +22,8 @@ enum class Control : std::uint8_t {
   jump,
   descend,
   sprint,
+  dig,
+  use,
   fly,
   cells,
   tool,
@@ -41,7 +43,7 @@ inline constexpr std::size_t built_in_controls = std::size_t(Control::fullscreen
 struct ControlInfo {
   std::string name;
   std::string label;
-  SDL_Scancode default_key;
+  std::string default_key;
 
   bool operator==(const ControlInfo&) const = default;
 };
@@ -56,9 +58,9 @@ struct Settings {
   static constexpr double max_field_of_view = 110;
 
   /// The defaults, with a game's actions if it is given. Its keys take the place of any built-in ones.
-  explicit Settings(const Rules* rules = nullptr);
+  explicit Settings(const App* app = nullptr);
   /// The defaults if the file is missing. Throws an Error that names the line for one that is wrong.
-  static Settings load(const std::filesystem::path& path, const Rules* rules = nullptr);
+  static Settings load(const std::filesystem::path& path, const App* app = nullptr);
   /// Puts back the default keys, picture and mouse.
   void reset();
   void save(const std::filesystem::path& path) const;

@@ -1,15 +1,16 @@
 #include "client/settings_menu.hpp"
 
 #include "client/gui.hpp"
+#include "client/key_names.hpp"
 
 namespace terrella {
 
 bool SettingsMenu::handle(const SDL_Event& event) {
-  if (!rebinding_ || event.type != SDL_KEYDOWN) return false;
-  const SDL_Scancode key = event.key.keysym.scancode;
+  const std::optional<KeyChange> change = key_change_in(event);
+  if (!rebinding_ || !change || !change->down) return false;
+  const SDL_Scancode key = change->key;
   // A key whose name leads elsewhere could not be read back from the file.
-  if (key != SDL_SCANCODE_ESCAPE && key != SDL_SCANCODE_UNKNOWN &&
-      SDL_GetScancodeFromName(SDL_GetScancodeName(key)) == key) {
+  if (key != SDL_SCANCODE_ESCAPE && key_named("", key_name(key)) == key) {
     settings_.bind(*rebinding_, key);
   }
   rebinding_.reset();
@@ -41,9 +42,8 @@ bool SettingsMenu::draw() {
   for (std::size_t i = 0; i < settings_.controls.size(); ++i) {
     if (i % 2 == 1) ImGui::SameLine(em * 17);
     ImGui::PushID(int(i));
-    const char* key =
-        rebinding_ == Control(i) ? "Press a key" : SDL_GetKeyName(SDL_GetKeyFromScancode(settings_.keys[i]));
-    if (ImGui::Button(key, {em * 7, 0})) rebinding_ = Control(i);
+    const std::string key = rebinding_ == Control(i) ? "Press a key" : key_label(settings_.keys[i]);
+    if (ImGui::Button(key.c_str(), {em * 7, 0})) rebinding_ = Control(i);
     ImGui::PopID();
     ImGui::SameLine();
     gui::text(settings_.controls[i].label, gui::dim);

@@ -98,7 +98,7 @@ void StartMenu::draw_first(Choice& choice) {
     preview(std::make_unique<OpenWorld>(draft_));
   }
   if (app_.shows.worlds && gui::button("Open a world")) page_ = Page::open;
-  if (gui::button("Join a server")) show_join_page("");
+  if (gui::button("Join a server")) page_ = Page::join;
   if (gui::button(app_.shows.worlds ? "Host a world" : "Host a game")) page_ = Page::host;
   choice.settings = gui::button("Settings");
   choice.quit = gui::button("Quit");
@@ -166,10 +166,10 @@ void StartMenu::draw_open(Choice& choice) {
   if (gui::button("Play")) open(path_.data(), choice);
 }
 
-void StartMenu::show_join_page(std::string changed_key) {
+void StartMenu::offer_to_rejoin(const JoinOptions& options, std::string changed_key) {
   page_ = Page::join;
   problem_.clear();
-  network_.offer_key(std::move(changed_key));
+  network_.fill_in(options, std::move(changed_key));
 }
 
 void StartMenu::draw_join(Choice& choice) {

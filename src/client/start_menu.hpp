@@ -24,8 +24,8 @@ class StartMenu {
   /// Goes back to the first page.
   void back();
   void show_problem(std::string problem) { problem_ = std::move(problem); }
-  /// Turns to the page for joining. `changed_key` is a server's new one, to offer to trust, if that was the problem.
-  void show_join_page(std::string changed_key);
+  /// Turns to the page for joining, as NetworkPages::fill_in.
+  void offer_to_rejoin(const JoinOptions& options, std::string changed_key);
 
   MeshScheduler& meshes() { return preview_->meshes; }
   /// `aspect` is the picture's width for its height.

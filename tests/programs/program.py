@@ -69,9 +69,9 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def serve(self, *words):
+    def serve(self, *words, program=SERVER):
         """Returns the server and its address."""
-        server = self.start(*words, "--port", 0, program=SERVER, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.start(*words, "--port", 0, program=program, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
         line = server.stdout.readline()
         self.assertRegex(line, r"^listening on 127\.0\.0\.1:\d+\n$")
         return server, line.split()[-1]

@@ -1,68 +1,16 @@
-"""Drives the real window with keys and mouse, on an X server of its own."""
+"""Drives the real window with keys and mouse."""
 
 import math
-import os
-import signal
 import sqlite3
-import struct
 import subprocess
-import time
 
-from program import KINDS, ProgramTest, read_png, share_that_differs
+from program import KINDS, read_png, share_that_differs
+from window import WindowTest
 
 
-class Window(ProgramTest):
-    def setUp(self):
-        super().setUp()
-        number, for_server = os.pipe()
-        server = ["Xvfb", "-displayfd", str(for_server), "-screen", "0", "640x480x24", "-fbdir", self.folder]
-        self.background([*server, "-nolisten", "tcp", "-noreset", "-br"], pass_fds=[for_server])
-        os.close(for_server)
-        with os.fdopen(number) as pipe:
-            self.env["DISPLAY"] = ":" + pipe.readline().strip()
-        # Only the software driver can show a picture on Xvfb, so the validation layer is tried on that.
-        self.env |= {"SDL_VIDEODRIVER": "x11", "TERRELLA_VALIDATE": "1", "MESA_VK_WSI_DEBUG": "sw"}
-        self.errors = self.folder / "errors"
-
-    def background(self, command, **options):
-        process = subprocess.Popen(command, env=self.env, stderr=subprocess.DEVNULL, **options)
-        self.addCleanup(process.wait)
-        self.addCleanup(process.terminate)
-
-    def play(self, *words, ready=True):
-        with self.errors.open("w") as errors:
-            game = self.start("play", "--size", "640x480", *words, stderr=errors)
-        if ready:
-            self.assertEqual(game.stdout.readline(), "ready\n", self.errors.read_text())
-        return game
-
-    def stop(self, game):
-        game.send_signal(signal.SIGTERM)
-        self.ended_cleanly(game)
-
-    def ended_cleanly(self, game):
-        self.assertEqual(game.wait(timeout=60), 0, self.errors.read_text())
-        self.assertNotIn("validation", self.errors.read_text())
-
-    def xdotool(self, line):
-        return subprocess.run(
-            ["xdotool", *line.split()], env=self.env, check=True, capture_output=True, timeout=60
-        ).stdout
-
-    def screen(self, left=220, top=140, right=420, bottom=340):
-        """The green of every second pixel in a rectangle, read from the server's frame buffer."""
-        data = (self.folder / "Xvfb_screen0").read_bytes()
-        header = struct.unpack(">25I", data[:100])
-        start, stride = header[0] + 12 * header[19], header[12]
-        return b"".join(data[start + y * stride :][4 * left + 1 : 4 * right : 8] for y in range(top, bottom, 2))
-
-    def eventually(self, what, condition, meanwhile=None):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline, what)
-            if meanwhile:
-                self.xdotool(meanwhile)
-            time.sleep(0.1)
+class Window(WindowTest):
+    def play(self, *words, **options):
+        return self.open_window("play", *words, **options)
 
     def stored(self, world, sql):
         database = sqlite3.connect(self.folder / world)
@@ -169,3 +117,22 @@ class Window(ProgramTest):
         self.assertEqual(game.stdout.readline(), "ready\n")
         self.fails(1, "in use", "undo", world)
         self.stop(game)
+
+    def test_one_player_digs_and_the_others_picture_changes(self):
+        for kind in KINDS:
+            self.use_new_display()
+            server, address = self.serve(f"{kind}.world", "--terrain", kind, "--preset", "ball", "--radius", 106)
+            watcher = self.play("--connect", address, "--name", "watcher", "--pitch", -35)
+            watched = self.frames
+            self.use_new_display()
+            digger = self.play("--connect", address, "--name", "digger", "--pitch", -35)
+            self.frames = watched
+            self.xdotool("sleep 2")
+            level = self.screen()
+            self.xdotool("sleep 1")
+            self.assertLess(share_that_differs(level, self.screen()), 0.02)
+            self.xdotool("click 4 click 4 mousedown 1 sleep 1 mouseup 1")
+            self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
+            self.assertNotIn(" 0 edits", self.ask(server, "stats"))
+            self.stop(digger)
+            self.stop(watcher)

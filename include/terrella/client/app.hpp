@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <terrella/game/game.hpp>
 
 namespace terrella {
@@ -71,6 +72,10 @@ class App : public Game {
   Interface shows;
   /// The materials on keys 1 to 9. If empty, they are the game's own, and then some built-in ones.
   std::vector<Material> hotbar;
+  /// What the player starts with. By default, that is the first material and a small brush.
+  std::optional<Toolbox> toolbox;
+  /// Other default keys for built-in controls, by their names in the settings file: `keys["dig"] = "E"`.
+  std::map<std::string, std::string> keys;
 
   /// `x` and `y` run from 0, at the left and the top of the window, to 1.
   void add_panel(double x, double y, std::function<void(Simulation&, Panel&)> fill);

@@ -88,7 +88,8 @@ class Fields {
   void field(std::optional<T>& value) {
     bool present = value.has_value();
     field(present);
-    if (present) field(value ? *value : value.emplace());
+    if (present && !value) value = T();
+    if (present && value) field(*value);
   }
 
   void field(std::string& text) { run_of_bytes(text); }

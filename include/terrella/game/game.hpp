@@ -44,7 +44,8 @@ class Game {
   Material add_material(const MaterialInfo& info);
   /// Up to 64 brush shapes, for Toolbox::shape and Simulation::edit.
   Shape add_shape(const std::string& name, Outline outline);
-  /// Up to 32 keys, for Input::holds. `key` is the default, such as "G" or "Left Ctrl"; players can change it.
+  /// Up to 32 keys, for Input::holds. `key` is the default, such as "G", "Left Ctrl" or "Mouse Left", which
+  /// a built-in control then loses. Players can change it.
   Action add_action(const std::string& name, const std::string& label, const std::string& key);
   Model add_model(ModelMesh mesh);
 
@@ -108,7 +109,11 @@ void Game::replicate(const std::string& name) {
           registry.remove<Component>(entity);
           return !bytes;
         }
-        registry.emplace_or_replace<Component>(entity, std::move(*component));
+        if constexpr (std::is_empty_v<Component>) {
+          registry.emplace_or_replace<Component>(entity);
+        } else {
+          registry.emplace_or_replace<Component>(entity, std::move(*component));
+        }
         return true;
       });
 }

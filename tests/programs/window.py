@@ -1,0 +1,69 @@
+"""An X server of a test's own, with keys, a mouse and a view of its screen."""
+
+import os
+import signal
+import struct
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from program import ProgramTest
+
+
+class WindowTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.errors = self.folder / "errors"
+        self.use_new_display()
+
+    def use_new_display(self):
+        frames = Path(tempfile.mkdtemp(dir=self.folder))
+        number, for_server = os.pipe()
+        server = ["Xvfb", "-displayfd", str(for_server), "-screen", "0", "640x480x24", "-fbdir", frames]
+        self.background([*server, "-nolisten", "tcp", "-noreset", "-br"], pass_fds=[for_server])
+        os.close(for_server)
+        with os.fdopen(number) as pipe:
+            self.env["DISPLAY"], self.frames = ":" + pipe.readline().strip(), frames
+        # Only the software driver can show a picture on Xvfb, so the validation layer is tried on that.
+        self.env |= {"SDL_VIDEODRIVER": "x11", "TERRELLA_VALIDATE": "1", "MESA_VK_WSI_DEBUG": "sw"}
+
+    def background(self, command, **options):
+        process = subprocess.Popen(command, env=self.env, stderr=subprocess.DEVNULL, **options)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+
+    def open_window(self, *words, ready=True, **options):
+        with self.errors.open("a") as errors:
+            game = self.start(*words, "--size", "640x480", stderr=errors, **options)
+        if ready:
+            self.assertEqual(game.stdout.readline(), "ready\n", self.errors.read_text())
+        return game
+
+    def stop(self, game):
+        game.send_signal(signal.SIGTERM)
+        self.ended_cleanly(game)
+
+    def ended_cleanly(self, game):
+        self.assertEqual(game.wait(timeout=60), 0, self.errors.read_text())
+        self.assertNotIn("validation", self.errors.read_text())
+
+    def xdotool(self, line):
+        return subprocess.run(
+            ["xdotool", *line.split()], env=self.env, check=True, capture_output=True, timeout=60
+        ).stdout
+
+    def screen(self, left=220, top=140, right=420, bottom=340):
+        """The green of every second pixel in a rectangle, read from the server's frame buffer."""
+        data = (self.frames / "Xvfb_screen0").read_bytes()
+        header = struct.unpack(">25I", data[:100])
+        start, stride = header[0] + 12 * header[19], header[12]
+        return b"".join(data[start + y * stride :][4 * left + 1 : 4 * right : 8] for y in range(top, bottom, 2))
+
+    def eventually(self, what, condition, meanwhile=None):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, what)
+            if meanwhile:
+                self.xdotool(meanwhile)
+            time.sleep(0.1)
