@@ -126,18 +126,13 @@ void StartMenu::draw_create(Choice& choice) {
   if (draft_ != before) preview(std::make_unique<OpenWorld>(draft_));
 
   ImGui::Separator();
-  if (gui::button("Create and play")) {
-    try {
-      open(create_user_world(Rules::of(app_).name, name_.data(), draft_), choice);
-    } catch (const Error& failure) {
-      problem_ = failure.what();
-    }
-  }
+  if (gui::button("Create and play")) open({}, choice);
 }
 
 void StartMenu::draw_worlds() {
   if (worlds_.empty()) {
-    gui::text("You have no worlds yet.", gui::dim);
+    gui::text(page_ == Page::host ? "You have no worlds yet, so this planet will be made." : "You have no worlds yet.",
+              gui::dim, gui::menu_width());
   } else if (ImGui::BeginListBox("##worlds",
                                  {gui::menu_width(), ImGui::GetFontSize() * (page_ == Page::host ? 5.0F : 11.0F)})) {
     for (std::size_t i = 0; i < worlds_.size(); ++i) {
@@ -153,8 +148,10 @@ void StartMenu::draw_worlds() {
 
 void StartMenu::open(const std::filesystem::path& path, Choice& choice) {
   try {
-    if (path.empty()) throw Error("choose a world first");
-    choice.play.world = World::open(path, Access::write, app_.planet.landscape);
+    const bool is_new = path.empty() && page_ != Page::open;
+    if (path.empty() && !is_new) throw Error("choose a world first");
+    choice.play.world = World::open(is_new ? create_user_world(Rules::of(app_).name, name_.data(), draft_) : path,
+                                    Access::write, app_.planet.landscape);
   } catch (const Error& failure) {
     problem_ = failure.what();
   }

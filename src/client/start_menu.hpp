@@ -47,6 +47,7 @@ class StartMenu {
   void draw_worlds();
   void draw_join(Choice& choice);
   void draw_host(Choice& choice);
+  /// With no path, it makes a world of the draft.
   void open(const std::filesystem::path& path, Choice& choice);
   void preview(std::unique_ptr<OpenWorld> world);
   void select(const std::filesystem::path& path);

@@ -104,7 +104,7 @@ class Window(WindowTest):
             return game
 
         game = open_menu()
-        click(150, 210)  # New world
+        click(150, 182)  # New world
         click(150, 321)  # Create and play
         self.assertEqual(game.stdout.readline(), "ready\n")
         self.xdotool("click 1 key Escape sleep 1")
@@ -113,7 +113,7 @@ class Window(WindowTest):
         (world,) = (self.folder / "data/terrella/worlds").iterdir()
 
         game = open_menu()
-        click(150, 203)  # Continue
+        click(150, 175)  # Continue
         self.assertEqual(game.stdout.readline(), "ready\n")
         self.fails(1, "in use", "undo", world)
         self.stop(game)
