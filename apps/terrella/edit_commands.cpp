@@ -1,6 +1,8 @@
-// Commands that change a world: edit, undo and redo.
+// Commands that change a world: edit, import, undo and redo.
 
 #include <fmt/core.h>
+
+#include <terrella/world/voxel_model.hpp>
 
 #include "cli/line_reader.hpp"
 #include "commands.hpp"
@@ -155,6 +157,25 @@ void edit(const Arguments& arguments) {
   print_report(outcome(*world, tally), arguments.has("--json"));
 }
 
+void import_model(const Arguments& arguments) {
+  const Place place = parse_place("--at", arguments.text("--at"));
+  const double heading = arguments.number("--heading", -360, 360).value_or(0);
+  const VoxelModel model = read_vox(arguments.text("MODEL"));
+  World world = OpenWorld::wrap(arguments.world(Access::write));
+  OpenWorld& open = OpenWorld::of(world);
+  place_model(world, model, locate(open.terrain(), place), heading);
+  save_patiently(open);
+  const std::string size = fmt::format("{},{},{}", model.size.x, model.size.y, model.size.z);
+  const std::string hash = fmt::format("{:016x}", world.content_hash());
+  if (arguments.has("--json")) {
+    // A Field cannot hold a list.
+    fmt::print(R"({{"voxels":{},"size":[{}],"edits":{},"content_hash":"{}"}}{})", model.voxels.size(), size,
+               world.edit_count(), hash, '\n');
+    return;
+  }
+  print_report({{"voxels", std::uint64_t{model.voxels.size()}}, {"size", size}, {"edits", world.edit_count()}, {"content_hash", hash}}, false);
+}
+
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,
                         bool (OpenWorld::*step)()) {
   const auto run = [name, done, step](const Arguments& arguments) {
@@ -192,6 +213,15 @@ std::vector<Command> edit_commands() {
             {"--script", "FILE", "One edit a line, written from TOOL on; - is standard input"},
             json_option()},
            edit},
+          {"import",
+           "Stand a MagicaVoxel model on a world, as one edit",
+           "import my.world castle.vox --at -33.9,18.4",
+           {world_option(),
+            {"MODEL", "FILE", "A .vox file", true},
+            {"--at", "LAT,LON[,HEIGHT]", "The middle of its base; without a height, on the ground", true},
+            {"--heading", "DEG", "Where its y axis points, clockwise from north; default 0"},
+            json_option()},
+           import_model},
           history_command("undo", "undone", "Take back the latest edits", &OpenWorld::undo),
           history_command("redo", "redone", "Make undone edits again", &OpenWorld::redo)};
 }

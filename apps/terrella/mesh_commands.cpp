@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <terrella/core/error.hpp>
+#include <terrella/world/export.hpp>
 
 #include "commands.hpp"
+#include "core/text.hpp"
 #include "formats/mesh_file.hpp"
+#include "formats/mesh_welder.hpp"
 #include "smooth/volume_mesher.hpp"
-#include "world/solid_export.hpp"
 
 namespace terrella {
 namespace {
@@ -16,29 +17,29 @@ constexpr int largest_volume_side = 4096;
 constexpr std::size_t largest_volume = std::size_t{1} << 31;
 
 void export_planet(const Arguments& arguments) {
-  const MeshFormat format = mesh_format_of(arguments.text("--output"));
+  constexpr std::array<std::string_view, 2> up_axes = {"y", "z"};
+  mesh_format_of(arguments.text("--output"));
   const std::optional<Place> place = arguments.place();
   const std::optional<double> extent = arguments.number("--extent", 1, 4 * Planet::max_radius);
-  const std::optional<int> level = arguments.integer("--level", 0, 64);
   if (place.has_value() != extent.has_value()) throw UsageError("a region needs both --at and --extent");
-  JobPool jobs(arguments.workers());
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
-
-  std::optional<Cutout> cutout;
-  if (place && extent) cutout = Cutout{locate(world->terrain(), *place), LocalFrame::at(place->lat_lon), *extent};
-  const ExportPlan plan = plan_export(world->kind(), cutout, level);
-  OutputFile file(arguments.text("--output"));
-  const double cell_size = world->kind().spacing(plan.level);
-  if (!level)
-    fmt::print(stderr, "exporting level {}, with cells of {:.3g} m; --level chooses another\n", plan.level, cell_size);
   ProgressBar bar("Meshing");
-  const WeldedMesh mesh = build_export(world->terrain(), plan, jobs, [&bar](double share) { bar.show(share); });
-  write_mesh(mesh, format, file);
+  MeshExport options = {.level = arguments.integer("--level", 0, 64),
+                        .simplify = arguments.number("--simplify", 0.001, 1).value_or(1),
+                        .z_up = arguments.has("--up") && parse_choice("--up", arguments.text("--up"), up_axes) == 1,
+                        .threads = arguments.workers() + 1,
+                        .progress = [&bar](double share) { bar.show(share); }};
+  World world = OpenWorld::wrap(arguments.world(Access::read));
+  if (place && extent) options.region = {locate(OpenWorld::of(world).terrain(), *place), *extent};
+
+  const ExportedMesh mesh = export_mesh(world, arguments.text("--output"), options);
   bar.clear();
-  print_report({{"triangles", std::uint64_t{mesh.triangles().size()}},
-                {"vertices", std::uint64_t{mesh.points().size()}},
-                {"level", std::int64_t{plan.level}},
-                {"cell_size", cell_size}},
+  if (!options.level) {
+    fmt::print(stderr, "exported level {}, with cells of {:.3g} m; --level chooses another\n", mesh.level, mesh.cell_size);
+  }
+  print_report({{"triangles", mesh.triangles},
+                {"vertices", mesh.vertices},
+                {"level", std::int64_t{mesh.level}},
+                {"cell_size", mesh.cell_size}},
                arguments.has("--json"));
 }
 
@@ -74,12 +75,12 @@ void mesh_raw_volume(const Arguments& arguments) {
     best = std::min(best, clock.seconds());
   }
   std::uint64_t triangles = 0;
-  WeldedMesh welded;
+  MeshWelder welder;
   for (const ProtoMesh& mesh : meshes) {
     triangles += mesh.indices.size() / 3;
-    if (file) welded.add(mesh);
+    if (file) welder.add(mesh);
   }
-  if (file) write_mesh(welded, format, *file);
+  if (file) write_mesh(std::move(welder).finish(), {}, Palette(), format, *file);
   print_report({{"triangles", triangles}, {"mesh_seconds", best}}, arguments.has("--json"));
 }
 
@@ -88,11 +89,13 @@ void mesh_raw_volume(const Arguments& arguments) {
 std::vector<Command> mesh_commands() {
   return {{"export", "Write the solid ground as one closed mesh", "export --radius 100 --seed 7 -o planet.ply",
            planet_or_world() +
-               Options{{"-o,--output", "OUT", "A .ply or .stl file", true},
+               Options{{"-o,--output", "OUT", "A .glb, .obj, .ply or .stl file", true},
                        {"--level", "L",
                         "0 is the finest, and each level doubles the cells; default: the finest that is comfortable"},
                        {"--at", "LAT,LON[,HEIGHT]", "The middle of a region"},
                        {"--extent", "M", "The width of that region"},
+                       {"--simplify", "F", "Keep this share of the triangles, from 0.001 to 1"},
+                       {"--up", "AXIS", "y (the default), or z for a 3D printer"},
                        threads_option(),
                        json_option()},
            export_planet},
@@ -102,7 +105,7 @@ std::vector<Command> mesh_commands() {
            {{"VOLUME", "FILE", "Unsigned bytes, x fastest", true},
             {"--dims", "XxYxZ", "The volume's size", true},
             {"--iso", "V", "Samples above this are solid", true},
-            {"-o,--output", "OUT", "A .ply or .stl file"},
+            {"-o,--output", "OUT", "A .glb, .obj, .ply or .stl file"},
             {"--repeat", "N", "Report the best time of so many runs"},
             json_option()},
            mesh_raw_volume}};

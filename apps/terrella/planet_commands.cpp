@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <terrella/world/export.hpp>
+
 #include "commands.hpp"
+#include "formats/picture.hpp"
+#include "terrain/heightmap.hpp"
 #include "terrain/ray_cast.hpp"
-#include "world/map_picture.hpp"
 
 namespace terrella {
 namespace {
@@ -29,21 +32,33 @@ void probe(const Arguments& arguments) {
 
 void map(const Arguments& arguments) {
   const std::vector size = arguments.dimensions("--size", 2, Picture::max_size).value_or(std::vector{2048, 1024});
-  JobPool jobs(arguments.workers());
-  require_png(arguments.text("--output"));
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
-  OutputFile file(arguments.text("--output"));
-  write_png(draw_map(world->terrain(), size[0], size[1], jobs), file);
-  print_report(
-      {{"width", std::int64_t{size[0]}}, {"height", std::int64_t{size[1]}}, {"seed", world->kind().planet().seed}},
-      arguments.has("--json"));
+  const MapExport options = {size[0], size[1], arguments.workers() + 1};
+  const std::string& path = arguments.text("--output");
+  require_png(path);
+  World world = OpenWorld::wrap(arguments.world(Access::read));
+  std::vector<Field> fields = {
+      {"width", std::int64_t{size[0]}}, {"height", std::int64_t{size[1]}}, {"seed", world.planet().seed}};
+  if (arguments.has("--heights")) {
+    const auto [scale, offset] = export_heights(world, path, options);
+    fields.insert(fields.end(), {{"height_scale", scale}, {"height_offset", offset}});
+  } else {
+    export_map(world, path, options);
+  }
+  print_report(fields, arguments.has("--json"));
+}
+
+std::vector<Field> describe_heightmap(const Heightmap& map) {
+  std::vector<Field> fields = {{"heightmap", fmt::format("{}x{}", map.width(), map.height())}};
+  for (const auto& [name, member] : placement_fields) fields.push_back({std::string(name), map.placement().*member});
+  fields.insert(fields.end(), {{"lowest", map.lowest()}, {"highest", map.highest()}});
+  return fields;
 }
 
 }  // namespace
 
 std::vector<Field> describe(OpenWorld& world) {
   const Planet& planet = world.kind().planet();
-  return {{"terrain", std::string(name_of(planet.terrain))},
+  std::vector<Field> fields = {{"terrain", std::string(name_of(planet.terrain))},
           {"preset", std::string(name_of(planet.preset))},
           {"radius", planet.radius},
           {"cell_size", world.kind().cell_size()},
@@ -58,6 +73,8 @@ std::vector<Field> describe(OpenWorld& world) {
           {"format_version",
            std::int64_t{world.store() != nullptr ? world.store()->format_version() : world_format_version}},
           {"generator_version", std::int64_t{generator_version}}};
+  if (planet.heightmap) std::ranges::move(describe_heightmap(*planet.heightmap), std::back_inserter(fields));
+  return fields;
 }
 
 std::vector<Command> planet_commands() {
@@ -67,6 +84,7 @@ std::vector<Command> planet_commands() {
           {"map", "Draw an equirectangular map", "map --seed 7 -o map.png",
            planet_or_world() + Options{{"-o,--output", "OUT.png", "The picture to write", true},
                                        {"--size", "WxH", "Default 2048x1024"},
+                                       {"--heights", "", "Write 16-bit heights, for --heightmap, instead of colours"},
                                        threads_option(),
                                        json_option()},
            map}};

@@ -30,6 +30,9 @@ void check(const Arguments& arguments) {
 
 void backup(const Arguments& arguments) {
   backup_world_file(arguments.text("WORLD"), arguments.text("COPY"));
+  // Only its own game can open a world with a custom landscape, but anyone can copy it.
+  if (auto values = connect_to_world(arguments.text("COPY")).planet.values; values.contains("landscape"))
+    return print_report({{"landscape", values["landscape"]}}, arguments.has("--json"));
   OpenWorld copy(arguments.text("COPY"), Access::read);
   print_report(describe(copy), arguments.has("--json"));
 }

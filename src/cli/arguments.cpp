@@ -14,9 +14,10 @@ namespace terrella {
 PlanetRequest Arguments::planet_request() const {
   PlanetRequest request;
   if (has("--config")) request.config = text("--config");
-  for (const PlanetParameter& parameter : planet_parameters()) {
-    if (has(flag_for(parameter))) request.flags[parameter.name] = text(flag_for(parameter));
+  for (const PlanetOption& option : planet_option_list()) {
+    if (has(flag_for(option.name))) request.flags[option.name] = text(flag_for(option.name));
   }
+  request.warn = [](const std::string& line) { fmt::print(stderr, "warning: {}\n", printable(line)); };
   return request;
 }
 
@@ -78,8 +79,8 @@ std::unique_ptr<OpenWorld> Arguments::world(Access access) const {
 
 Options planet_options() {
   Options options;
-  for (const PlanetParameter& parameter : planet_parameters()) {
-    options.push_back({flag_for(parameter), std::string(parameter.value_name), std::string(parameter.help)});
+  for (const auto& [name, value_name, help] : planet_option_list()) {
+    options.push_back({flag_for(name), std::string(value_name), std::string(help)});
   }
   options.push_back({"--config", "FILE.toml", "Any of the planet's options, from a file; flags win"});
   return options;

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "core/files.hpp"
+#include "terrain/height_grid.hpp"
 
 namespace terrella {
 
@@ -23,5 +25,7 @@ void require_png(const std::filesystem::path& path);
 
 /// Writes a PNG and commits the file.
 void write_png(const Picture& picture, OutputFile& file);
+/// The same for a grid's codes, in 16-bit grey with a comment.
+void write_png(const HeightGrid& grid, std::string comment, OutputFile& file);
 
 }  // namespace terrella

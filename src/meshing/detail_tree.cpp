@@ -45,22 +45,36 @@ DetailTree::Node* DetailTree::find(const ChunkKey& key) {
   return found == nodes_.end() ? nullptr : found->second;
 }
 
-bool DetailTree::is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon,
-                               double leniency) const {
-  if (node.key.level == 0 || !node.ready || node.is_barren()) return false;
-  const double share = node.filling == Filling::buried && !node.near_edits ? buried_reach : 1;
-  const double within = node.bounds.radius + kind_.spacing(node.key.level) * view.reach * share * leniency;
-  const Vec3 offset = node.bounds.centre - view.eye;
-  if (glm::dot(offset, offset) > within * within) return false;
-  return node.near_edits || !horizon.hides({node.bounds.centre, node.bounds.radius * leniency * leniency});
+double DetailTree::rank(const Node& node, DetailViews views) {
+  double distance = views.empty() ? 0 : HUGE_VAL;
+  for (const DetailView& view : views) distance = std::min(distance, node.bounds.distance_to(view.eye));
+  return std::max(distance, 0.0) / (2 * node.bounds.radius);
 }
 
-bool DetailTree::grow(const DetailView& view, const Deadline& out_of_time) {
-  const Horizon horizon(kind_, view.eye);
+DetailTree::Lookouts DetailTree::lookouts_for(DetailViews views) const {
+  Lookouts lookouts;
+  for (const DetailView& view : views) lookouts.emplace_back(view, Horizon(kind_, view.eye));
+  return lookouts;
+}
+
+bool DetailTree::is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const {
+  if (node.key.level == 0 || !node.ready || node.is_barren()) return false;
+  const double share = node.filling == Filling::buried && !node.near_edits ? buried_reach : 1;
+  return std::ranges::any_of(lookouts, [&](const auto& lookout) {
+    const auto& [view, horizon] = lookout;
+    const double within = node.bounds.radius + kind_.spacing(node.key.level) * view.reach * share * leniency;
+    const Vec3 offset = node.bounds.centre - view.eye;
+    if (glm::dot(offset, offset) > within * within) return false;
+    return node.near_edits || !horizon.hides({node.bounds.centre, node.bounds.radius * leniency * leniency});
+  });
+}
+
+bool DetailTree::grow(DetailViews views, const Deadline& out_of_time) {
+  const Lookouts lookouts = lookouts_for(views);
   std::vector<std::pair<double, Node*>> wanted;
   const auto consider = [&](std::vector<Node>& nodes) {
     for (Node& node : nodes) {
-      if (!node.branch && is_too_coarse(node, view, horizon, 1)) wanted.emplace_back(rank(node, view.eye), &node);
+      if (!node.branch && is_too_coarse(node, lookouts, 1)) wanted.emplace_back(rank(node, views), &node);
     }
   };
   consider(roots_);
@@ -108,13 +122,13 @@ void DetailTree::collapse(Node& node) {
   node.branch.reset();
 }
 
-bool DetailTree::prune(const DetailView& view, const Deadline& out_of_time) {
-  const Horizon horizon(kind_, view.eye);
+bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
+  const Lookouts lookouts = lookouts_for(views);
   int pruned = 0;
   bool stop = false;
   for (std::vector<Node*>& level : expanded_) {
     std::erase_if(level, [&](Node* node) {
-      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, view, horizon, hysteresis))
+      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, lookouts, hysteresis))
         return false;
       collapse(*node);
       stop = ++pruned % 16 == 0 && out_of_time();

@@ -4,6 +4,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <functional>
+#include <span>
 
 #include "meshing/horizon.hpp"
 #include "meshing/mesh_repository.hpp"
@@ -20,7 +21,12 @@ struct DetailView {
   /// above, few levels are in sight, so the error is halved.
   static DetailView of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height,
                        double vertical_field_of_view);
+
+  bool operator==(const DetailView&) const = default;
 };
+
+/// The terrain is as fine as the most demanding of these needs it.
+using DetailViews = std::span<const DetailView>;
 
 /// Chooses which level to draw where. It holds no jobs and no samples, only which meshes are ready.
 ///
@@ -67,19 +73,20 @@ class DetailTree {
   std::size_t size() const { return nodes_.size(); }
 
   /// Gives children to the ready nodes that are too coarse, nearest first. Returns whether there were any.
-  bool grow(const DetailView& view, const Deadline& out_of_time);
+  bool grow(DetailViews views, const Deadline& out_of_time);
   /// Removes children that are finer than needed. Returns whether there were any; `choose` must then follow.
-  bool prune(const DetailView& view, const Deadline& out_of_time);
+  bool prune(DetailViews views, const Deadline& out_of_time);
   /// Splits every node that can be, and calls `draw` with each mesh to draw and the mask of its parts.
   void choose(const std::function<void(const Node&, unsigned parts)>& draw);
 
-  /// The order in which to work on a node: its distance, in its own widths.
-  static double rank(const Node& node, const Vec3& eye) {
-    return std::max(node.bounds.distance_to(eye), 0.0) / (2 * node.bounds.radius);
-  }
+  /// The order in which to work on a node: its distance from the nearest eye, in its own widths.
+  static double rank(const Node& node, DetailViews views);
 
  private:
-  bool is_too_coarse(const Node& node, const DetailView& view, const Horizon& horizon, double leniency) const;
+  using Lookouts = std::vector<std::pair<DetailView, Horizon>>;
+
+  Lookouts lookouts_for(DetailViews views) const;
+  bool is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const;
   void expand(Node& node);
   void collapse(Node& node);
   void add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys, const Node* parent);

@@ -67,7 +67,7 @@ std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for
                                                 --*open;
                                               });
   jobs_.submit(
-      for_edit ? edit_rank + node.key.level : DetailTree::rank(node, eye_),
+      for_edit ? edit_rank + node.key.level : DetailTree::rank(node, views_),
       [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), repository = repository_] {
         if (const auto wanted = ticket.lock()) repository->deliver(wanted, job.run());
       });
@@ -117,20 +117,20 @@ void MeshScheduler::publish_batch() {
   }
 }
 
-void MeshScheduler::update(const DetailView& view, double elapsed, double budget) {
+void MeshScheduler::update(DetailViews views, double elapsed, double budget) {
   if (fade_ < 1) {
     fade_ += elapsed / fade_seconds;
     if (fade_ >= 1) end_fade();
   }
-  work(view, budget, true);
+  work(views, budget, true);
 }
 
-void MeshScheduler::work(const DetailView& view, double budget, bool may_fade) {
+void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   const Stopwatch clock;
   const auto after = [&clock, budget](double share) {
     return [&clock, end = budget * share] { return clock.seconds() > end; };
   };
-  eye_ = view.eye;
+  views_.assign(views.begin(), views.end());
   if (batch_.empty()) start_batch();
 
   while (std::optional<MeshRepository::Delivery> delivery = repository_->take()) {
@@ -145,17 +145,17 @@ void MeshScheduler::work(const DetailView& view, double budget, bool may_fade) {
 
   // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.
   if (edited || fade_ >= 1) {
-    const bool pruned = tree_.prune(view, after(0.5));
+    const bool pruned = tree_.prune(views, after(0.5));
     if (edited || pruned || choice_is_stale_) show(may_fade && !edited);
   }
-  const bool grew = tree_.grow(view, after(0.9));
+  const bool grew = tree_.grow(views, after(0.9));
   settled_ = !grew && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && fade_ >= 1;
 }
 
-void MeshScheduler::settle(const DetailView& view, double limit) {
+void MeshScheduler::settle(DetailViews views, double limit) {
   const Stopwatch clock;
   end_fade();
-  for (work(view, HUGE_VAL, false); !settled_ && clock.seconds() < limit; work(view, HUGE_VAL, false)) {
+  for (work(views, HUGE_VAL, false); !settled_ && clock.seconds() < limit; work(views, HUGE_VAL, false)) {
     // Stopping now and then bounds the proto-meshes that wait in memory.
     int done = 0;
     while (done < 512 && clock.seconds() < limit && jobs_.run_one()) ++done;

@@ -43,9 +43,13 @@ class MeshScheduler final : TerrainObserver {
   ~MeshScheduler() override;
 
   /// One frame's work, `elapsed` seconds after the last, in about `budget` seconds. Never waits for a worker.
-  void update(const DetailView& view, double elapsed, double budget = default_budget);
+  void update(DetailViews views, double elapsed, double budget = default_budget);
+  void update(const DetailView& view, double elapsed, double budget = default_budget) {
+    update(DetailViews(&view, 1), elapsed, budget);
+  }
   /// Works, on this thread too, until the view is complete or `limit` seconds have passed. Nothing fades.
-  void settle(const DetailView& view, double limit = HUGE_VAL);
+  void settle(DetailViews views, double limit = HUGE_VAL);
+  void settle(const DetailView& view, double limit = HUGE_VAL) { settle(DetailViews(&view, 1), limit); }
   /// Whether the last update left nothing to do.
   bool is_settled() const { return settled_; }
 
@@ -73,7 +77,7 @@ class MeshScheduler final : TerrainObserver {
 
   void cells_changed(const ChunkKey& key, const CellBox& cells) override;
   void node_added(Node& node, const Node* parent);
-  void work(const DetailView& view, double budget, bool may_fade);
+  void work(DetailViews views, double budget, bool may_fade);
   std::shared_ptr<const MeshOrder> order(const Node& node, bool for_edit);
   void receive(MeshRepository::Delivery& delivery);
   void start_batch();
@@ -86,7 +90,7 @@ class MeshScheduler final : TerrainObserver {
   MeshDevice& device_;
   std::shared_ptr<MeshRepository> repository_ = std::make_shared<MeshRepository>();
   std::shared_ptr<std::atomic<int>> open_orders_ = std::make_shared<std::atomic<int>>(0);
-  Vec3 eye_{};
+  std::vector<DetailView> views_;
   DetailTree tree_;
 
   KeySet stale_;  ///< Meshes that edits have changed since the batch was started, whether or not they have nodes.

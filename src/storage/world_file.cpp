@@ -45,8 +45,14 @@ CREATE TABLE own_materials (
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE journal (
   id INTEGER PRIMARY KEY, author TEXT NOT NULL, time INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE heightmap (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 PRAGMA user_version = 2;
 )";
+
+// SQLite copies a value whole, so a heightmap is stored in parts.
+constexpr std::size_t heightmap_part_bytes = std::size_t{1} << 20;
+// More than the largest heightmap takes, even if it does not compress.
+constexpr std::size_t heightmap_limit = std::size_t{600} << 20;
 
 fs::path beside(fs::path path, const char* suffix) { return path.concat(suffix); }
 
@@ -144,14 +150,30 @@ PlanetRecord read_planet(Database& database) {
   return planet;
 }
 
+std::shared_ptr<const std::vector<std::uint8_t>> read_attachment(Database& database) {
+  std::vector<std::uint8_t> bytes;
+  for (Query rows = database.query("SELECT data FROM heightmap ORDER BY part"); rows.next();) {
+    const std::span part = rows.blob(0);
+    if (bytes.size() + part.size() > heightmap_limit) break;
+    bytes.insert(bytes.end(), part.begin(), part.end());
+  }
+  return bytes.empty() ? nullptr : std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
+}
+
 }  // namespace
 
 void create_world_file(const fs::path& path, const Planet& planet) {
   validate(planet);
   make_database(path, [&planet](Database& database) {
     database.run_script(fmt::format("PRAGMA application_id = {}; BEGIN; {}{}", application_id, schema, schema_2));
-    for (const auto& [name, value] : record_of(planet).values)
+    const PlanetRecord record = record_of(planet);
+    for (const auto& [name, value] : record.values)
       database.run("INSERT INTO planet VALUES (?, ?)", std::string_view(name), std::string_view(value));
+    for (std::size_t at = 0; record.attachment && at < record.attachment->size(); at += heightmap_part_bytes) {
+      const std::span rest = std::span(*record.attachment).subspan(at);
+      database.run("INSERT INTO heightmap VALUES (?, ?)", std::int64_t(at / heightmap_part_bytes),
+                   rest.first(std::min(rest.size(), heightmap_part_bytes)));
+    }
     int id = 0;
     for (const MaterialInfo& material : built_in_materials()) {
       const auto [red, green, blue] = material.colour;
@@ -192,7 +214,8 @@ WorldConnection connect_to_world(const fs::path& path) {
   return {std::move(database), std::move(planet), int(version)};
 }
 
-Planet planet_of(const WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape) {
+Planet planet_of(WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape) {
+  if (world.planet.values.contains("heightmap")) world.planet.attachment = read_attachment(world.database);
   try {
     return planet_from(world.planet, landscape);
   } catch (const UsageError& fault) {

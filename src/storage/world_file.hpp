@@ -21,7 +21,7 @@ void backup_world_file(const std::filesystem::path& path, const std::filesystem:
 
 struct WorldConnection {
   Database database;
-  PlanetRecord planet;
+  PlanetRecord planet;  ///< Its attachment is read only by `planet_of`.
   int format_version = 0;
 };
 
@@ -30,7 +30,7 @@ struct WorldConnection {
 WorldConnection connect_to_world(const std::filesystem::path& path);
 
 /// The planet of a connected world, as `planet_from` gives it.
-Planet planet_of(const WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape);
+Planet planet_of(WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape);
 
 /// Brings a world up to this version's format, in one transaction. Only its writer may.
 void upgrade_world(WorldConnection& world);

@@ -17,25 +17,24 @@ void cover(Ground& ground, Material top, Material soil, Prop prop = Prop::none, 
   ground.prop_chance = std::uint8_t(std::clamp(chance * 256, 0.0F, 255.0F));
 }
 
-}  // namespace
+// What decides the cover of a living planet, besides its height.
+struct Climate {
+  float mountain;  // In metres.
+  float range;
+  float peak;  // In mountains.
+  float patch;
+  float moisture;
+  float sine_of_latitude;
+};
 
-Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const {
-  const auto mountain = float(mountain_height_);
-  const float continent = fields.continent[i];
-  const float range = fields.range[i];
-  const float patch = fields.patches[i];
-  const float peak = range * (0.46F + fields.ridge[i]);
-  const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
-
-  Ground ground;
-  ground.height =
-      (shelf + peak * float(planet_.relief)) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+void cover_earthlike(const Climate& climate, Ground& ground) {
+  const auto [mountain, range, peak, patch, moisture, sine_of_latitude] = climate;
   ground.soil_depth = 4 - 3 * range;
 
   const float polar = sine_of_latitude * sine_of_latitude;
   const float warmth = 1 - polar * (0.25F + 0.95F * polar) - std::max(ground.height, 0.0F) / mountain * 1.2F +
-                       patch * 0.12F + fields.moisture[i] * 0.1F;
-  const float wetness = fields.moisture[i] + patch * 0.2F;
+                       patch * 0.12F + moisture * 0.1F;
+  const float wetness = moisture + patch * 0.2F;
   const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F}) * (1 + patch);
   const float woodland = wetness * 0.6F + patch * 0.6F;
   const Prop tree = warmth + patch * 0.3F < 0.55F ? Prop::conifer : Prop::broadleaf;
@@ -59,6 +58,49 @@ Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_l
   } else {
     cover(ground, grass, dirt, patch > -0.2F ? tree : Prop::boulder, 0.025F);
   }
+}
+
+// A map of a dry planet is most likely of a dead one, so nothing grows. Dust settles on what is high or smooth, and
+// leaves dark rock bare elsewhere.
+void cover_dusty(const Climate& climate, float elevation, Ground& ground) {
+  const auto [mountain, range, peak, patch, moisture, sine_of_latitude] = climate;
+  const float dust = moisture * 0.8F + patch * 0.3F + std::abs(elevation) * 0.7F - range * 0.2F;
+  ground.soil_depth = 3 - 2 * range;
+  if (std::abs(sine_of_latitude) + patch * 0.012F + moisture * 0.02F > 0.982F) {
+    cover(ground, snow, snow);
+  } else if (dust < -0.2F) {
+    cover(ground, patch + dust < -0.3F ? basalt : dirt, basalt, Prop::boulder, 0.04F);
+  } else if (dust < -0.02F || peak + patch * 0.4F * range > 0.42F) {
+    cover(ground, clay, sandstone, Prop::boulder, 0.03F);
+  } else {
+    cover(ground, dust + patch * 0.5F > 0.32F ? sandstone : red_sand, sandstone, Prop::boulder,
+          patch > 0 ? 0.02F : 0.004F);
+  }
+}
+
+void cover_lunar(float shade, float patch, Ground& ground) {
+  ground.soil_depth = 3;
+  cover(ground,
+        shade < -0.14F   ? basalt
+        : shade < -0.07F ? stone
+                         : regolith,
+        regolith, Prop::boulder, patch > 0.1F ? 0.08F : 0.01F);
+}
+
+}  // namespace
+
+Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const {
+  const auto mountain = float(mountain_height_);
+  const float continent = fields.continent[i];
+  const float range = fields.range[i];
+  const float patch = fields.patches[i];
+  const float peak = range * (0.46F + fields.ridge[i]);
+  const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
+
+  Ground ground;
+  ground.height =
+      (shelf + peak * float(planet_.relief)) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+  cover_earthlike({mountain, range, peak, patch, fields.moisture[i], sine_of_latitude}, ground);
   return ground;
 }
 
@@ -96,14 +138,27 @@ Ground Landscape::moon(const Fields& fields, std::size_t i) const {
   Ground ground;
   ground.height = (0.3F * continent + 0.25F * fields.range[i] * (0.46F + fields.ridge[i])) * mountain +
                   fields.hills[i] * (0.2F + 0.4F * highland) + fields.extra[i] * (0.55F + 0.45F * highland);
-  ground.soil_depth = 3;
-  const float shade = continent + fields.patches[i] * 0.06F;
-  cover(ground,
-        shade < -0.14F   ? basalt
-        : shade < -0.07F ? stone
-                         : regolith,
-        regolith, Prop::boulder, fields.patches[i] > 0.1F ? 0.08F : 0.01F);
+  cover_lunar(continent + fields.patches[i] * 0.06F, fields.patches[i], ground);
   return ground;
+}
+
+void Landscape::cover_mapped(const Fields& fields, std::size_t i, float sine_of_latitude, Ground& ground) const {
+  const float elevation = fields.continent[i];
+  const float patch = fields.patches[i];
+  // A steep sea floor is no reason for a low coast to be bare rock.
+  const float range = fields.range[i] * (has_sea() ? ramp(0.0F, 0.35F, elevation) : 1);
+  const Climate climate = {float(peak_height_), range, range * (0.4F + fields.ridge[i]), patch, fields.moisture[i], sine_of_latitude};
+  ground.strata_shift = patch * 9;
+  if (planet_.preset == Preset::earthlike) {
+    cover_earthlike(climate, ground);
+  } else if (planet_.preset == Preset::desert) {
+    cover_dusty(climate, elevation, ground);
+  } else if (planet_.preset == Preset::moon) {
+    cover_lunar(elevation * 0.7F + range * 0.15F + patch * 0.06F, patch, ground);
+  } else {
+    cover(ground, grass, dirt);
+    ground.soil_depth = float(3 * planet_.cell_size);
+  }
 }
 
 }  // namespace terrella

@@ -9,6 +9,7 @@
 #include "core/noise.hpp"
 #include "terrain/palette.hpp"
 #include "terrain/planet.hpp"
+#include "terrain/rainfall.hpp"
 
 namespace terrella {
 
@@ -46,11 +47,14 @@ class Landscape {
 
   /// The height of a typical mountain at `relief` 1.
   double mountain_height() const { return mountain_height_; }
+  static double mountain_height_for(double radius);
   /// Bounds on every height.
   double lowest() const { return lowest_; }
   double highest() const { return highest_; }
   /// A bound on the change in height between two places, for each metre between them, once they are a few cells apart.
-  double max_slope() const { return max_slope_; }
+  double max_slope() const;
+  /// The same, within a distance of a place, as measured at sea level. On a heightmap it can be far lower.
+  double max_slope_near(const Vec3& direction, double distance) const;
   /// No cave lies further below the ground; 0 if there are none.
   double cave_depth() const { return cave_depth_; }
 
@@ -92,14 +96,26 @@ class Landscape {
     std::vector<Octave> octaves;
     /// Those at least 2^shift steps wide, and the first `at_least` in any case.
     std::span<const Octave> down_to(int shift, std::size_t at_least = 0) const;
+    /// Of all the octaves together.
+    double amplitude() const;
   };
   struct Fields;
 
+  void plan_preset();
   void plan_layers();
   Fields sample_fields(std::span<const Vec3> directions, int finest_shift) const;
+  void sample_custom(std::span<const Vec3> directions, std::span<Ground> ground) const;
+
+  // In mapped_landscape.cpp.
+  void plan_map();
+  double with_map_slope(double metres_per_radian) const;
+  void sample_map(std::span<const Vec3> directions, double resolution, Fields& fields, std::span<Ground> ground) const;
+
+  // In biomes.cpp.
   Ground earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const;
   Ground desert(const Fields& fields, std::size_t i) const;
   Ground moon(const Fields& fields, std::size_t i) const;
+  void cover_mapped(const Fields& fields, std::size_t i, float sine_of_latitude, Ground& ground) const;
 
   Planet planet_;
   double mountain_height_;
@@ -111,11 +127,19 @@ class Landscape {
   float cave_floor_ = 0;
   float cave_shore_ = 0;
   float cave_wavelength_ = 0;
+  float cave_width_ = 0;
   float shore_margin_ = 0;
   float shore_scale_ = 0;
   Layer continents_, ranges_, ridges_, hills_, moisture_, patches_, dunes_, craters_;
   std::array<Layer, 3> caves_;
   std::array<Material, 32> strata_{};
+
+  // For a heightmap.
+  double peak_height_ = 0;  ///< Takes the place of `mountain_height_` in choosing biomes.
+  double tallest_ridge_ = 0;
+  double hill_height_ = 0;
+  double detail_strength_ = 0;
+  Rainfall rainfall_;
 };
 
 }  // namespace terrella

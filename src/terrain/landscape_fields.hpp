@@ -4,7 +4,8 @@
 
 namespace terrella {
 
-/// The noise under a batch of directions, from which each preset makes its ground.
+/// The noise under a batch of directions, from which each preset makes its ground. On a heightmap, `continent`
+/// is its height in mountains, and `range` its roughness.
 struct Landscape::Fields {
   NoiseValues continent{};  ///< Land where positive; mostly within ±0.5.
   NoiseValues range{};      ///< How mountainous, from 0 to 1.

@@ -10,6 +10,7 @@
 
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "terrain/heightmap.hpp"
 
 namespace terrella {
 namespace {
@@ -51,9 +52,29 @@ constexpr std::array parameters = {
     number<&Planet::vegetation>("vegetation", "F", "Number of trees and boulders, from 0 to 2; default 1"),
 };
 
+void validate_custom(const CustomLandscape& landscape, double radius) {
+  const std::string& name = landscape.name;
+  if (name.empty() || name.size() > 64 || !std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; }))
+    throw UsageError("a landscape needs a name of 1 to 64 printable ASCII characters");
+  if (!landscape.surface) throw UsageError(fmt::format("the landscape '{}' has no surface function", name));
+  const auto what = [&name](std::string_view field) { return fmt::format("the landscape '{}': {}", name, field); };
+  require_range(what("lowest"), landscape.lowest, -Heightmap::deepest_share * radius, Heightmap::highest_share * radius);
+  require_range(what("highest"), landscape.highest, landscape.lowest, Heightmap::highest_share * radius);
+  require_range(what("max_slope"), landscape.max_slope, 0, 1000);
+}
+
+void require_room_for(const Heightmap& map, double radius) {
+  const double needed = std::max(-map.lowest() / Heightmap::deepest_share, map.highest() / Heightmap::highest_share);
+  if (needed <= radius) return;
+  throw UsageError(
+      fmt::format("the heightmap runs from {:.6g} to {:.6g} m, which needs a radius of at least {:.8g} m, not {:.8g}; "
+                  "give a larger radius, or another height scale and offset",
+                  map.lowest(), map.highest(), std::ceil(needed), radius));
+}
+
 }  // namespace
 
-void validate(const Planet& planet, const std::function<std::string(std::string_view)>& label) {
+void validate(const Planet& planet, const ParameterLabel& label) {
   const auto require = [&label](std::string_view name, double value, double low, double high) {
     require_range(label ? label(name) : std::string(name), value, low, high);
   };
@@ -64,14 +85,26 @@ void validate(const Planet& planet, const std::function<std::string(std::string_
   require("land", planet.land, -1, 1);
   require("caves", planet.caves, 0, 2);
   require("vegetation", planet.vegetation, 0, 2);
+  if (planet.landscape && planet.heightmap)
+    throw UsageError("a planet may have a heightmap or a landscape of its own, but not both");
+  if ((planet.landscape || planet.heightmap) && planet.preset == Preset::empty)
+    throw UsageError("the void preset has no ground to shape with a heightmap or a landscape; choose another preset");
+  if (planet.landscape) validate_custom(*planet.landscape, planet.radius);
+  if (planet.heightmap) require_room_for(*planet.heightmap, planet.radius);
 }
 
 std::uint64_t Planet::hash() const {
   std::uint64_t result = mix(mix(mix(generator_version, seed), std::uint64_t(terrain)), std::uint64_t(preset));
-  for (const double value : {radius, cell_size, relief, land, caves, vegetation}) {
-    result = mix(result, std::bit_cast<std::uint64_t>(value + 0.0));  // Adding zero turns -0 into 0.
+  const auto take_in = [&result](std::initializer_list<double> values) {
+    // Adding zero turns -0 into 0.
+    for (const double value : values) result = mix(result, std::bit_cast<std::uint64_t>(value + 0.0));
+  };
+  take_in({radius, cell_size, relief, land, caves, vegetation});
+  if (landscape) {
+    for (const char letter : landscape->name) result = mix(result, std::uint8_t(letter));
+    take_in({landscape->lowest, landscape->highest, landscape->max_slope});
   }
-  return result;
+  return heightmap ? mix(result, heightmap->hash()) : result;
 }
 
 std::string_view name_of(TerrainType terrain) { return terrain_names.at(std::size_t(terrain)); }

@@ -12,8 +12,11 @@ namespace terrella {
 /// Untouched terrain is never stored, so a released version's output never changes. Golden hashes pin it.
 inline constexpr int generator_version = 1;
 
+/// What the user calls a parameter, such as a flag or a line of a file.
+using ParameterLabel = std::function<std::string(std::string_view name)>;
+
 /// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
-void validate(const Planet& planet, const std::function<std::string(std::string_view name)>& label = {});
+void validate(const Planet& planet, const ParameterLabel& label = {});
 
 std::string_view name_of(TerrainType terrain);
 std::string_view name_of(Preset preset);

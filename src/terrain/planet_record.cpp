@@ -5,19 +5,68 @@
 #include <terrella/core/error.hpp>
 
 #include "core/text.hpp"
+#include "terrain/heightmap.hpp"
 
 namespace terrella {
+namespace {
+
+constexpr std::array<std::pair<const char*, double CustomLandscape::*>, 3> landscape_bounds = {
+    {{"landscape_lowest", &CustomLandscape::lowest},
+     {"landscape_highest", &CustomLandscape::highest},
+     {"landscape_max_slope", &CustomLandscape::max_slope}}};
+
+std::shared_ptr<const Heightmap> heightmap_in(PlanetRecord::Values& values, const Heightmap::Packed& packed) {
+  MapPlacement placement;
+  for (const auto& [name, member] : placement_fields) placement.*member = require_number(name, values[std::string(name)]);
+  if (!packed) throw UsageError("the heightmap is missing");
+  std::optional<HeightGrid> grid = unpack_heights(*packed);
+  if (!grid) throw UsageError("the heightmap is damaged");
+  auto map = std::make_shared<const Heightmap>(std::move(*grid), placement, packed);
+  if (values["heightmap"] != std::to_string(map->hash())) throw UsageError("the heightmap fails its checksum");
+  return map;
+}
+
+// All but its function, which stays flat: enough to tell a corrupt record from a landscape that this program lacks.
+std::shared_ptr<const CustomLandscape> landscape_in(PlanetRecord::Values& values) {
+  CustomLandscape named = {.name = values["landscape"], .surface = [](const Vec3&) { return Surface(); }};
+  for (const auto& [name, member] : landscape_bounds) named.*member = require_number(name, values[name]);
+  return std::make_shared<const CustomLandscape>(std::move(named));
+}
+
+void require_same_landscape(const CustomLandscape& wanted, const CustomLandscape* own) {
+  if (own == nullptr || own->name != wanted.name) {
+    throw Error(fmt::format("needs the landscape '{}', and this program has {}; open it with the game that made it",
+                            wanted.name, own == nullptr ? "none of its own" : "'" + own->name + "'"));
+  }
+  for (const auto& [name, member] : landscape_bounds) {
+    if (own->*member == wanted.*member) continue;
+    throw Error(fmt::format("was made with another version of the landscape '{}': its {} is {}, and this program's {}",
+                            wanted.name, name, wanted.*member, own->*member));
+  }
+}
+
+}  // namespace
 
 PlanetRecord record_of(const Planet& planet) {
   PlanetRecord record;
   for (const PlanetParameter& parameter : planet_parameters())
     record.values[std::string(parameter.name)] = parameter.get(planet);
+  if (const auto& landscape = planet.landscape) {
+    record.values["landscape"] = landscape->name;
+    for (const auto& [name, member] : landscape_bounds) record.values[name] = fmt::format("{}", *landscape.*member);
+  }
+  if (const auto& map = planet.heightmap) {
+    record.values["heightmap"] = std::to_string(map->hash());
+    for (const auto& [name, member] : placement_fields)
+      record.values[std::string(name)] = fmt::format("{}", map->placement().*member);
+    record.attachment = map->packed();
+  }
   record.values["generator_version"] = std::to_string(generator_version);
   record.values["checksum"] = std::to_string(planet.hash());
   return record;
 }
 
-Planet planet_from(const PlanetRecord& record, const std::shared_ptr<const CustomLandscape>& /*landscape*/) {
+Planet planet_from(const PlanetRecord& record, const std::shared_ptr<const CustomLandscape>& landscape) {
   PlanetRecord::Values values = record.values;
   const std::string& generator = values["generator_version"];
   if (parse_number(generator) > generator_version)
@@ -25,8 +74,14 @@ Planet planet_from(const PlanetRecord& record, const std::shared_ptr<const Custo
   Planet planet;
   for (const PlanetParameter& parameter : planet_parameters())
     parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
+  if (values.contains("landscape")) planet.landscape = landscape_in(values);
+  if (values.contains("heightmap")) planet.heightmap = heightmap_in(values, record.attachment);
   validate(planet);
   if (values["checksum"] != std::to_string(planet.hash())) throw UsageError("they fail their checksum");
+  if (planet.landscape) {
+    require_same_landscape(*planet.landscape, landscape.get());
+    planet.landscape = landscape;
+  }
   return planet;
 }
 

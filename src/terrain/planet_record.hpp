@@ -12,9 +12,10 @@ struct PlanetRecord {
   using Values = std::map<std::string, std::string>;
 
   Values values;  ///< The parameters, the generator's version and a checksum, as text.
-  std::shared_ptr<const std::vector<std::uint8_t>> attachment;  ///< Bulky data that the planet needs, or null.
+  std::shared_ptr<const std::vector<std::uint8_t>> attachment;  ///< The compressed heightmap, or null.
 };
 
+/// Cheap: the attachment is shared with the planet.
 PlanetRecord record_of(const Planet& planet);
 
 /// `landscape` is the program's own, if it has one; it is used only if the record names it. Throws a UsageError if the

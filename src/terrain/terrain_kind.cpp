@@ -113,7 +113,10 @@ Filling TerrainKind::classify(const ChunkKey& key) const {
 
   const double gap = sphere.radius / (points - 1);
   const double nearest = std::max(middle - sphere.radius, gap);
-  const double stray = landscape_.max_slope() * gap * std::max(1.0, sea_level / nearest);
+  const double to_sea_level = std::max(1.0, sea_level / nearest);
+  // A coarse level's heights are averages over a few of its cells.
+  const double slope = landscape_.max_slope_near(up_at(sphere.centre), (1.1 * sphere.radius + 4 * step) * to_sea_level);
+  const double stray = slope * gap * to_sea_level;
   const double bulge = gap * gap / nearest + cell_size_;
   double above = 1e300;
   double below = 1e300;

@@ -29,6 +29,13 @@ class MapPainter {
         pixel_(std::numbers::pi * landscape_.planet().radius / height),
         spots_(std::size_t(width) * std::size_t(height)) {}
 
+  void survey(JobPool& jobs) {
+    jobs.for_each_index(std::size_t(height_), [this](std::size_t y) { survey_row(int(y)); });
+    survey_edits(0, 0, width_, height_);
+  }
+
+  const std::vector<Spot>& spots() const { return spots_; }
+
   void survey_row(int y) {
     std::vector<Vec3> directions(std::size_t(width_), Vec3{});
     for (int x = 0; x < width_; ++x) directions[std::size_t(x)] = direction(x, y);
@@ -45,7 +52,7 @@ class MapPainter {
   void survey_edits(int x, int y, int width, int height) {
     const double radius = landscape_.planet().radius;
     const double across = (width * 2.0 * height_ / width_ + height) * pixel_ / 2;
-    const double relief = landscape_.highest() - landscape_.lowest();
+    const double relief = std::max(landscape_.highest(), 0.0) - std::min(landscape_.lowest(), 0.0);
     const Vec3 middle = direction(x + (width - 1) / 2.0, y + (height - 1) / 2.0);
     if (!terrain_.edits().any_within({middle * radius, across + relief + radius / 16})) return;
     if (width > 1 || height > 1) {
@@ -100,14 +107,22 @@ class MapPainter {
 
 Picture draw_map(Terrain& terrain, int width, int height, JobPool& jobs) {
   MapPainter painter(terrain, width, height);
-  jobs.for_each_index(std::size_t(height), [&painter](std::size_t y) { painter.survey_row(int(y)); });
-  painter.survey_edits(0, 0, width, height);
+  painter.survey(jobs);
   Picture picture = {width, height, {}};
   picture.pixels.reserve(std::size_t(width) * std::size_t(height));
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) picture.pixels.push_back(painter.paint(x, y));
   }
   return picture;
+}
+
+HeightGrid measure_heights(Terrain& terrain, int width, int height, JobPool& jobs) {
+  MapPainter painter(terrain, width, height);
+  painter.survey(jobs);
+  std::vector<float> heights(painter.spots().size());
+  std::ranges::transform(painter.spots(), heights.begin(),
+                         [](const Spot& spot) { return spot.material == Material::air ? 0 : spot.height; });
+  return quantise_heights(width, height, heights);
 }
 
 }  // namespace terrella

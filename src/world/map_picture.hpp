@@ -10,4 +10,7 @@ namespace terrella {
 /// pixel wide or more are on it.
 Picture draw_map(Terrain& terrain, int width, int height, JobPool& jobs);
 
+/// The heights of the same map, in metres, spread over all 16 bits. Where there is no ground they are at sea level.
+HeightGrid measure_heights(Terrain& terrain, int width, int height, JobPool& jobs);
+
 }  // namespace terrella

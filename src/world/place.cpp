@@ -93,7 +93,7 @@ Vec3 locate(Terrain& terrain, const Place& place) {
 
 Spawn find_spawn(const Landscape& landscape) {
   std::pair<double, Spawn> best = {-HUGE_VAL, {}};
-  if (landscape.highest() == 0) return {};
+  if (landscape.highest() == landscape.lowest()) return {};
   // A Fibonacci spiral over the mild latitudes, and then, if that is all sea, over the whole globe.
   for (const auto& [count, band] : {std::pair{3000, 0.75}, std::pair{20'000, 1.0}}) {
     for (int i = 0; i < count; ++i) {

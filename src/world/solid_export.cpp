@@ -9,22 +9,12 @@
 namespace terrella {
 namespace {
 
-// From a point to the cutout's walls and floor, in metres; negative inside. Outside, it may be too small.
-double distance_to(const Cutout& cutout, const Vec3& point) {
-  const Vec3 offset = point - cutout.centre;
-  const double half = cutout.extent / 2;
-  const double up = glm::dot(offset, cutout.frame.up);
-  return std::max({std::abs(glm::dot(offset, cutout.frame.east)) - half,
-                   std::abs(glm::dot(offset, cutout.frame.north)) - half, -up - half,
-                   up - 2 * cutout.extent - Landscape::prop_height});
-}
-
 double estimate_triangles(const TerrainKind& kind, const std::optional<Cutout>& cutout, int level) {
   const Landscape& landscape = kind.landscape();
   const double globe = landscape.has_ground() ? 4 * std::numbers::pi * std::pow(kind.planet().radius, 2) : 0;
   const double square = cutout ? std::pow(cutout->extent, 2) : HUGE_VAL;
   const double spacing = kind.spacing(level);
-  const double caves_and_trees = landscape.highest() > 0 && spacing <= Landscape::max_cave_spacing ? 1.8 : 1;
+  const double caves_and_trees = landscape.highest() > landscape.lowest() && spacing <= Landscape::max_cave_spacing ? 1.8 : 1;
   const double area = std::min(globe, square) * caves_and_trees + (cutout ? std::min(3 * square, globe) : 0);
   return area / (spacing * spacing) * (kind.has_blocks() && level == 0 ? 6.5 : 3.2);
 }
@@ -39,7 +29,7 @@ bool may_have_surface(Terrain& terrain, const ExportPlan& plan, const ChunkKey& 
   const TerrainKind& kind = terrain.kind();
   const Sphere bounds = kind.bounds(key);
   const double margin = bounds.radius + 2 * kind.spacing(plan.level);
-  const double distance = plan.cutout ? distance_to(*plan.cutout, bounds.centre) : -HUGE_VAL;
+  const double distance = plan.cutout ? plan.cutout->distance_to(bounds.centre) : -HUGE_VAL;
   if (distance > margin) return false;
   const Filling filling = kind.classify(key);
   if (filling == Filling::mixed || is_near_edits(terrain, key)) return true;
@@ -50,7 +40,7 @@ bool may_have_surface(Terrain& terrain, const ExportPlan& plan, const ChunkKey& 
 void cut(const Cutout& cutout, Block& block) {
   for_each_row(block.region.size, [&](int y, int z) {
     for (int x = 0; x < block.region.size; ++x) {
-      const double depth = -distance_to(cutout, block.position(block.row(y, z), x)) / block.spacing;
+      const double depth = -cutout.distance_to(block.position(block.row(y, z), x)) / block.spacing;
       std::uint8_t& density = block.density[Block::offset(x, y, z)];
       density = std::min(density, encode_density(float(depth)));
     }
@@ -58,6 +48,21 @@ void cut(const Cutout& cutout, Block& block) {
 }
 
 }  // namespace
+
+double Cutout::distance_to(const Vec3& point) const {
+  const Vec3 offset = point - centre;
+  const double half = extent / 2;
+  const double up = glm::dot(offset, frame.up);
+  return std::max({std::abs(glm::dot(offset, frame.east)) - half, std::abs(glm::dot(offset, frame.north)) - half,
+                   -up - half, up - 2 * extent - Landscape::prop_height});
+}
+
+FileFrame ExportPlan::frame() const {
+  FileFrame made;
+  if (cutout) made = {cutout->centre, {cutout->frame.east, cutout->frame.up, -cutout->frame.north}};
+  if (z_up) made.axes = {made.axes[0], -made.axes[2], made.axes[1]};
+  return made;
+}
 
 ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cutout, std::optional<int> level) {
   if (!level) return {cutout, finest_level_within(kind, cutout, ExportPlan::default_triangles)};
@@ -74,7 +79,7 @@ ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cut
   return {cutout, *level};
 }
 
-WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
+SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
                         const std::function<void(double)>& progress) {
   const TerrainKind& kind = terrain.kind();
   std::vector<ChunkKey> keys;
@@ -89,7 +94,7 @@ WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
     }
   }
 
-  WeldedMesh welded = plan.cutout ? WeldedMesh(plan.cutout->centre, plan.cutout->frame) : WeldedMesh();
+  MeshWelder welder(plan.frame(), kind.has_blocks() && plan.level == 0);
   constexpr std::size_t batch_size = 256;
   for (std::size_t first = 0; first < keys.size(); first += batch_size) {
     const std::span batch = std::span(keys).subspan(first, std::min(batch_size, keys.size() - first));
@@ -102,10 +107,10 @@ WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
       if (plan.cutout) cut(*plan.cutout, block);
       meshes[i] = kind.mesh(batch[i], block, nullptr);
     });
-    for (const ProtoMesh& mesh : meshes) welded.add(mesh);
+    for (const ProtoMesh& mesh : meshes) welder.add(mesh);
     if (progress) progress(double(first + batch.size()) / double(keys.size()));
   }
-  return welded;
+  return std::move(welder).finish();
 }
 
 }  // namespace terrella

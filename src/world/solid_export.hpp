@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/job_pool.hpp"
-#include "formats/welded_mesh.hpp"
+#include "formats/mesh_welder.hpp"
 #include "terrain/terrain.hpp"
 
 namespace terrella {
@@ -14,6 +14,9 @@ struct Cutout {
   Vec3 centre;
   LocalFrame frame;
   double extent = 0;
+
+  /// From a point to its walls, floor and lid, in metres; negative inside. Outside, it may be too small.
+  double distance_to(const Vec3& point) const;
 };
 
 struct ExportPlan {
@@ -23,15 +26,18 @@ struct ExportPlan {
 
   std::optional<Cutout> cutout;  ///< The whole planet if empty.
   int level = 0;
+  bool z_up = false;
+
+  /// The planet's own, or the cutout's with x east, y up and z south; then turned about x if `z_up`.
+  FileFrame frame() const;
 };
 
 /// Checks the level, or picks the finest that is comfortable. Throws a UsageError, at once, that names a level that
 /// would fit.
 ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cutout, std::optional<int> level);
 
-/// The solid ground as one closed mesh: the planet about its centre, or a cutout about its own, with y up.
-/// `progress` hears the share done.
-WeldedMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
+/// The solid ground as one closed mesh. `progress` hears the share done.
+SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
                         const std::function<void(double)>& progress = {});
 
 }  // namespace terrella

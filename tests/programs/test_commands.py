@@ -7,7 +7,7 @@ import sys
 
 from program import EARTH, KINDS, ProgramTest, read_png, share_that_differs
 
-COMMANDS = "play render map probe info export mesh new edit undo redo check backup".split()
+COMMANDS = "play render map probe info export mesh new edit import undo redo check backup".split()
 
 
 class Usage(ProgramTest):
@@ -29,7 +29,7 @@ class Usage(ProgramTest):
             ("--bogus", "info --bogus"),
             ("did you mean 'render'", "rendr"),
             ("name a command", ""),
-            ("must end in .ply or .stl", "export -o x.fbx"),
+            ("must end in .glb, .obj, .ply or .stl", "export -o x.fbx"),
             ("must end in .png", "map -o x.jpg"),
             ("both --at and --extent", "export -o x.ply --extent 10"),
             ("--size: '0x5'", "map -o x.png --size 0x5"),
@@ -145,7 +145,7 @@ class Meshes(ProgramTest):
         self.fails(2, "use --level 13", "export", "--radius", EARTH, "--level", 0, "-o", "x.ply")
         self.assertEqual(list(self.folder.iterdir()), [])
         result = self.succeeds("export", "--seed", 1, "--radius", 32, "-o", "x.ply")
-        self.assertIn("exporting level 0", result.stderr)
+        self.assertIn("exported level 0", result.stderr)
 
     def test_threads_change_no_byte(self):
         for threads in (1, 3):

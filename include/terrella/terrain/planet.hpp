@@ -9,6 +9,8 @@
 
 namespace terrella {
 
+class Heightmap;
+
 enum class TerrainType : std::uint8_t { hex, smooth };
 enum class Preset : std::uint8_t { earthlike, moon, desert, ball, empty };
 
@@ -19,15 +21,16 @@ struct Surface {
   Material soil = Material::dirt;  ///< Between the cover and the rock.
 };
 
-/// A game's own hills and valleys, in place of the preset's. The preset still decides the sea, the air and the rock.
+/// A game's own hills and valleys, in place of the preset's. The preset still decides the sea, the air, the rock and
+/// its caves. Nothing grows on it.
 struct CustomLandscape {
   /// A world records this, and opens only with a landscape of the same name. Untouched terrain is never stored, so a
-  /// landscape that gives other results needs another name.
+  /// landscape that gives other results needs another name. From 1 to 64 printable ASCII characters.
   std::string name;
-  /// Heights are clamped to this range, in metres.
+  /// Heights are clamped to this range, in metres. It may reach down a quarter of the radius, and up a half.
   double lowest = -50;
   double highest = 50;
-  /// A bound on the change in height for each metre across. If it is too low, cliffs have holes.
+  /// A bound on the change in height for each metre across, up to 1000. If it is too low, cliffs have holes.
   double max_slope = 4;
   /// Takes a unit vector. It is called from many threads at once, must not throw, and must give the same bits every
   /// time and on every player's machine.
@@ -54,12 +57,14 @@ struct Planet {
   double caves = 1;       ///< Multiplies the width of caves, from 0 (none) to 2.
   double vegetation = 1;  ///< Multiplies the number of trees and boulders, from 0 to 2.
 
+  /// At most one of these takes the place of the preset's own heights.
   std::shared_ptr<const CustomLandscape> landscape{};
+  std::shared_ptr<const Heightmap> heightmap{};  ///< Set by `with_heightmap`, in <terrella/world/heightmap.hpp>.
 
-  /// Of the parameters, the same on every platform.
+  /// Of the parameters, the heightmap, and the landscape's name and bounds. It is the same on every platform.
   std::uint64_t hash() const;
 
-  bool operator==(const Planet&) const = default;
+  bool operator==(const Planet& other) const { return hash() == other.hash(); }
 };
 
 }  // namespace terrella

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <terrella/core/error.hpp>
+#include <terrella/terrain/planet.hpp>
+
+namespace terrella {
+
+enum class SampleType : std::uint8_t { u8, u16le, u16be, i16le, i16be, f32le };
+
+/// The layout of a file that is nothing but samples, row by row from the north-west.
+struct RawGrid {
+  int width = 0;
+  int height = 0;
+  SampleType type = SampleType::u8;
+};
+
+struct HeightmapOptions {
+  /// Metres = sample × scale + offset. With only one, the other is 1 or 0. With neither, the map is fitted to the
+  /// planet's radius, preset and relief.
+  std::optional<double> height_scale{};
+  std::optional<double> height_offset{};
+  double left_longitude = -180;  ///< Of the map's left edge, in degrees.
+  double detail = 1;             ///< The strength of the hills, caves and trees that go on top, from 0 (none) to 2.
+  std::optional<RawGrid> raw{};  ///< For a file with no header.
+  /// Hears one line for each doubtful thing in the map: that it has colours, or gaps.
+  std::function<void(const std::string&)> warn{};
+};
+
+/// The planet with its heights from an equirectangular map of the whole globe, north up: a PNG, JPEG, TIFF or raw file
+/// of up to 2^28 samples. The planet holds the map from then on, and so does a world made from it.
+///
+/// Throws an Error that names the file if it cannot be read, and a UsageError if an option is out of range or the
+/// heights reach down more than a quarter of the radius, or up more than a half.
+Planet with_heightmap(Planet planet, const std::filesystem::path& path, const HeightmapOptions& options = {});
+
+/// The same from samples in memory, in rows of `width` from the north-west. A NaN is a gap, and is filled in.
+Planet with_heightmap(Planet planet, std::span<const float> samples, int width, const HeightmapOptions& options = {});
+
+}  // namespace terrella

@@ -1,0 +1,117 @@
+// Flattens a .vox file's scene graph into one grid of voxels.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "formats/vox_scene.hpp"
+
+namespace terrella {
+namespace {
+
+constexpr std::size_t longest_vox_file = std::size_t{1} << 28;
+// Groups may share their children, so a small file can describe any number of nodes, or a loop.
+constexpr int deepest_vox_node = 256;
+constexpr int most_vox_nodes = 1 << 20;
+
+class VoxInstances {
+ public:
+  explicit VoxInstances(const VoxScene& scene) : scene_(scene) {
+    if (!scene.nodes.empty()) {
+      walk(0, {}, 0);
+    } else if (!scene.shapes.empty()) {
+      // Without a graph, the other models are the frames of an animation.
+      add(0, {});
+    }
+  }
+
+  // Calls `visit(place, colour)` in the file's order.
+  template <typename Visit>
+  void for_each_voxel(Visit&& visit) const {
+    for (const auto& [shape, transform] : instances_) {
+      for (std::size_t i = 0; i < shape->voxels.size(); i += 4) {
+        // A model turns about its middle, rounded down.
+        VoxTransform::Point corner{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          if (shape->voxels[i + axis] >= shape->size[axis])
+            throw Error("is a damaged .vox file: a voxel lies outside its model");
+          corner[axis] = shape->voxels[i + axis] - shape->size[axis] / 2;
+        }
+        if (shape->voxels[i + 3] != 0) visit(transform.move_voxel(corner), shape->voxels[i + 3]);
+      }
+    }
+  }
+
+ private:
+  void walk(std::int32_t number, const VoxTransform& outer, int depth) {
+    const auto found = scene_.nodes.find(number);
+    if (found == scene_.nodes.end()) throw Error("is a damaged .vox file: a node is missing");
+    if (depth > deepest_vox_node || ++visited_ > most_vox_nodes) {
+      throw Error(fmt::format("has a scene that loops, or is over the limit of {} nodes, nested {} deep", most_vox_nodes,
+                              deepest_vox_node));
+    }
+    const VoxScene::Node& node = found->second;
+    if (node.hidden || scene_.hidden_layers.contains(node.layer)) return;
+    const VoxTransform transform = outer.after(node.transform);
+    if (node.shape >= 0) add(std::size_t(node.shape), transform);
+    for (const std::int32_t child : node.children) walk(child, transform, depth + 1);
+  }
+
+  void add(std::size_t shape, const VoxTransform& transform) {
+    if (shape >= scene_.shapes.size()) throw Error("is a damaged .vox file: a node names a model that is missing");
+    voxels_ += scene_.shapes[shape].voxels.size() / 4;
+    if (voxels_ > VoxelModel::max_voxels)
+      throw Error(fmt::format("has more than the limit of {} voxels; import it in parts", VoxelModel::max_voxels));
+    if (!scene_.shapes[shape].voxels.empty()) instances_.emplace_back(&scene_.shapes[shape], transform);
+  }
+
+  const VoxScene& scene_;
+  std::vector<std::pair<const VoxScene::Shape*, VoxTransform>> instances_;
+  int visited_ = 0;
+  std::size_t voxels_ = 0;
+};
+
+}  // namespace
+
+VoxelModel parse_vox(std::span<const std::uint8_t> bytes) {
+  const VoxScene scene = read_vox_scene(bytes);
+  const VoxInstances instances(scene);
+  VoxTransform::Point low = {INT64_MAX, INT64_MAX, INT64_MAX};
+  VoxTransform::Point high = {INT64_MIN, INT64_MIN, INT64_MIN};
+  instances.for_each_voxel([&](const VoxTransform::Point& at, std::uint8_t /*colour*/) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], at[axis]);
+      high[axis] = std::max(high[axis], at[axis]);
+    }
+  });
+  if (high[0] < low[0]) throw Error("has no visible voxels");
+  const VoxTransform::Point size = {high[0] - low[0] + 1, high[1] - low[1] + 1, high[2] - low[2] + 1};
+  if (std::ranges::max(size) > VoxelModel::max_size) {
+    throw Error(fmt::format("is {}x{}x{} voxels, and the limit is {} a side; import it in parts", size[0], size[1],
+                            size[2], VoxelModel::max_size));
+  }
+
+  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette};
+  instances.for_each_voxel([&](const VoxTransform::Point& at, std::uint8_t colour) {
+    model.voxels.push_back(
+        {std::uint16_t(at[0] - low[0]), std::uint16_t(at[1] - low[1]), std::uint16_t(at[2] - low[2]), colour});
+  });
+  // Where instances overlap, the last one wins.
+  const auto place = [](const VoxelModel::Voxel& v) { return std::uint64_t{v.z} << 32 | std::uint64_t{v.y} << 16 | v.x; };
+  std::ranges::reverse(model.voxels);
+  std::ranges::stable_sort(model.voxels, {}, place);
+  model.voxels.erase(std::ranges::unique(model.voxels, {}, place).begin(), model.voxels.end());
+  return model;
+}
+
+VoxelModel read_vox(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, longest_vox_file);
+  try {
+    return parse_vox({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  } catch (const Error& fault) {
+    throw Error(fmt::format("{}: {}", path.string(), fault.what()));
+  }
+}
+
+}  // namespace terrella

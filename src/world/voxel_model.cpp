@@ -1,0 +1,242 @@
+// Neither kind's cells line up with a model's voxels, so each cell looks the model up at its own centre, and care is
+// taken that what is one voxel thick cannot fall between cells.
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "world/model_materials.hpp"
+#include "world/open_world.hpp"
+#include "world/voxel_bricks.hpp"
+
+namespace terrella {
+namespace {
+
+// One edit to this many chunks always fits in the history.
+constexpr std::size_t most_model_chunks = 12'000;
+
+// Where a model lies in the world. In its own coordinates, voxel (x, y, z) is the unit cube from that corner.
+//
+// On smooth terrain it is rigid. Blocks come in curved layers, so there it bends with them: a voxel is as wide as a
+// column and as high as a layer, and floors stay level and walls plumb however wide the model is.
+class ModelPose {
+ public:
+  ModelPose(const TerrainKind& kind, const Int3& size, const Vec3& foot, double heading)
+      : bent_(kind.has_blocks()), cell_(kind.cell_size()), radius_(kind.planet().radius), origin_(foot) {
+    const LocalFrame frame = LocalFrame::at(foot);
+    axes_ = {frame.bearing(heading + 90), frame.bearing(heading), frame.up};
+    anchor_ = Vec3(size.x, size.y, 0) / 2.0;
+    // Where the two grids can share centres, they do. That may sink the model a little, but hardly lifts it.
+    const Vec3 slant = thinnest_whole();
+    if (bent_ || slant.x + slant.y + slant.z < 3.001) {
+      origin_ = kind.centre(kind.cell_at(foot + frame.up * (0.25 * cell_)));
+      anchor_ = glm::floor(anchor_) + 0.5;
+    }
+    if (bent_) {
+      axes_[2] = up_at(origin_);
+      axes_[1] = glm::normalize(flatten(axes_[1], axes_[2]));
+      axes_[0] = glm::cross(axes_[1], axes_[2]);
+    }
+  }
+
+  Vec3 to_world(const Vec3& point) const {
+    const Vec3 offset = (point - anchor_) * cell_;
+    const Vec3 aside = axes_[0] * offset.x + axes_[1] * offset.y;
+    if (!bent_) return origin_ + aside + axes_[2] * offset.z;
+    return glm::normalize(axes_[2] * radius_ + aside) * (glm::length(origin_) + offset.z);
+  }
+
+  Vec3 to_model(const Vec3& position) const {
+    const auto along_axes = [this](const Vec3& v) {
+      return Vec3(glm::dot(v, axes_[0]), glm::dot(v, axes_[1]), glm::dot(v, axes_[2]));
+    };
+    if (!bent_) return anchor_ + along_axes(position - origin_) / cell_;
+    const Vec3 seen = along_axes(position);
+    const double to_sea_level = radius_ / std::max(seen.z, 1e-3 * radius_);
+    return anchor_ + Vec3(seen.x * to_sea_level, seen.y * to_sea_level, glm::length(position) - glm::length(origin_)) / cell_;
+  }
+
+  // How thick a wall across each of the model's axes must be, in cells, for a Cartesian lattice to leave no hole in it.
+  Vec3 thinnest_whole() const {
+    const auto slant = [](const Vec3& axis) { return std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z); };
+    return {slant(axes_[0]), slant(axes_[1]), slant(axes_[2])};
+  }
+
+ private:
+  bool bent_;
+  double cell_;
+  double radius_;
+  Vec3 origin_;
+  Vec3 anchor_{};  // The origin, in the model's coordinates.
+  std::array<Vec3, 3> axes_{};
+};
+
+struct ModelSample {
+  double depth;  // In cells; negative outside.
+  std::uint8_t colour;
+};
+
+// Densities are shaped this many voxels from a model's surface, for the sake of normals.
+constexpr int model_band = 2;
+
+// How deep a point is among the voxels, within the band. A voxel with air on both sides is taken as `thinnest` thick.
+ModelSample sample_voxels(const VoxelWindow& voxels, const Vec3& point, const Vec3& thinnest) {
+  const Int3 middle(glm::floor(point));
+  const std::uint8_t own = voxels[middle];
+  int solid = 0;
+  VoxelBricks::for_each_place(middle - model_band, middle + model_band, [&](const Int3& at) { solid += int(voxels[at] != 0); });
+  constexpr int side = 2 * model_band + 1;
+  if (solid == 0 || solid == side * side * side) return {own != 0 ? 4.0 : -4.0, own};
+
+  ModelSample nearest = {-4, 0};
+  double to_air_squared = 9;
+  VoxelBricks::for_each_place(middle - model_band, middle + model_band, [&](const Int3& at) {
+    Vec3 beyond = glm::abs(point - Vec3(at) - 0.5) - 0.5;
+    if (voxels[at] == 0) {
+      const Vec3 gap = glm::max(beyond, 0.0);
+      to_air_squared = std::min(to_air_squared, glm::dot(gap, gap));
+      return;
+    }
+    // No thickening can bring it nearer than the nearest so far.
+    if (0.4 - std::max({beyond.x, beyond.y, beyond.z}) < nearest.depth) return;
+    for (int axis = 0; axis < 3; ++axis) {
+      Int3 step(0);
+      step[axis] = 1;
+      if (voxels[at - step] == 0 && voxels[at + step] == 0) beyond[axis] -= (thinnest[axis] - 1) / 2;
+    }
+    const double depth = -glm::length(glm::max(beyond, 0.0)) - std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
+    if (depth > nearest.depth) nearest = {depth, voxels[at]};
+  });
+  return own != 0 ? ModelSample{std::max(nearest.depth, std::sqrt(to_air_squared)), own} : nearest;
+}
+
+class ModelStamp {
+ public:
+  ModelStamp(Terrain& terrain, const VoxelModel& model, const ModelPose& pose, const ModelMaterials& materials)
+      : terrain_(terrain), kind_(terrain.kind()), model_(model), pose_(pose), materials_(materials) {}
+
+  Edit run() {
+    find_chunks();
+    absl::flat_hash_set<ChunkKey> reached;
+    for (const auto& [key, hits] : hits_) {
+      reached.insert(key);
+      for (const Neighbour& next : kind_.neighbours(key)) reached.insert(next.key);
+    }
+    std::vector<ChunkKey> keys(reached.begin(), reached.end());
+    std::ranges::sort(keys);
+
+    const VoxelBricks bricks(model_);
+    Edit edit;
+    for (const ChunkKey& key : keys) {
+      ChunkWrites writes = stamp(bricks, key);
+      if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
+      if (edit.chunks.size() > most_model_chunks) throw too_spread_out();
+    }
+    return edit;
+  }
+
+ private:
+  static Error too_spread_out() {
+    return Error(fmt::format("the model would change more than the limit of {} chunks; import it in parts", most_model_chunks));
+  }
+
+  void find_chunks() {
+    for (const auto& [x, y, z, colour] : model_.voxels) {
+      const Cell cell = kind_.cell_at(pose_.to_world(Vec3(x, y, z) + 0.5));
+      if (!kind_.contains(cell.chunk())) {
+        throw Error("the model does not fit there: it would reach beyond the planet's cells; choose another height, or a larger planet");
+      }
+      std::vector<std::uint8_t>& hits = hits_[cell.chunk()];
+      if (hits_.size() > most_model_chunks) throw too_spread_out();
+      if (!kind_.has_blocks()) continue;
+      hits.resize(chunk_cells);
+      hits[std::size_t(cell.index())] = colour;
+    }
+  }
+
+  ChunkWrites stamp(const VoxelBricks& bricks, const ChunkKey& key) {
+    ChunkWrites writes = {key, {}};
+    kind_.lay_out({key.patch, 0, key.index() * chunk_size, chunk_size}, block_);
+    const Int3 last = kind_.extent(key) - 1;
+    // Points far outside the model are drawn in, which bounds the window.
+    constexpr double outside = model_band + 1.5;
+    Vec3 low(HUGE_VAL);
+    Vec3 high(-HUGE_VAL);
+    VoxelBricks::for_each_place(Int3(0), last, [&](const Int3& at) {
+      Vec3& point = points_[std::size_t(cell_index(at))];
+      point = glm::clamp(pose_.to_model(block_.position(block_.row(at.y, at.z), at.x)), Vec3(-outside), Vec3(model_.size) + outside);
+      low = glm::min(low, point);
+      high = glm::max(high, point);
+    });
+    const VoxelWindow voxels = bricks.window(Int3(glm::floor(low)) - model_band - 1, Int3(glm::floor(high)) + model_band + 1);
+    if (std::ranges::all_of(voxels.colours, [](std::uint8_t colour) { return colour == 0; })) return writes;
+
+    const auto hits = hits_.find(key);
+    const Vec3 thinnest = pose_.thinnest_whole();
+    const Chunk& cells = terrain_.chunk(key);
+    VoxelBricks::for_each_place(Int3(0), last, [&](const Int3& at) {
+      const int index = cell_index(at);
+      const Vec3& point = points_[std::size_t(index)];
+      const Voxel before = cells[index];
+      Voxel after = before;
+      if (kind_.has_blocks()) {
+        // A block that holds a voxel's centre is filled even if its own centre is in the air, so no voxel is lost.
+        std::uint8_t colour = voxels[Int3(glm::floor(point))];
+        if (colour == 0 && hits != hits_.end()) colour = hits->second[std::size_t(index)];
+        if (colour != 0) after = {255, materials_.of_colour[colour]};
+      } else {
+        const auto [depth, colour] = sample_voxels(voxels, point, thinnest);
+        const std::uint8_t density = encode_density(float(depth));
+        after.density = std::max(before.density, density);
+        if (is_solid(density)) after.material = materials_.of_colour[colour];
+      }
+      if (after != before && before.material != Material::bedrock) writes.cells.push_back({std::uint16_t(index), before, after});
+    });
+    return writes;
+  }
+
+  Terrain& terrain_;
+  const TerrainKind& kind_;
+  const VoxelModel& model_;
+  const ModelPose& pose_;
+  const ModelMaterials& materials_;
+  // The chunks that hold the centre of a voxel and, for blocks, its colour by cell.
+  absl::flat_hash_map<ChunkKey, std::vector<std::uint8_t>> hits_;
+  Block block_;
+  std::vector<Vec3> points_ = std::vector<Vec3>(chunk_cells);
+};
+
+void validate_model(const VoxelModel& model) {
+  for (int axis = 0; axis < 3; ++axis) require_range("a model's size", model.size[axis], 1, VoxelModel::max_size);
+  require_range("a model's number of voxels", double(model.voxels.size()), 0, VoxelModel::max_voxels);
+  for (const auto& [x, y, z, colour] : model.voxels) {
+    if (x < model.size.x && y < model.size.y && z < model.size.z && colour != 0) continue;
+    throw UsageError(fmt::format("a model's voxel at {}, {}, {} is outside its size, or has the colour 0", x, y, z));
+  }
+}
+
+}  // namespace
+
+Tally place_model(World& world, const VoxelModel& model, const Vec3& foot, double heading) {
+  validate_model(model);
+  require_range("a model's distance from the centre", glm::length(foot), 0, 5e8);
+  require_range("a model's heading", heading, -360, 360);
+  OpenWorld& open = OpenWorld::of(world);
+  const TerrainKind& kind = open.kind();
+  const double widest = std::max(model.size.x, model.size.y) * kind.cell_size();
+  if (kind.has_blocks() && widest > 2 * kind.planet().radius) {
+    throw Error(fmt::format("the model is {:.0f} m wide, which is more than the planet; it needs a radius of {:.0f} m", widest, std::ceil(widest / 2)));
+  }
+
+  const ModelMaterials materials = choose_materials(model, open.terrain().palette());
+  const ModelPose pose(kind, model.size, foot, heading);
+  const Edit edit = ModelStamp(open.terrain(), model, pose, materials).run();
+  // Only the edit can fail, so it goes first. Both are in the same save.
+  open.apply(edit);
+  for (const auto& [material, info] : materials.added) open.define_material(material, info);
+  Tally tally;
+  edit.add_to(tally);
+  return tally;
+}
+
+}  // namespace terrella
