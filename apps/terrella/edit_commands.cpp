@@ -173,7 +173,11 @@ void import_model(const Arguments& arguments) {
                world.edit_count(), hash, '\n');
     return;
   }
-  print_report({{"voxels", std::uint64_t{model.voxels.size()}}, {"size", size}, {"edits", world.edit_count()}, {"content_hash", hash}}, false);
+  print_report({{"voxels", std::uint64_t{model.voxels.size()}},
+                {"size", size},
+                {"edits", world.edit_count()},
+                {"content_hash", hash}},
+               false);
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,

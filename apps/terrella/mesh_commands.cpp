@@ -34,7 +34,8 @@ void export_planet(const Arguments& arguments) {
   const ExportedMesh mesh = export_mesh(world, arguments.text("--output"), options);
   bar.clear();
   if (!options.level) {
-    fmt::print(stderr, "exported level {}, with cells of {:.3g} m; --level chooses another\n", mesh.level, mesh.cell_size);
+    fmt::print(stderr, "exported level {}, with cells of {:.3g} m; --level chooses another\n", mesh.level,
+               mesh.cell_size);
   }
   print_report({{"triangles", mesh.triangles},
                 {"vertices", mesh.vertices},

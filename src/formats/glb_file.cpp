@@ -32,7 +32,8 @@ using GlbColours = std::array<GlbColour, Palette::size>;
 GlbColours glb_colours_of(const Palette& palette) {
   const auto linear = [](std::uint8_t byte) {
     const double value = byte / 255.0;
-    return std::uint16_t(std::lround(65'535 * (value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4))));
+    return std::uint16_t(
+        std::lround(65'535 * (value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4))));
   };
   GlbColours colours{};
   for (std::size_t i = 0; i < colours.size(); ++i) {
@@ -72,7 +73,8 @@ std::vector<GlbPrimitive> split_by_material(const SolidMesh& mesh, const GlbColo
     for (const std::uint32_t corner : mesh.triangles[i]) {
       const glm::vec3 normal = mesh.is_faceted() || glm::dot(smooth[corner], flat) < crease ? flat : smooth[corner];
       std::uint32_t found = latest[corner];
-      while (found != none && (made[found].material != material || glm::dot(vertices[made[found].vertex].normal, normal) < alike))
+      while (found != none &&
+             (made[found].material != material || glm::dot(vertices[made[found].vertex].normal, normal) < alike))
         found = made[found].earlier;
       if (found == none) {
         found = std::uint32_t(made.size());
@@ -104,7 +106,8 @@ class GlbDocument {
     }
     const auto list = [](const Vec3& v) { return fmt::format("[{},{},{}]", v.x, v.y, v.z); };
     const std::size_t count = primitive.vertices.size();
-    const std::size_t vertices = add_view(std::as_bytes(std::span(primitive.vertices)), vertex_target, R"(,"byteStride":32)");
+    const std::size_t vertices =
+        add_view(std::as_bytes(std::span(primitive.vertices)), vertex_target, R"(,"byteStride":32)");
     const std::size_t indices = add_view(std::as_bytes(std::span(primitive.indices)), index_target, "");
     const std::size_t first = accessors_.size();
     add_accessor(vertices, 0, real, count, "VEC3", fmt::format(R"(,"min":{},"max":{})", list(low), list(high)));
@@ -135,7 +138,8 @@ class GlbDocument {
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const std::size_t total = 20 + json.size() + (bytes_ > 0 ? 8 + bytes_ : 0);
     if (total > UINT32_MAX)
-      throw Error(fmt::format("{}: a .glb holds at most 4 GiB; simplify it, or use a coarser level", file.path().string()));
+      throw Error(
+          fmt::format("{}: a .glb holds at most 4 GiB; simplify it, or use a coarser level", file.path().string()));
     const auto write_word = [&file](std::size_t value) {
       const auto word = std::uint32_t(value);
       file.write(std::as_bytes(std::span(&word, 1)));
@@ -157,8 +161,8 @@ class GlbDocument {
   }
 
   std::size_t add_view(std::span<const std::byte> bytes, int target, std::string_view more) {
-    views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}{}}})", bytes_, bytes.size(),
-                                 target, more));
+    views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}{}}})", bytes_,
+                                 bytes.size(), target, more));
     parts_.push_back(bytes);
     bytes_ += bytes.size();
     return views_.size() - 1;
@@ -166,8 +170,9 @@ class GlbDocument {
 
   void add_accessor(std::size_t view, int offset, int component, std::size_t count, std::string_view type,
                     std::string_view more) {
-    accessors_.push_back(fmt::format(R"({{"bufferView":{},"byteOffset":{},"componentType":{},"count":{},"type":"{}"{}}})",
-                                     view, offset, component, count, type, more));
+    accessors_.push_back(
+        fmt::format(R"({{"bufferView":{},"byteOffset":{},"componentType":{},"count":{},"type":"{}"{}}})", view, offset,
+                    component, count, type, more));
   }
 
   std::vector<std::string> roots_, nodes_, meshes_, primitives_, materials_, accessors_, views_;

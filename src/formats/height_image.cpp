@@ -86,7 +86,8 @@ RawGrid parse_raw_grid(std::string_view what, std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view sides = text.substr(0, colon);
   std::vector<int> size;
-  for (const absl::string_view part : absl::StrSplit(absl::string_view(sides.data(), sides.size()), absl::ByAnyChar("xX"))) {
+  for (const absl::string_view part :
+       absl::StrSplit(absl::string_view(sides.data(), sides.size()), absl::ByAnyChar("xX"))) {
     const double side = parse_number({part.data(), part.size()}).value_or(0);
     size.push_back(side >= 1 && side <= 1e9 && side == std::floor(side) ? int(side) : 0);
   }

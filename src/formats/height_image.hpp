@@ -10,8 +10,8 @@ namespace terrella {
 /// A heightmap's samples as a file gives them, row by row from the top. Gaps are NaN.
 class HeightImage {
  public:
-  /// Throws an Error if that is over the limit. The samples are left unset, so a file that only claims to be large takes
-  /// no memory.
+  /// Throws an Error if that is over the limit. The samples are left unset, so a file that only claims to be large
+  /// takes no memory.
   HeightImage(std::int64_t width, std::int64_t height);
 
   int width() const { return width_; }

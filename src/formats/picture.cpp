@@ -64,7 +64,9 @@ void write_png(const HeightGrid& grid, std::string comment, OutputFile& file) {
   writer.trap.run([&] {
     writer.png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, &writer.trap,
-        [](png_structp failed, const char* message) { static_cast<CErrorTrap*>(png_get_error_ptr(failed))->fail(message); },
+        [](png_structp failed, const char* message) {
+          static_cast<CErrorTrap*>(png_get_error_ptr(failed))->fail(message);
+        },
         nullptr);
     writer.info = png_create_info_struct(writer.png);
     if (writer.info == nullptr) writer.trap.fail("out of memory");
@@ -74,7 +76,8 @@ void write_png(const HeightGrid& grid, std::string comment, OutputFile& file) {
     png_set_text(writer.png, writer.info, &text, 1);
     png_write_info(writer.png, writer.info);
     png_set_swap(writer.png);
-    for (int y = 0; y < grid.height; ++y) png_write_row(writer.png, reinterpret_cast<png_const_bytep>(grid.row(y).data()));
+    for (int y = 0; y < grid.height; ++y)
+      png_write_row(writer.png, reinterpret_cast<png_const_bytep>(grid.row(y).data()));
     png_write_end(writer.png, nullptr);
   });
   if (writer.failure) std::rethrow_exception(writer.failure);

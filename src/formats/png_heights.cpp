@@ -28,7 +28,9 @@ HeightImage read_png_heights(std::FILE* file) {
   reader.trap.run([&] {
     png = png_create_read_struct(
         PNG_LIBPNG_VER_STRING, &reader.trap,
-        [](png_structp failed, const char* message) { static_cast<CErrorTrap*>(png_get_error_ptr(failed))->fail(message); },
+        [](png_structp failed, const char* message) {
+          static_cast<CErrorTrap*>(png_get_error_ptr(failed))->fail(message);
+        },
         [](png_structp, const char*) {});
     info = png_create_info_struct(png);
     if (info == nullptr) reader.trap.fail("out of memory");

@@ -9,10 +9,9 @@ void simplify(SolidMesh& mesh, double share) {
   // As a share of the mesh's width.
   constexpr float largest_error = 0.02F;
   std::vector<SolidMesh::Corners> kept(mesh.triangles.size());
-  const std::size_t indices =
-      meshopt_simplify(kept[0].data(), mesh.triangles[0].data(), 3 * kept.size(), &mesh.points[0].position.x,
-                       mesh.points.size(), sizeof(SolidMesh::Point), 3 * std::size_t(double(kept.size()) * share),
-                       largest_error, 0, nullptr);
+  const std::size_t indices = meshopt_simplify(kept[0].data(), mesh.triangles[0].data(), 3 * kept.size(),
+                                               &mesh.points[0].position.x, mesh.points.size(), sizeof(SolidMesh::Point),
+                                               3 * std::size_t(double(kept.size()) * share), largest_error, 0, nullptr);
   kept.resize(indices / 3);
 
   constexpr std::uint32_t unused = ~0U;

@@ -47,9 +47,11 @@ TiffSample tiff_sample_reader(int format, int bits) {
                                             {SAMPLEFORMAT_IEEEFP, 32, whole_bytes_sample<float>},
                                             {SAMPLEFORMAT_IEEEFP, 64, whole_bytes_sample<double>}}};
   for (const Known& each : known) {
-    if (each.format == (format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format) && each.bits == bits) return each.read;
+    if (each.format == (format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format) && each.bits == bits)
+      return each.read;
   }
-  throw Error(fmt::format("is a TIFF with an unusual type of {}-bit sample; save it as 16-bit integers or 32-bit floats", bits));
+  throw Error(fmt::format(
+      "is a TIFF with an unusual type of {}-bit sample; save it as 16-bit integers or 32-bit floats", bits));
 }
 
 class TiffReader {

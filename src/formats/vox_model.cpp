@@ -48,8 +48,8 @@ class VoxInstances {
     const auto found = scene_.nodes.find(number);
     if (found == scene_.nodes.end()) throw Error("is a damaged .vox file: a node is missing");
     if (depth > deepest_vox_node || ++visited_ > most_vox_nodes) {
-      throw Error(fmt::format("has a scene that loops, or is over the limit of {} nodes, nested {} deep", most_vox_nodes,
-                              deepest_vox_node));
+      throw Error(fmt::format("has a scene that loops, or is over the limit of {} nodes, nested {} deep",
+                              most_vox_nodes, deepest_vox_node));
     }
     const VoxScene::Node& node = found->second;
     if (node.hidden || scene_.hidden_layers.contains(node.layer)) return;
@@ -98,7 +98,9 @@ VoxelModel parse_vox(std::span<const std::uint8_t> bytes) {
         {std::uint16_t(at[0] - low[0]), std::uint16_t(at[1] - low[1]), std::uint16_t(at[2] - low[2]), colour});
   });
   // Where instances overlap, the last one wins.
-  const auto place = [](const VoxelModel::Voxel& v) { return std::uint64_t{v.z} << 32 | std::uint64_t{v.y} << 16 | v.x; };
+  const auto place = [](const VoxelModel::Voxel& v) {
+    return std::uint64_t{v.z} << 32 | std::uint64_t{v.y} << 16 | v.x;
+  };
   std::ranges::reverse(model.voxels);
   std::ranges::stable_sort(model.voxels, {}, place);
   model.voxels.erase(std::ranges::unique(model.voxels, {}, place).begin(), model.voxels.end());

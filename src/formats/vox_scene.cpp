@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 namespace terrella {
 namespace {
@@ -62,7 +63,8 @@ class VoxCursor {
   static std::array<std::int32_t, Count> numbers_in(std::string_view text) {
     std::array<std::int32_t, Count> numbers{};
     std::size_t found = 0;
-    for (const absl::string_view word : absl::StrSplit(absl::string_view(text.data(), text.size()), ' ', absl::SkipEmpty())) {
+    for (const absl::string_view word :
+         absl::StrSplit(absl::string_view(text.data(), text.size()), ' ', absl::SkipEmpty())) {
       if (found == Count || !absl::SimpleAtoi(word, &numbers[found++])) throw vox_damage("a transform is garbled");
     }
     if (found < Count) throw vox_damage("a transform is garbled");

@@ -45,6 +45,12 @@ void set_air(const Landscape& landscape, double altitude, FrameUniforms& frame) 
   frame.mie = dusty ? 0.05F : 0.014F;
   frame.dust_colour = dusty ? glm::vec3(1.0, 0.72, 0.46) : glm::vec3(1);
   frame.haze = float(std::clamp(0.17 + mountain / 16'000, 0.0, 0.55));
+  if (dusty && planet.heightmap) {
+    // As on Mars, the dust outweighs the gas: it reddens the sky, and leaves the setting sun bluish.
+    frame.rayleigh = glm::vec3(0.15, 0.085, 0.045);
+    frame.dust_colour = glm::vec3(1.0, 0.8, 0.62);
+    frame.haze *= 0.4F;
+  }
   frame.cloud_cover = planet.preset == Preset::earthlike && planet.radius >= 200 ? 0.27F : 0;
 }
 

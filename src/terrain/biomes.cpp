@@ -20,6 +20,7 @@ void cover(Ground& ground, Material top, Material soil, Prop prop = Prop::none, 
 // What decides the cover of a living planet, besides its height.
 struct Climate {
   float mountain;  // In metres.
+  float beach;     // How high it reaches, in metres.
   float range;
   float peak;  // In mountains.
   float patch;
@@ -28,14 +29,13 @@ struct Climate {
 };
 
 void cover_earthlike(const Climate& climate, Ground& ground) {
-  const auto [mountain, range, peak, patch, moisture, sine_of_latitude] = climate;
+  const auto [mountain, beach, range, peak, patch, moisture, sine_of_latitude] = climate;
   ground.soil_depth = 4 - 3 * range;
 
   const float polar = sine_of_latitude * sine_of_latitude;
   const float warmth = 1 - polar * (0.25F + 0.95F * polar) - std::max(ground.height, 0.0F) / mountain * 1.2F +
                        patch * 0.12F + moisture * 0.1F;
   const float wetness = moisture + patch * 0.2F;
-  const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F}) * (1 + patch);
   const float woodland = wetness * 0.6F + patch * 0.6F;
   const Prop tree = warmth + patch * 0.3F < 0.55F ? Prop::conifer : Prop::broadleaf;
 
@@ -44,7 +44,7 @@ void cover_earthlike(const Climate& climate, Ground& ground) {
   } else if (warmth < 0 && ground.height > -1) {
     cover(ground, snow, snow, Prop::conifer, warmth > -0.08F && range < 0.3F && ground.height > 2 ? 0.05F : 0);
     ground.soil_depth = 2;
-  } else if (ground.height < beach) {
+  } else if (ground.height < beach * (1 + patch)) {
     cover(ground, warmth < 0.15F ? gravel : sand, sand, Prop::boulder, 0.006F);
   } else if (peak + patch * 0.25F * range > 0.44F || warmth < 0.05F) {
     cover(ground, stone, stone, Prop::boulder, 0.04F);
@@ -60,20 +60,20 @@ void cover_earthlike(const Climate& climate, Ground& ground) {
   }
 }
 
-// A map of a dry planet is most likely of a dead one, so nothing grows. Dust settles on what is high or smooth, and
-// leaves dark rock bare elsewhere.
+// A map of a dry planet is most likely of a dead one, so nothing grows. Dust settles on heights, in basins and
+// wherever it is smooth, so craters and canyons stand out dark.
 void cover_dusty(const Climate& climate, float elevation, Ground& ground) {
-  const auto [mountain, range, peak, patch, moisture, sine_of_latitude] = climate;
-  const float dust = moisture * 0.8F + patch * 0.3F + std::abs(elevation) * 0.7F - range * 0.2F;
+  const auto [mountain, beach, range, peak, patch, moisture, sine_of_latitude] = climate;
+  const float dust = 0.05F + moisture * 0.4F + patch * 0.2F + std::abs(elevation) * 0.4F - range * 0.55F;
   ground.soil_depth = 3 - 2 * range;
   if (std::abs(sine_of_latitude) + patch * 0.012F + moisture * 0.02F > 0.982F) {
     cover(ground, snow, snow);
-  } else if (dust < -0.2F) {
-    cover(ground, patch + dust < -0.3F ? basalt : dirt, basalt, Prop::boulder, 0.04F);
-  } else if (dust < -0.02F || peak + patch * 0.4F * range > 0.42F) {
+  } else if (dust + patch * 0.25F + peak * 0.5F < -0.19F) {
+    cover(ground, dirt, basalt, Prop::boulder, 0.04F);
+  } else if (dust < 0) {
     cover(ground, clay, sandstone, Prop::boulder, 0.03F);
   } else {
-    cover(ground, dust + patch * 0.5F > 0.32F ? sandstone : red_sand, sandstone, Prop::boulder,
+    cover(ground, dust + patch * 0.2F > 0.24F ? sandstone : red_sand, sandstone, Prop::boulder,
           patch > 0 ? 0.02F : 0.004F);
   }
 }
@@ -100,7 +100,8 @@ Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_l
   Ground ground;
   ground.height =
       (shelf + peak * float(planet_.relief)) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
-  cover_earthlike({mountain, range, peak, patch, fields.moisture[i], sine_of_latitude}, ground);
+  const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F});
+  cover_earthlike({mountain, beach, range, peak, patch, fields.moisture[i], sine_of_latitude}, ground);
   return ground;
 }
 
@@ -143,11 +144,15 @@ Ground Landscape::moon(const Fields& fields, std::size_t i) const {
 }
 
 void Landscape::cover_mapped(const Fields& fields, std::size_t i, float sine_of_latitude, Ground& ground) const {
+  const auto mountain = float(peak_height_);
   const float elevation = fields.continent[i];
   const float patch = fields.patches[i];
   // A steep sea floor is no reason for a low coast to be bare rock.
   const float range = fields.range[i] * (has_sea() ? ramp(0.0F, 0.35F, elevation) : 1);
-  const Climate climate = {float(peak_height_), range, range * (0.4F + fields.ridge[i]), patch, fields.moisture[i], sine_of_latitude};
+  const Climate climate = {mountain,        std::min(0.002F * mountain, 3.0F),
+                           range,           range * (0.4F + fields.ridge[i]),
+                           patch,           fields.moisture[i],
+                           sine_of_latitude};
   ground.strata_shift = patch * 9;
   if (planet_.preset == Preset::earthlike) {
     cover_earthlike(climate, ground);

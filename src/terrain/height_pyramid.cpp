@@ -106,7 +106,9 @@ HeightPyramid::HeightPyramid(HeightGrid grid) {
 
 void HeightPyramid::add_level(HeightGrid grid) {
   soften_poles(grid);
-  const auto mean = [&grid](int y) { return std::accumulate(grid.row(y).begin(), grid.row(y).end(), 0.0) / grid.width; };
+  const auto mean = [&grid](int y) {
+    return std::accumulate(grid.row(y).begin(), grid.row(y).end(), 0.0) / grid.width;
+  };
   const double north = mean(0);
   const double south = mean(grid.height - 1);
   levels_.push_back({std::move(grid), north, south});
@@ -135,7 +137,8 @@ HeightPyramid::Reading HeightPyramid::read(MapPoint point, std::size_t level) co
   std::array<std::size_t, 4> columns{};
   for (int i = 0; i < 4; ++i) {
     const int wanted = column - 2 + i;
-    columns.data()[i] = std::size_t(wanted >= 0 && wanted < grid.width ? wanted : (wanted + 2 * grid.width) % grid.width);
+    columns.data()[i] =
+        std::size_t(wanted >= 0 && wanted < grid.width ? wanted : (wanted + 2 * grid.width) % grid.width);
   }
   std::array<std::array<double, 4>, 4> patch{};
   std::array<double, 4> along{};
@@ -153,7 +156,7 @@ HeightPyramid::Reading HeightPyramid::read(MapPoint point, std::size_t level) co
 
   const auto roughness_at = [&patch](std::size_t i, std::size_t j) {
     const auto strays = [here = patch[j][i]](double before, double after) {
-      return std::abs(before + after - 2 * here) * 0.35 + std::abs(after - before) * 0.08;
+      return std::abs(before + after - 2 * here) * 0.35 + std::abs(after - before) * 0.12;
     };
     return strays(patch[j][i - 1], patch[j][i + 1]) + strays(patch[j - 1][i], patch[j + 1][i]);
   };

@@ -51,7 +51,8 @@ void fit_to_planet(const HeightGrid& grid, const Planet& planet, MapPlacement& p
   double sea_level = lowest < 0 && highest > 0 ? 0 : lowest;
   if (lowest < highest && (lowest >= 0 || highest <= 0)) {
     // Half a step more puts an ocean that the map draws as one flat value under water.
-    const double code = planet.preset == Preset::earthlike ? code_above_share(grid, 0.7) + 0.5 : code_above_share(grid, 0.5);
+    const double code =
+        planet.preset == Preset::earthlike ? code_above_share(grid, 0.7) + 0.5 : code_above_share(grid, 0.5);
     sea_level = grid.base + grid.step * std::min(code, last - 0.5);
   }
   // A map crowds a whole world's ranges onto a small planet, so there they are kept lower than generated ones.

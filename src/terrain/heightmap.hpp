@@ -39,8 +39,8 @@ class Heightmap {
   static constexpr double deepest_share = 0.25;
   static constexpr double highest_share = 0.5;
 
-  /// `packed` is what `pack_heights` gives for the grid, if that is at hand. Throws a UsageError for a placement that is
-  /// out of range.
+  /// `packed` is what `pack_heights` gives for the grid, if that is at hand. Throws a UsageError for a placement that
+  /// is out of range.
   Heightmap(HeightGrid grid, const MapPlacement& placement, Packed packed = {});
 
   const MapPlacement& placement() const { return placement_; }

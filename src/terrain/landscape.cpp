@@ -83,7 +83,7 @@ void Landscape::plan_layers() {
   };
 
   // A heightmap holds all that is wider than its samples.
-  const int unmapped = planet_.heightmap ? near(planet_.heightmap->pitch(0) * radius) : 0;
+  const int unmapped = planet_.heightmap ? near(planet_.heightmap->pitch(0) * radius / 2) : 0;
   const int peaks = std::max({1, near(2.6 * mountain_height_), unmapped});
   const int hills = std::max({2, near(std::min(2 * mountain_height_, 6000.0)), unmapped});
   const int woods = std::max(2, near(std::min(1.5 * mountain_height_, 2500.0)));

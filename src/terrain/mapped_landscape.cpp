@@ -8,7 +8,7 @@ namespace terrella {
 namespace {
 
 // Generated ridges are this many times as high as the map is rough.
-constexpr double ridges_per_roughness = 4;
+constexpr double ridges_per_roughness = 9;
 
 }  // namespace
 
@@ -56,17 +56,18 @@ void Landscape::sample_map(std::span<const Vec3> directions, double resolution, 
   // Land is about twice as rough over four times the distance, so this gives much the same answer at every level.
   const double per_roughness = 1 / (peak_height_ * std::sqrt(map.pitch(level)));
   const double detail = map.placement().detail;
-  const double ridge_share = has_sea() ? 1 : 0.45;
+  // It takes rain to carve deep valleys.
+  const double ridge_share = has_sea() ? 1 : 0.4;
   for (std::size_t i = 0; i < directions.size(); ++i) {
     const MapPoint point = map.locate(directions[i]);
     const auto [height, roughness] = map.read(point, level);
-    const double rugged = ramp(0.0, 0.8, roughness * per_roughness);
+    const double rugged = ramp(0.0, 0.9, roughness * per_roughness);
     const double ridges = std::min(ridges_per_roughness * roughness, tallest_ridge_) * ridge_share * detail_strength_;
     const double hills = 0.15 + 0.7 * rugged;
     double added = ridges * fields.ridge[i] + detail * (hills * fields.hills[i] + (1 - rugged) * fields.extra[i]);
     if (has_sea() && detail_strength_ > 0) {
       // Coasts are only frayed, so that the map still says what is land.
-      const double swing = 0.6 * (ridges + hills * hill_height_ * detail_strength_);
+      const double swing = 0.4 * (ridges + hills * hill_height_ * detail_strength_);
       added *= (std::abs(height) + 0.03 * swing) / (std::abs(height) + swing + 1e-9);
     }
 

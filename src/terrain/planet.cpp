@@ -58,7 +58,8 @@ void validate_custom(const CustomLandscape& landscape, double radius) {
     throw UsageError("a landscape needs a name of 1 to 64 printable ASCII characters");
   if (!landscape.surface) throw UsageError(fmt::format("the landscape '{}' has no surface function", name));
   const auto what = [&name](std::string_view field) { return fmt::format("the landscape '{}': {}", name, field); };
-  require_range(what("lowest"), landscape.lowest, -Heightmap::deepest_share * radius, Heightmap::highest_share * radius);
+  require_range(what("lowest"), landscape.lowest, -Heightmap::deepest_share * radius,
+                Heightmap::highest_share * radius);
   require_range(what("highest"), landscape.highest, landscape.lowest, Heightmap::highest_share * radius);
   require_range(what("max_slope"), landscape.max_slope, 0, 1000);
 }

@@ -17,7 +17,8 @@ constexpr std::array<std::pair<const char*, double CustomLandscape::*>, 3> lands
 
 std::shared_ptr<const Heightmap> heightmap_in(PlanetRecord::Values& values, const Heightmap::Packed& packed) {
   MapPlacement placement;
-  for (const auto& [name, member] : placement_fields) placement.*member = require_number(name, values[std::string(name)]);
+  for (const auto& [name, member] : placement_fields)
+    placement.*member = require_number(name, values[std::string(name)]);
   if (!packed) throw UsageError("the heightmap is missing");
   std::optional<HeightGrid> grid = unpack_heights(*packed);
   if (!grid) throw UsageError("the heightmap is damaged");

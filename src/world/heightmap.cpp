@@ -23,10 +23,13 @@ Planet with_heights_from(Planet planet, const std::string& name, const Heightmap
   try {
     HeightImage image = read();
     if (image.has_colours()) {
-      warnings.emplace_back("its colour channels differ, so it was read as brightness (0.299 red + 0.587 green + 0.114 blue); a heightmap should be grey");
+      warnings.emplace_back(
+          "its colour channels differ, so it was read as brightness (0.299 red + 0.587 green + 0.114 blue); a "
+          "heightmap should be grey");
     }
     if (const std::int64_t gaps = fill_gaps(image.width(), image.height(), image.samples()); gaps > 0)
-      warnings.push_back(fmt::format("{} of its samples have no data, and were filled in from those around them", gaps));
+      warnings.push_back(
+          fmt::format("{} of its samples have no data, and were filled in from those around them", gaps));
     grid = quantise_heights(image.width(), image.height(), image.samples());
   } catch (const Error& fault) {
     throw Error(fmt::format("{}: {}", name, fault.what()));
@@ -44,7 +47,8 @@ Planet with_heights_from(Planet planet, const std::string& name, const Heightmap
 }  // namespace
 
 Planet with_heightmap(Planet planet, const std::filesystem::path& path, const HeightmapOptions& options) {
-  return with_heights_from(std::move(planet), path.string(), options, [&] { return read_height_image(path, options.raw); });
+  return with_heights_from(std::move(planet), path.string(), options,
+                           [&] { return read_height_image(path, options.raw); });
 }
 
 Planet with_heightmap(Planet planet, std::span<const float> samples, int width, const HeightmapOptions& options) {

@@ -27,7 +27,8 @@ std::pair<int, Material> nearest_material(const Palette& palette, const Srgb& co
     if (info.name == own_name) return {0, material};
     if (info.plant || info.metal || (info.on_cliffs != Material::air && info.on_cliffs != material)) continue;
     int distance = 0;
-    for (std::size_t c = 0; c < 3; ++c) distance += weights[c] * (info.colour[c] - colour[c]) * (info.colour[c] - colour[c]);
+    for (std::size_t c = 0; c < 3; ++c)
+      distance += weights[c] * (info.colour[c] - colour[c]) * (info.colour[c] - colour[c]);
     nearest = std::min(nearest, {distance, material});
   }
   return nearest;

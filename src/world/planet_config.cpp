@@ -29,19 +29,26 @@ Planet with_asked_heightmap(const Planet& planet, const HeightmapEntries& entrie
     throw UsageError(fmt::format("{} needs a heightmap; name one with --heightmap", entries.begin()->second.where));
   const auto number = [&entries](std::string_view name) {
     const auto entry = entries.find(name);
-    return entry == entries.end() ? std::nullopt : std::optional(require_number(entry->second.where, entry->second.value));
+    return entry == entries.end() ? std::nullopt
+                                  : std::optional(require_number(entry->second.where, entry->second.value));
   };
   MapPlacement placement;
   for (const auto& [name, member] : placement_fields) placement.*member = number(name).value_or(placement.*member);
-  validate(placement, [&entries](std::string_view name) { return entries.contains(name) ? entries.at(name).where : ""; });
-  HeightmapOptions options = {number("height_scale"), number("height_offset"), placement.left_longitude,
-                              placement.detail, std::nullopt, request.warn};
+  validate(placement,
+           [&entries](std::string_view name) { return entries.contains(name) ? entries.at(name).where : ""; });
+  HeightmapOptions options = {number("height_scale"),
+                              number("height_offset"),
+                              placement.left_longitude,
+                              placement.detail,
+                              std::nullopt,
+                              request.warn};
   if (const auto raw = entries.find("heightmap_raw"); raw != entries.end())
     options.raw = parse_raw_grid(raw->second.where, raw->second.value);
 
   // A config file names its heightmap from its own folder.
   const bool in_config = request.config && !request.flags.contains("heightmap");
-  return with_heightmap(planet, (in_config ? request.config->parent_path() : "") / entries.at("heightmap").value, options);
+  return with_heightmap(planet, (in_config ? request.config->parent_path() : "") / entries.at("heightmap").value,
+                        options);
 }
 
 std::vector<std::string_view> parameter_names() {

@@ -6,8 +6,8 @@ namespace {
 // In cells. The tops of blocks lie exactly at sea level, and would flicker through a sea that did too.
 constexpr double sea_mesh_sink = 0.14;
 
-// Adds the wet squares of a grid. `point_at(u, v)` takes two numbers from -1 to 1, anticlockwise from outside, and gives
-// a point on the sea's sphere, or nothing.
+// Adds the wet squares of a grid. `point_at(u, v)` takes two numbers from -1 to 1, anticlockwise from outside, and
+// gives a point on the sea's sphere, or nothing.
 template <typename PointAt>
 void add_sea_sheet(const TerrainKind& kind, const ExportPlan& plan, double width, JobPool& jobs, PointAt&& point_at,
                    SolidMesh& sea) {

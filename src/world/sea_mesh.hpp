@@ -4,8 +4,8 @@
 
 namespace terrella {
 
-/// The sea's surface for an export, in the same frame as its ground: a sheet wherever the natural ground is under water,
-/// whose edges run on a little way under the land. It is empty if the plan holds no sea.
+/// The sea's surface for an export, in the same frame as its ground: a sheet wherever the natural ground is under
+/// water, whose edges run on a little way under the land. It is empty if the plan holds no sea.
 SolidMesh build_sea(const TerrainKind& kind, const ExportPlan& plan, JobPool& jobs);
 
 }  // namespace terrella

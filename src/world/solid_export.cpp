@@ -14,7 +14,8 @@ double estimate_triangles(const TerrainKind& kind, const std::optional<Cutout>& 
   const double globe = landscape.has_ground() ? 4 * std::numbers::pi * std::pow(kind.planet().radius, 2) : 0;
   const double square = cutout ? std::pow(cutout->extent, 2) : HUGE_VAL;
   const double spacing = kind.spacing(level);
-  const double caves_and_trees = landscape.highest() > landscape.lowest() && spacing <= Landscape::max_cave_spacing ? 1.8 : 1;
+  const double caves_and_trees =
+      landscape.highest() > landscape.lowest() && spacing <= Landscape::max_cave_spacing ? 1.8 : 1;
   const double area = std::min(globe, square) * caves_and_trees + (cutout ? std::min(3 * square, globe) : 0);
   return area / (spacing * spacing) * (kind.has_blocks() && level == 0 ? 6.5 : 3.2);
 }
@@ -80,7 +81,7 @@ ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cut
 }
 
 SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
-                        const std::function<void(double)>& progress) {
+                       const std::function<void(double)>& progress) {
   const TerrainKind& kind = terrain.kind();
   std::vector<ChunkKey> keys;
   for (std::vector<ChunkKey> open = kind.roots(); !open.empty();) {

@@ -38,6 +38,6 @@ ExportPlan plan_export(const TerrainKind& kind, const std::optional<Cutout>& cut
 
 /// The solid ground as one closed mesh. `progress` hears the share done.
 SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
-                        const std::function<void(double)>& progress = {});
+                       const std::function<void(double)>& progress = {});
 
 }  // namespace terrella

@@ -53,11 +53,14 @@ class ModelPose {
     if (!bent_) return anchor_ + along_axes(position - origin_) / cell_;
     const Vec3 seen = along_axes(position);
     const double to_sea_level = radius_ / std::max(seen.z, 1e-3 * radius_);
-    return anchor_ + Vec3(seen.x * to_sea_level, seen.y * to_sea_level, glm::length(position) - glm::length(origin_)) / cell_;
+    return anchor_ +
+           Vec3(seen.x * to_sea_level, seen.y * to_sea_level, glm::length(position) - glm::length(origin_)) / cell_;
   }
 
-  // How thick a wall across each of the model's axes must be, in cells, for a Cartesian lattice to leave no hole in it.
+  // How thick a wall across each of the model's axes must be, in cells, for the lattice to leave no hole in it.
   Vec3 thinnest_whole() const {
+    // No two columns that touch are further apart.
+    if (bent_) return {1.2, 1.2, 1};
     const auto slant = [](const Vec3& axis) { return std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z); };
     return {slant(axes_[0]), slant(axes_[1]), slant(axes_[2])};
   }
@@ -84,7 +87,8 @@ ModelSample sample_voxels(const VoxelWindow& voxels, const Vec3& point, const Ve
   const Int3 middle(glm::floor(point));
   const std::uint8_t own = voxels[middle];
   int solid = 0;
-  VoxelBricks::for_each_place(middle - model_band, middle + model_band, [&](const Int3& at) { solid += int(voxels[at] != 0); });
+  VoxelBricks::for_each_place(middle - model_band, middle + model_band,
+                              [&](const Int3& at) { solid += int(voxels[at] != 0); });
   constexpr int side = 2 * model_band + 1;
   if (solid == 0 || solid == side * side * side) return {own != 0 ? 4.0 : -4.0, own};
 
@@ -137,14 +141,17 @@ class ModelStamp {
 
  private:
   static Error too_spread_out() {
-    return Error(fmt::format("the model would change more than the limit of {} chunks; import it in parts", most_model_chunks));
+    return Error(
+        fmt::format("the model would change more than the limit of {} chunks; import it in parts", most_model_chunks));
   }
 
   void find_chunks() {
     for (const auto& [x, y, z, colour] : model_.voxels) {
       const Cell cell = kind_.cell_at(pose_.to_world(Vec3(x, y, z) + 0.5));
       if (!kind_.contains(cell.chunk())) {
-        throw Error("the model does not fit there: it would reach beyond the planet's cells; choose another height, or a larger planet");
+        throw Error(
+            "the model does not fit there: it would reach beyond the planet's cells; choose another height, or a "
+            "larger planet");
       }
       std::vector<std::uint8_t>& hits = hits_[cell.chunk()];
       if (hits_.size() > most_model_chunks) throw too_spread_out();
@@ -164,11 +171,13 @@ class ModelStamp {
     Vec3 high(-HUGE_VAL);
     VoxelBricks::for_each_place(Int3(0), last, [&](const Int3& at) {
       Vec3& point = points_[std::size_t(cell_index(at))];
-      point = glm::clamp(pose_.to_model(block_.position(block_.row(at.y, at.z), at.x)), Vec3(-outside), Vec3(model_.size) + outside);
+      point = glm::clamp(pose_.to_model(block_.position(block_.row(at.y, at.z), at.x)), Vec3(-outside),
+                         Vec3(model_.size) + outside);
       low = glm::min(low, point);
       high = glm::max(high, point);
     });
-    const VoxelWindow voxels = bricks.window(Int3(glm::floor(low)) - model_band - 1, Int3(glm::floor(high)) + model_band + 1);
+    const VoxelWindow voxels =
+        bricks.window(Int3(glm::floor(low)) - model_band - 1, Int3(glm::floor(high)) + model_band + 1);
     if (std::ranges::all_of(voxels.colours, [](std::uint8_t colour) { return colour == 0; })) return writes;
 
     const auto hits = hits_.find(key);
@@ -178,19 +187,19 @@ class ModelStamp {
       const int index = cell_index(at);
       const Vec3& point = points_[std::size_t(index)];
       const Voxel before = cells[index];
+      const auto [depth, colour] = sample_voxels(voxels, point, thinnest);
       Voxel after = before;
       if (kind_.has_blocks()) {
         // A block that holds a voxel's centre is filled even if its own centre is in the air, so no voxel is lost.
-        std::uint8_t colour = voxels[Int3(glm::floor(point))];
-        if (colour == 0 && hits != hits_.end()) colour = hits->second[std::size_t(index)];
-        if (colour != 0) after = {255, materials_.of_colour[colour]};
+        const std::uint8_t held = hits != hits_.end() ? hits->second[std::size_t(index)] : 0;
+        if (depth >= 0 || held != 0) after = {255, materials_.of_colour[depth >= 0 ? colour : held]};
       } else {
-        const auto [depth, colour] = sample_voxels(voxels, point, thinnest);
         const std::uint8_t density = encode_density(float(depth));
         after.density = std::max(before.density, density);
         if (is_solid(density)) after.material = materials_.of_colour[colour];
       }
-      if (after != before && before.material != Material::bedrock) writes.cells.push_back({std::uint16_t(index), before, after});
+      if (after != before && before.material != Material::bedrock)
+        writes.cells.push_back({std::uint16_t(index), before, after});
     });
     return writes;
   }
@@ -225,7 +234,8 @@ Tally place_model(World& world, const VoxelModel& model, const Vec3& foot, doubl
   const TerrainKind& kind = open.kind();
   const double widest = std::max(model.size.x, model.size.y) * kind.cell_size();
   if (kind.has_blocks() && widest > 2 * kind.planet().radius) {
-    throw Error(fmt::format("the model is {:.0f} m wide, which is more than the planet; it needs a radius of {:.0f} m", widest, std::ceil(widest / 2)));
+    throw Error(fmt::format("the model is {:.0f} m wide, which is more than the planet; it needs a radius of {:.0f} m",
+                            widest, std::ceil(widest / 2)));
   }
 
   const ModelMaterials materials = choose_materials(model, open.terrain().palette());

@@ -74,7 +74,8 @@ TEST(Heightmap, HasNoStepAtTheDateLineOrThePolesAtAnyLevelOrShape) {
       for (int angle = -90; angle <= 90; angle += 5) {
         ASSERT_NEAR(height_at({double(angle), 179.999999}), height_at({double(angle), -179.999999}), 0.05);
         for (const double pole : {-90.0, 90.0})
-          ASSERT_NEAR(height_at({pole * 0.99999999, 2.0 * angle}), height_at({pole, 0}), 0.05) << width << "x" << height;
+          ASSERT_NEAR(height_at({pole * 0.99999999, 2.0 * angle}), height_at({pole, 0}), 0.05)
+              << width << "x" << height;
       }
     }
   }
@@ -151,7 +152,9 @@ TEST(PlanetRecord, CarriesAHeightmapAndTrustsNoneOfIt) {
     EXPECT_TRUE(fails_with(words, [&] { planet_from(changed, nullptr); }));
   };
   const auto attach = [](std::vector<std::uint8_t> bytes) {
-    return [shared = std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes))](PlanetRecord& r) { r.attachment = shared; };
+    return [shared = std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes))](PlanetRecord& r) {
+      r.attachment = shared;
+    };
   };
   refused("is missing", [](PlanetRecord& r) { r.attachment.reset(); });
   refused("is damaged", attach(std::vector<std::uint8_t>(100, 255)));
@@ -169,8 +172,10 @@ TEST(PlanetRecord, NamesALandscapeThatTheProgramMustHave) {
   EXPECT_EQ(planet_from(record, planet.landscape).landscape, planet.landscape);
   EXPECT_EQ(planet_from(record_of({}), planet.landscape).landscape, nullptr);
   EXPECT_FALSE(planet == with_ripples({}, "ripples 2"));
-  EXPECT_TRUE(fails_with("needs the landscape 'ripples', and this program has none", [&] { planet_from(record, nullptr); }));
-  EXPECT_TRUE(fails_with("this program has 'other'", [&] { planet_from(record, with_ripples({}, "other").landscape); }));
+  EXPECT_TRUE(
+      fails_with("needs the landscape 'ripples', and this program has none", [&] { planet_from(record, nullptr); }));
+  EXPECT_TRUE(
+      fails_with("this program has 'other'", [&] { planet_from(record, with_ripples({}, "other").landscape); }));
   const auto changed = std::make_shared<CustomLandscape>(*planet.landscape);
   changed->highest = 61;
   EXPECT_TRUE(fails_with("another version of the landscape", [&] { planet_from(record, changed); }));
@@ -214,11 +219,12 @@ TEST_P(GivenLandscapes, NoChunkThatHoldsTheSurfaceIsSkippedAtAnyLevel) {
     for (int i = 0; i < 60; ++i) {
       const int needle = 997 * 3 * i;
       const int needle_row = needle / 600;
-      const LatLon place = i % 3 == 0   ? LatLon{random(-1, 1) < 0 ? random(-90, -88) : random(88, 90), random(-180, 180)}
+      const LatLon place = i % 3 == 0 ? LatLon{random(-1, 1) < 0 ? random(-90, -88) : random(88, 90), random(-180, 180)}
                            : i % 3 == 1 ? LatLon{89.7 - 0.6 * needle_row, needle % 600 * 0.6 - 179.7}
                                         : random_place();
       for (ChunkKey key = kind->cell_at(scenes::ground_at(*kind, place)).chunk();; key = key.parent()) {
-        ASSERT_EQ(kind->classify(key), Filling::mixed) << place.latitude << " " << place.longitude << " " << int{key.level};
+        ASSERT_EQ(kind->classify(key), Filling::mixed)
+            << place.latitude << " " << place.longitude << " " << int{key.level};
         if (key.level == kind->root_level()) break;
       }
     }
@@ -241,13 +247,14 @@ TEST_P(GivenLandscapes, AHeightmapHasItsGoldenHashOnEveryTarget) {
         for (std::uint64_t i = 0; i < 12; ++i) {
           const Vec3 aim(unit_interval(mix(9, i), 0), unit_interval(mix(9, i), 1), unit_interval(mix(9, i), 2));
           const Vec3 up = i == 0 ? Vec3(0, 1, 0) : glm::normalize(aim - 0.5);
-          total = mix(total, kind->generate(kind->cell_at(up * (radius + kind->landscape().sample(up).height)).chunk()).hash());
+          total = mix(
+              total, kind->generate(kind->cell_at(up * (radius + kind->landscape().sample(up).height)).chunk()).hash());
         }
       }
     }
     return total;
   };
-  const std::uint64_t golden = GetParam() == TerrainType::hex ? 0x1U : 0x2U;
+  const std::uint64_t golden = GetParam() == TerrainType::hex ? 0x2ac867e8b2d83737U : 0x740dd4fd216bd6adU;
   for_each_simd_target([&] { EXPECT_EQ(hash_of_mapped_planets(), golden); });
 }
 

@@ -41,7 +41,8 @@ TEST_P(Models, StandUprightUnmirroredAndInTheirColoursAnywhere) {
       const double heading = radius < 1000 ? 0 : 120;
       place_model(world, towers, foot, heading);
       for (int i = 0; i < 4; ++i) {
-        const Vec3 aside = frame.bearing(heading + 90) * (i % 2 * 6.0 - 3) + frame.bearing(heading) * (i < 2 ? -3.0 : 3.0);
+        const Vec3 aside =
+            frame.bearing(heading + 90) * (i % 2 * 6.0 - 3) + frame.bearing(heading) * (i < 2 ? -3.0 : 3.0);
         const Hit top = world.ground_at(foot + aside * cell).value_or(Hit());
         ASSERT_NEAR((glm::length(top.position) - radius) / cell, 4 * (i + 1), 0.6) << place.latitude << " " << i;
         ASSERT_EQ(world.material(top.material).colour, towers.palette[std::size_t(i) + 1]);
@@ -57,11 +58,10 @@ TEST_P(Models, WallsOneVoxelThickHaveNoHolesAndLoneVoxelsSurvive) {
   const VoxelModel shell = model_of(Int3(14), [](const Int3& at) {
     return int(std::min({at.x, at.y, at.z}) == 0 || std::max({at.x, at.y, at.z}) == 13);
   });
-  const VoxelModel specks = model_of(Int3(17), [](const Int3& at) {
-    return at % 4 == Int3(0) ? 1 + at.x / 4 + at.y / 4 * 5 + at.z / 4 * 25 : 0;
-  });
+  const VoxelModel specks = model_of(
+      Int3(17), [](const Int3& at) { return at % 4 == Int3(0) ? 1 + at.x / 4 + at.y / 4 * 5 + at.z / 4 * 25 : 0; });
   World world(scenes::ball(GetParam(), 3400));
-  for (int turn = 0; turn < 6; ++turn) {
+  for (int turn = 0; turn < 12; ++turn) {
     const Vec3 up = turn == 0 ? Vec3(0, 1, 0) : random_direction();
     place_model(world, shell, up * 3405.0, turn * 25);
     ASSERT_EQ(world.material_at(up * 3412.0), Material::air);

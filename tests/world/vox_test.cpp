@@ -42,11 +42,11 @@ TEST(Vox, EveryRotationAndMirrorMovesTheAxesAsItsMatrixSays) {
 TEST(Vox, TransformsNestAndModelsTurnAboutTheirMiddles) {
   // 17 turns x into y. The bar's middle is its voxel 1, and its far end lies from 1 to 2 along its own x.
   const std::string bar = vox::model({3, 1, 1}, {{2, 0, 0, 7}});
-  const VoxelModel model = vox::parse(vox::file(
-      bar + dot_model(9) + vox::transform(0, 1) + vox::group(1, {2, 6}) +
-          vox::transform(2, 3, {{{"_r", "17"}, {"_t", "10 0 5"}}}) + vox::group(3, {4}) +
-          vox::transform(4, 5, {{{"_t", "3 -2 0"}}}) + vox::shape(5, 0) + vox::transform(6, 7) + vox::shape(7, 1),
-      200));
+  const VoxelModel model = vox::parse(vox::file(bar + dot_model(9) + vox::transform(0, 1) + vox::group(1, {2, 6}) +
+                                                    vox::transform(2, 3, {{{"_r", "17"}, {"_t", "10 0 5"}}}) +
+                                                    vox::group(3, {4}) + vox::transform(4, 5, {{{"_t", "3 -2 0"}}}) +
+                                                    vox::shape(5, 0) + vox::transform(6, 7) + vox::shape(7, 1),
+                                                200));
   EXPECT_TRUE(place_of(model, 7) - place_of(model, 9) == glm::ivec3(11, 4, 5));
   EXPECT_TRUE(model.size == glm::ivec3(12, 5, 6));
 }
@@ -62,11 +62,11 @@ TEST(Vox, HiddenNodesAndLayersAndUnknownChunksAreLeftOut) {
   const auto layer = [](int id, const char* hidden) {
     return vox::chunk("LAYR", vox::numbers({id}) + vox::dictionary({{"_hidden", hidden}}) + vox::numbers({-1}));
   };
-  const VoxelModel model = vox::parse(
-      vox::file(vox::chunk("WHAT", "12345", dot_model(8)) + dot_model(1) + vox::transform(0, 1) + vox::group(1, {2, 3, 4}) +
-                vox::transform(2, 5, {{}}, 0) + vox::transform(3, 5, {{{"_t", "1 0 0"}}}, 1) +
-                vox::transform(4, 5, {{{"_t", "2 0 0"}}}, 0, {{"_hidden", "1"}}) + vox::shape(5, 0) + layer(0, "0") +
-                layer(1, "1")));
+  const VoxelModel model = vox::parse(vox::file(
+      vox::chunk("WHAT", "12345", dot_model(8)) + dot_model(1) + vox::transform(0, 1) + vox::group(1, {2, 3, 4}) +
+      vox::transform(2, 5, {{}}, 0) + vox::transform(3, 5, {{{"_t", "1 0 0"}}}, 1) +
+      vox::transform(4, 5, {{{"_t", "2 0 0"}}}, 0, {{"_hidden", "1"}}) + vox::shape(5, 0) + layer(0, "0") +
+      layer(1, "1")));
   EXPECT_TRUE(model.voxels == Voxels({{0, 0, 0, 1}}));
 }
 
@@ -75,10 +75,10 @@ TEST(Vox, AnAnimationGivesItsFirstFrame) {
   EXPECT_TRUE(vox::parse(vox::file(vox::chunk("PACK", vox::numbers({3})) + frames)).voxels == Voxels({{0, 0, 0, 1}}));
   const std::string changing = vox::chunk("nSHP", vox::numbers({3, 0, 2, 0}) + vox::dictionary({{"_f", "5"}}) +
                                                       vox::numbers({1}) + vox::dictionary({{"_f", "0"}}));
-  const VoxelModel model = vox::parse(
-      vox::file(frames + vox::transform(0, 1) + vox::group(1, {2, 4}) +
-                vox::transform(2, 3, {{{"_f", "9"}, {"_t", "9 0 0"}}, {{"_f", "0"}, {"_t", "2 0 0"}}}) + changing +
-                vox::transform(4, 5) + vox::shape(5, 2)));
+  const VoxelModel model =
+      vox::parse(vox::file(frames + vox::transform(0, 1) + vox::group(1, {2, 4}) +
+                           vox::transform(2, 3, {{{"_f", "9"}, {"_t", "9 0 0"}}, {{"_f", "0"}, {"_t", "2 0 0"}}}) +
+                           changing + vox::transform(4, 5) + vox::shape(5, 2)));
   EXPECT_TRUE(model.voxels == Voxels({{0, 0, 0, 3}, {2, 0, 0, 2}}));
 }
 

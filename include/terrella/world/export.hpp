@@ -24,9 +24,9 @@ struct MeshExport {
   /// 0 is the finest, and each level doubles the width of a cell. By default, the finest that is expected to stay under
   /// 8 million triangles. Above 40 million, a level is refused.
   std::optional<int> level{};
-  double simplify = 1;  ///< The share of the triangles to keep, from 0.001 to 1.
-  bool z_up = false;    ///< Turns the mesh so that y becomes z, as 3D printers expect.
-  int threads = 0;      ///< 0 is one for each processor.
+  double simplify = 1;                     ///< The share of the triangles to keep, from 0.001 to 1.
+  bool z_up = false;                       ///< Turns the mesh so that y becomes z, as 3D printers expect.
+  int threads = 0;                         ///< 0 is one for each processor.
   std::function<void(double)> progress{};  ///< Hears the share done, on the caller's thread.
 };
 

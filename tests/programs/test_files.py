@@ -1,0 +1,349 @@
+"""Heightmaps and models in, and standard files out."""
+
+import json
+import math
+import shutil
+import sqlite3
+import struct
+import subprocess
+import sys
+
+from images import jpeg, png, png_chunk, tiff, vox
+from program import EARTH, KINDS, ProgramTest, read_png
+
+PLANET = ["--radius", EARTH, "--seed", 1]
+CASTLE = vox((6, 4, 9), [(x, y, z, 36) for x in range(6) for y in range(4) for z in range(9)])
+
+
+def pattern(levels, lowest=0, width=21, height=13):
+    return [[(x * 7919 + y * y * 104_729) % levels + lowest for x in range(width)] for y in range(height)]
+
+
+def pixels(rows, channels):
+    return [[channels(value) for value in row] for row in rows]
+
+
+def flat(rows):
+    return [value for row in rows for value in row]
+
+
+class FileTest(ProgramTest):
+    def write(self, data, name="map.dat"):
+        (self.folder / name).write_bytes(data)
+        return name
+
+
+class Heightmaps(FileTest):
+    def hash_of(self, data, *options):
+        result = self.succeeds(
+            "info", *PLANET, "--height-scale", 1, "--heightmap", self.write(data), *options, "--json"
+        )
+        self.warnings = result.stderr
+        return json.loads(result.stdout)["content_hash"]
+
+    def raw_hash(self, rows, code="f", name="f32le", order="<"):
+        data = struct.pack(f"{order}{len(flat(rows))}{code}", *flat(rows))
+        return self.hash_of(data, "--heightmap-raw", f"{len(rows[0])}x{len(rows)}:{name}")
+
+    def assert_reads_as(self, rows, data):
+        self.assertEqual(self.raw_hash(rows), self.hash_of(data))
+        self.assertEqual(self.warnings, "")
+
+    def test_every_raw_type_gives_its_samples(self):
+        for name, code, order, rows in [
+            ("u8", "B", "<", pattern(256)),
+            ("u16le", "H", "<", pattern(65_536)),
+            ("U16BE", "H", ">", pattern(65_536)),
+            ("i16le", "h", "<", pattern(65_536, -32_768)),
+            ("i16be", "h", ">", pattern(65_536, -32_768)),
+        ]:
+            self.assertEqual(self.raw_hash(rows, code, name, order), self.raw_hash(rows), name)
+        self.assertNotEqual(self.raw_hash(pattern(256)), self.raw_hash(pattern(255)))
+
+    def test_every_kind_of_png_gives_its_samples_without_gamma(self):
+        gamma = png_chunk(b"gAMA", struct.pack(">I", 250_000))
+        kinds = [(depth, 0, lambda v: (v,)) for depth in (1, 2, 4, 8, 16)]
+        for depth in (8, 16):
+            kinds += [(depth, 2, lambda v: (v, v, v)), (depth, 4, lambda v: (v, 9)), (depth, 6, lambda v: (v, v, v, 0))]
+        for interlaced in (False, True):
+            for depth, colour, channels in kinds:
+                with self.subTest(depth=depth, colour=colour, interlaced=interlaced):
+                    rows = pattern(2**depth)
+                    self.assert_reads_as(rows, png(pixels(rows, channels), depth, colour, interlaced, gamma))
+        palette = png_chunk(b"PLTE", bytes(200 - 10 * (i // 3) for i in range(48))) + png_chunk(b"tRNS", bytes(3))
+        rows = pattern(16, width=3, height=2)
+        self.assert_reads_as(
+            pixels(rows, lambda v: 200 - 10 * v), png(pixels(rows, lambda v: (v,)), 4, 3, True, palette)
+        )
+
+    def test_every_kind_of_tiff_gives_its_samples(self):
+        signed, reals = pattern(65_536, -32_768), pixels(pattern(999), lambda v: v / 8 - 50)
+        for rows, code, options in [
+            (pattern(256), "B", {}),
+            (pattern(256, -128), "b", {"tile": 16}),
+            (pattern(65_536), "H", {"order": ">", "deflate": True}),
+            (pattern(65_536), "H", {"planes": 3, "tile": 16}),
+            (signed, "h", {"order": ">", "tile": 16, "deflate": True}),
+            (signed, "i", {"planes": 2}),
+            (reals, "f", {"tile": 32, "deflate": True}),
+            (reals, "d", {"order": ">"}),
+        ]:
+            with self.subTest(code=code, **options):
+                self.assert_reads_as(rows, tiff(rows, code, **options))
+        self.assert_reads_as(signed[::-1], tiff(signed, "h", tags={274: 4}))
+
+    def test_a_jpeg_gives_its_samples(self):
+        blocks = pattern(256, width=3, height=2)
+        rows = [[blocks[y // 8][x // 8] for x in range(24)] for y in range(16)]
+        for channels in (1, 3):
+            self.assert_reads_as(rows, jpeg(blocks, channels))
+
+    def test_samples_with_no_data_are_filled_in(self):
+        level = [[300] * 21 for _ in range(13)]
+        expected = self.raw_hash(level)
+        for code, gap, tag in [("h", -32_768, "-32768"), ("f", -9999.9, "-9999.9"), ("f", math.nan, "nan")]:
+            level[6][3:9] = [gap] * 6
+            self.assertEqual(self.hash_of(tiff(level, code, tags={42113: tag})), expected)
+            self.assertIn("6 of its samples have no data", self.warnings)
+
+    def test_a_colour_picture_is_read_as_brightness_with_a_warning(self):
+        name = self.write(png([[(200, 100, 50)]], 8, 2))
+        result = self.succeeds("info", *PLANET, "--heightmap", name, "--height-scale", 10, "--json")
+        self.assertRegex(result.stderr, "^warning: map.dat: .*read as brightness.*\n$")
+        self.assertAlmostEqual(json.loads(result.stdout)["highest"], 1242, delta=0.01)
+
+    def test_a_bad_map_gets_one_line_and_makes_no_world(self):
+        rows = pattern(256)
+        good = {"PNG": png(pixels(rows, lambda v: (v,)), 8), "TIFF": tiff(rows, "B"), "JPEG": jpeg(rows)}
+        cases = [(data[: len(data) * share // 10], kind) for kind, data in good.items() for share in (1, 5, 9)]
+        for data, cause in cases + [
+            (b"", "is empty"),
+            (b"GIF89a", "is not a PNG, JPEG or TIFF"),
+            (good["PNG"][:60] + b"?" + good["PNG"][61:], "damaged PNG"),
+            (png([[(0,)]], 16, size=(40_000, 20_000)), "is 40000x20000, and the limit is 268435456 samples"),
+            (png([[(0,)]], 16, size=(2**31 - 1, 1)), "65535 a side"),
+            (png([[(0,)]], 16, size=(16_384, 16_384)), "damaged PNG"),
+            (tiff(rows, "B", tags={256: 30_000, 257: 30_000, 278: 30_000}), "the limit is"),
+            (tiff(rows, "B", tags={273: [9**9] * 3}), "damaged or unsupported TIFF"),
+            (tiff(rows, "B", tags={262: 5}), "neither grey nor RGB"),
+            (tiff([[7]], "B", tags={42113: "7"}), "has no heights"),
+        ]:
+            with self.subTest(cause):
+                result = self.fails(1, cause, "new", "w", "--heightmap", self.write(data))
+                self.assertIn("map.dat: ", result.stderr)
+        name = self.write(bytes([0, 200, 9, 9]))
+        for status, cause, line in [
+            (1, "has 4 bytes, but 3x2:i16be needs 12", "--heightmap-raw 3x2:i16be"),
+            (2, "is not a layout", "--heightmap-raw 2x2"),
+            (2, "use u8, u16le", "--heightmap-raw 2x2:u9"),
+            (2, "--detail must be from 0 to 2", "--heightmap-raw 2x2:u8 --detail 3"),
+            (2, "needs a radius of at least 4000 m", "--heightmap-raw 4x1:u8 --height-scale 10"),
+            (2, "the void preset", "--heightmap-raw 2x2:u8 --preset void"),
+        ]:
+            self.fails(status, cause, "new", "w", "--heightmap", name, *line.split())
+        self.fails(2, "--height-scale needs a heightmap", "new", "w", "--height-scale", 2)
+        self.fails(1, "none.png: cannot read", "new", "w", "--heightmap", "none.png")
+        self.assertEqual([path.name for path in self.folder.iterdir()], [name])
+
+    def test_a_world_holds_its_map_and_a_config_file_finds_it_beside_itself(self):
+        (self.folder / "sub").mkdir()
+        self.write(bytes(flat(pattern(256))), "sub/m.raw")
+        self.write(b'heightmap = "m.raw"\nheightmap-raw = "21x13:u8"\nseed = 4\ndetail = 0.5', "sub/p.toml")
+        unsaved = [self.json(*words, "--config", "sub/p.toml") for words in (["info"], ["probe", "--at", "5,6"])]
+        self.succeeds("new", "w", "--config", "sub/p.toml")
+        shutil.rmtree(self.folder / "sub")
+        self.succeeds("backup", "w", "copy")
+        self.assertEqual([self.json("info", "copy"), self.json("probe", "copy", "--at", "5,6")], unsaved)
+        self.assertEqual((unsaved[0]["heightmap"], unsaved[0]["detail"]), ("21x13", 0.5))
+        database = sqlite3.connect(self.folder / "w", isolation_level=None)
+        database.execute("UPDATE heightmap SET data = substr(data, 1, 40)")
+        database.close()
+        self.fails(1, "the heightmap is damaged", "check", "w")
+
+    def test_exported_heights_import_again_with_the_edits(self):
+        self.succeeds("new", "w", "--terrain", "smooth", "--radius", 200, "--seed", 7, "--caves", 0)
+        self.succeeds("edit", "w", "flatten", "--at", "20,30,15", "--size", 20, "--shape", "cylinder")
+        written = self.json("map", "w", "--heights", "--size", "512x256", "-o", "h.png")
+        self.assertEqual((self.folder / "h.png").read_bytes()[24:26], bytes([16, 0]))
+        again = ["--terrain", "smooth", "--radius", 200, "--seed", 1, "--heightmap", "h.png", "--detail", 0]
+        again += ["--height-scale", written["height_scale"], "--height-offset", written["height_offset"]]
+        for place in ("20,30", "-50,170", "0,-180", "65,-20", "90,0"):
+            first, second = (self.json("probe", *planet, "--at", place) for planet in (["w"], again))
+            self.assertAlmostEqual(first["ground_height"], second["ground_height"], delta=0.6, msg=place)
+
+    def test_earth_and_mars_have_their_published_heights(self):
+        maps = self.shared_data() / "heightmaps"
+        earth = ["--heightmap", maps / "earth-etopo.png", "--height-offset", -9674, "--radius", EARTH]
+        mars = ["--heightmap", maps / "mars-mola.img", "--heightmap-raw", "1440x720:i16be", "--height-scale", 1]
+        mars += ["--left-longitude", 0, "--radius", 3_389_500, "--preset", "desert"]
+        for kind in KINDS:
+            for planet, place, height in [
+                (earth, "34,88", 5206),
+                (earth, "0,-140", -4316),
+                (earth, "-3,-62", 34),
+                (mars, "17.4,-133.1", 21_123),
+                (mars, "-42,70", -6091),
+            ]:
+                found = self.json("probe", *planet, "--terrain", kind, "--detail", 0, "--at", place)
+                self.assertAlmostEqual(found["ground_height"], height, delta=max(30, abs(height) / 100))
+                self.assertEqual(found["under_water"], planet is earth and height < 0)
+
+    def test_pngsuite_is_read(self):
+        files = {path.stem: self.hash_of(path.read_bytes()) for path in (self.shared_data() / "png").glob("*.png")}
+        self.assertEqual(files["basi0g16"], files["basn0g16"])
+        self.assertEqual(len(set(files.values())), len(files) - 1)
+
+
+class Models(FileTest):
+    def test_a_model_is_one_edit_in_its_colour_in_probes_maps_and_exports(self):
+        self.write(CASTLE, "castle.vox")
+        for kind in KINDS:
+            first = self.json("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 53)
+            report = self.json("import", kind, "castle.vox", "--at", "0,90", "--heading", 90)
+            self.assertEqual((report["voxels"], report["size"], report["edits"]), (216, [6, 4, 9], 1))
+            top = self.json("probe", kind, "--at", "0,90")
+            self.assertEqual(top["material"], "colour_ff0000")
+            self.assertAlmostEqual(top["ground_height"], 9, delta=0.6)
+            self.succeeds("map", kind, "--size", "256x128", "-o", "m.png")
+            red, green, _ = read_png(self.folder / "m.png")[2][3 * (192 + 64 * 256) :][:3]
+            self.assertTrue(red > 130 and green == 0)
+            self.succeeds("export", kind, "--at", "0,90,0", "--extent", 16, "-o", "r.obj")
+            lines = (self.folder / "r.obj").read_text().splitlines()
+            walls = [[*map(float, line.split()[1:4])] for line in lines if line.endswith(" 1.000 0.000 0.000")]
+            east, _, south = (max(axis) - min(axis) for axis in zip(*walls, strict=True))
+            self.assertGreater(south, east + 1)
+            self.assertEqual(self.json("undo", kind)["content_hash"], first["content_hash"])
+            self.assertTrue(self.json("check", kind)["ok"])
+
+    def test_a_bad_model_gets_one_line_and_changes_nothing(self):
+        self.succeeds("new", "w", "--radius", 100)
+        before = (self.folder / "w").read_bytes()
+        for data, cause in [(b"", "is empty"), (CASTLE[:-1], "is a truncated"), (b"solid x", "is not a MagicaVoxel")]:
+            self.fails(1, f"m.vox: {cause}", "import", "w", self.write(data, "m.vox"), "--at", "0,0")
+        self.fails(1, "does not fit there", "import", "w", self.write(CASTLE), "--at", "0,0,5000")
+        self.assertEqual((self.folder / "w").read_bytes(), before)
+
+    def test_public_models_have_the_reference_readers_counts(self):
+        self.succeeds("new", "w", "--seed", 7)
+        for name, voxels, size in [
+            ("test_multiple_model_scene", 12_926, [106, 106, 16]),
+            ("test_meta_chunk", 64_000, [40, 40, 40]),
+            ("placeholder", 4, [2, 2, 2]),
+        ]:
+            report = self.json("import", "w", self.shared_data() / "vox" / f"{name}.vox", "--at", "90,0")
+            self.assertEqual((report["voxels"], report["size"]), (voxels, size))
+
+
+def read_glb(path):
+    """Returns the document, and by mesh name its triangles: a material, and a position, normal and colour a corner."""
+    data = path.read_bytes()
+    magic, version, length, json_length = struct.unpack_from("<4s3I", data)
+    assert (magic, version, length) == (b"glTF", 2, len(data))
+    document = json.loads(data[20 : 20 + json_length])
+
+    def values(number, code):
+        accessor = document["accessors"][number]
+        view = document["bufferViews"][accessor["bufferView"]]
+        start = 28 + json_length + view["byteOffset"] + accessor["byteOffset"]
+        stride = view.get("byteStride", struct.calcsize(code))
+        return [struct.unpack_from(code, data, start + i * stride) for i in range(accessor["count"])]
+
+    meshes = {}
+    for mesh in document.get("meshes", []):
+        for part in mesh["primitives"]:
+            layout = [("POSITION", "<3f"), ("NORMAL", "<3f"), ("COLOR_0", "<4H")]
+            vertices = list(zip(*(values(part["attributes"][name], code) for name, code in layout), strict=True))
+            corners = [vertices[index] for (index,) in values(part["indices"], "<I")]
+            material = document["materials"][part["material"]]["name"]
+            meshes.setdefault(mesh["name"], []).extend(
+                (material, corners[i : i + 3]) for i in range(0, len(corners), 3)
+            )
+    return document, meshes
+
+
+def across(a, b, c):
+    u, v = ([q - p for p, q in zip(a, end, strict=True)] for end in (b, c))
+    return [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)]
+
+
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b, strict=True))
+
+
+def closed_volume(triangles):
+    edges = sorted((corners[i - 1], corners[i]) for corners in triangles for i in range(3))
+    assert edges == sorted((b, a) for a, b in edges), "the mesh is not closed"
+    return sum(dot(corners[0], across(*corners)) for corners in triangles) / 6
+
+
+class Exports(FileTest):
+    def coast(self, kind):
+        """A region of an Earth-sized planet that falls to the sea by 1 in 10, from west to east."""
+        rise = math.pi * EARTH / 1800 / 10
+        name = self.write(struct.pack("<3600f", *(rise * max(min(1799.5 - x, 3), -3) for x in range(3600))))
+        planet = ["--terrain", kind, *PLANET, "--heightmap", name, "--heightmap-raw", "3600x1:f32le", "--detail", 0]
+        return [*planet, "--height-scale", 1, "--at", "0,0,0", "--extent", 30]
+
+    def obj_triangles(self, name):
+        lines = [line.split() for line in (self.folder / name).read_text().splitlines()]
+        points = [tuple(map(float, line[1:4])) for line in lines if line[0] == "v"]
+        return [[points[int(index) - 1] for index in line[1:]] for line in lines if line[0] == "f"]
+
+    def test_a_glb_has_closed_ground_with_normals_and_materials_and_a_sea_apart(self):
+        for kind in KINDS:
+            report = self.json("export", *self.coast(kind), "-o", "r.glb")
+            _, meshes = read_glb(self.folder / "r.glb")
+            ground = [[corner[0] for corner in corners] for _, corners in meshes["ground"]]
+            self.assertEqual(len(ground), report["triangles"])
+            self.assertAlmostEqual(closed_volume(ground) / (30 * 30 * 15), 1, delta=0.04)
+            for _, corners in meshes["ground"] + meshes["sea"]:
+                facing = across(*(corner[0] for corner in corners))
+                self.assertTrue(all(dot(normal, facing) > 0.59 * math.hypot(*facing) for _, normal, _ in corners))
+            # Sand's red is 214 in sRGB.
+            self.assertIn(44_069, {corners[0][2][0] for material, corners in meshes["ground"] if material == "sand"})
+            east, up, _ = zip(*(corner[0] for _, corners in meshes["sea"] for corner in corners), strict=True)
+            self.assertTrue(-3 < min(east) <= 0.01 and max(east) == 15 and -0.2 < min(up) < max(up) + 1e-3 < 0)
+
+    def test_a_planets_sea_is_a_sphere_and_dry_and_empty_planets_have_none(self):
+        self.succeeds("export", "--radius", 300, "--seed", 7, "--level", 4, "-o", "p.glb")
+        for _, corners in read_glb(self.folder / "p.glb")[1]["sea"]:
+            self.assertAlmostEqual(math.hypot(*corners[0][0]), 300, delta=0.2)
+            self.assertGreater(dot(corners[0][0], corners[0][1]), 290)
+        for preset, names in [("moon", ["ground"]), ("void", [])]:
+            self.succeeds("export", "--radius", 300, "--preset", preset, "--level", 4, "-o", "p.glb")
+            self.assertEqual(list(read_glb(self.folder / "p.glb")[1]), names)
+
+    def test_simplifying_keeps_a_region_closed_and_its_size(self):
+        for kind in KINDS:
+            region = ["--terrain", kind, *PLANET, "--land", 1, "--at", "26.565,0", "--extent", 30]
+            whole = self.json("export", *region, "-o", "a.obj")
+            tenth = self.json("export", *region, "--simplify", 0.1, "-o", "b.obj")
+            self.assertAlmostEqual(tenth["triangles"] / whole["triangles"], 0.1, delta=0.05)
+            before, after = (closed_volume(self.obj_triangles(name)) for name in ("a.obj", "b.obj"))
+            self.assertAlmostEqual(after / before, 1, delta=0.03)
+        self.fails(2, "--simplify must be from 0.001 to 1", "export", "--simplify", 50, "-o", "x.stl")
+
+    def test_z_can_be_up(self):
+        self.succeeds("export", *self.coast("smooth"), "-o", "y.obj")
+        self.succeeds("export", *self.coast("smooth"), "--up", "z", "-o", "z.obj")
+        turned = [[(x, -z, y) for x, y, z in corners] for corners in self.obj_triangles("y.obj")]
+        self.assertEqual(self.obj_triangles("z.obj"), turned)
+
+    def test_regions_pass_the_independent_checker(self):
+        checker = self.shared_data().parent / "tools" / "meshcheck"
+        for kind in KINDS:
+            for name in ("r.ply", "r.stl"):
+                self.succeeds("export", *self.coast(kind), "--simplify", 0.3, "-o", name)
+                subprocess.run([sys.executable, checker, self.folder / name], check=True, capture_output=True)
+
+    def test_assimp_loads_every_format(self):
+        if not shutil.which("assimp"):
+            self.skipTest("assimp is not installed")
+        for name in ("r.glb", "r.obj", "r.ply", "r.stl"):
+            report = self.json("export", *self.coast("hex"), "-o", name)
+            result = subprocess.run(
+                ["assimp", "info", self.folder / name, "-r"], check=True, capture_output=True, text=True
+            )
+            (faces,) = (int(line.split()[1]) for line in result.stdout.splitlines() if line.startswith("Faces:"))
+            sea = len(read_glb(self.folder / name)[1]["sea"]) if name == "r.glb" else 0
+            self.assertEqual(faces, report["triangles"] + sea)
