@@ -92,18 +92,26 @@ VoxelModel parse_vox(std::span<const std::uint8_t> bytes) {
                             size[2], VoxelModel::max_size));
   }
 
-  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette};
+  // Sorted by place and then by turn, the last of each place is the instance that wins an overlap.
+  constexpr int place_bits = 11;
+  constexpr int turn_bits = 24;
+  static_assert(VoxelModel::max_size == 1 << place_bits && VoxelModel::max_voxels == 1 << turn_bits);
+  std::vector<std::uint64_t> keys;
+  std::vector<std::uint8_t> colours;
   instances.for_each_voxel([&](const VoxTransform::Point& at, std::uint8_t colour) {
-    model.voxels.push_back(
-        {std::uint16_t(at[0] - low[0]), std::uint16_t(at[1] - low[1]), std::uint16_t(at[2] - low[2]), colour});
+    const std::int64_t place = (at[2] - low[2]) << 2 * place_bits | (at[1] - low[1]) << place_bits | (at[0] - low[0]);
+    keys.push_back(std::uint64_t(place) << turn_bits | colours.size());
+    colours.push_back(colour);
   });
-  // Where instances overlap, the last one wins.
-  const auto place = [](const VoxelModel::Voxel& v) {
-    return std::uint64_t{v.z} << 32 | std::uint64_t{v.y} << 16 | v.x;
-  };
-  std::ranges::reverse(model.voxels);
-  std::ranges::stable_sort(model.voxels, {}, place);
-  model.voxels.erase(std::ranges::unique(model.voxels, {}, place).begin(), model.voxels.end());
+  std::ranges::sort(keys);
+
+  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::uint64_t place = keys[i] >> turn_bits;
+    if (i + 1 < keys.size() && keys[i + 1] >> turn_bits == place) continue;
+    const auto along = [place](int axis) { return std::uint16_t((place >> axis * place_bits) % VoxelModel::max_size); };
+    model.voxels.push_back({along(0), along(1), along(2), colours[keys[i] % VoxelModel::max_voxels]});
+  }
   return model;
 }
 

@@ -65,7 +65,8 @@ class VoxCursor {
     std::size_t found = 0;
     for (const absl::string_view word :
          absl::StrSplit(absl::string_view(text.data(), text.size()), ' ', absl::SkipEmpty())) {
-      if (found == Count || !absl::SimpleAtoi(word, &numbers[found++])) throw vox_damage("a transform is garbled");
+      if (found == Count || !absl::SimpleAtoi(word, &numbers[found])) throw vox_damage("a transform is garbled");
+      ++found;
     }
     if (found < Count) throw vox_damage("a transform is garbled");
     return numbers;

@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "storage/writer_lock.hpp"
 #include "terrain/palette.hpp"

@@ -41,7 +41,7 @@ ModelMaterials choose_materials(const VoxelModel& model, Palette palette) {
   for (const VoxelModel::Voxel& voxel : model.voxels) ++counts[voxel.colour];
   std::array<std::size_t, 256> commonest{};
   std::iota(commonest.begin(), commonest.end(), 0);
-  std::ranges::stable_sort(commonest, std::greater(), [&counts](std::size_t colour) { return counts[colour]; });
+  std::ranges::sort(commonest, {}, [&counts](std::size_t colour) { return std::pair(-counts[colour], colour); });
 
   ModelMaterials chosen;
   int number = Palette::size - 1;

@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
-#include <terrella/core/error.hpp>
-#include <terrella/core/math.hpp>
-#include <terrella/terrain/brush.hpp>
+#include <terrella/world/world.hpp>
 #include <vector>
 
 namespace terrella {
-
-class World;
 
 /// Coloured cubes on a grid whose z is up.
 struct VoxelModel {
