@@ -3,14 +3,15 @@
 terrella_module(core USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm hwy::hwy
        PkgConfig::terrella_libxxhash Threads::Threads)
 terrella_module(grid USES terrella::core)
-terrella_module(terrain USES terrella::core)
+terrella_module(terrain USES terrella::core PkgConfig::terrella_libzstd)
 terrella_module(surface USES terrella::terrain)
 terrella_module(hex USES terrella::grid terrella::surface)
 terrella_module(smooth USES terrella::surface)
 terrella_module(meshing USES terrella::terrain)
-terrella_module(storage USES terrella::terrain PkgConfig::terrella_libzstd SQLite::SQLite3)
+terrella_module(storage USES terrella::terrain SQLite::SQLite3)
 
-include(formats/module.cmake)
+terrella_module(formats
+  USES terrella::terrain JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG TIFF::TIFF tomlplusplus::tomlplusplus)
 terrella_module(sim USES terrella::terrain)
 terrella_module(dweller USES terrella::hex terrella::sim)
 terrella_module(world USES terrella::formats terrella::hex terrella::meshing terrella::smooth terrella::storage)

@@ -39,6 +39,7 @@ endfunction()
 
 terrella_program_tests(test_commands)
 terrella_program_tests(test_worlds)
+terrella_program_tests(test_files)
 terrella_program_tests(test_kills)
 terrella_program_tests(test_server)
 

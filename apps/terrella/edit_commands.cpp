@@ -165,19 +165,11 @@ void import_model(const Arguments& arguments) {
   OpenWorld& open = OpenWorld::of(world);
   place_model(world, model, locate(open.terrain(), place), heading);
   save_patiently(open);
-  const std::string size = fmt::format("{},{},{}", model.size.x, model.size.y, model.size.z);
-  const std::string hash = fmt::format("{:016x}", world.content_hash());
-  if (arguments.has("--json")) {
-    // A Field cannot hold a list.
-    fmt::print(R"({{"voxels":{},"size":[{}],"edits":{},"content_hash":"{}"}}{})", model.voxels.size(), size,
-               world.edit_count(), hash, '\n');
-    return;
-  }
   print_report({{"voxels", std::uint64_t{model.voxels.size()}},
-                {"size", size},
+                {"size", std::vector{model.size.x, model.size.y, model.size.z}},
                 {"edits", world.edit_count()},
-                {"content_hash", hash}},
-               false);
+                {"content_hash", fmt::format("{:016x}", world.content_hash())}},
+               arguments.has("--json"));
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,

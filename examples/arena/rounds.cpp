@@ -7,16 +7,9 @@ namespace {
 
 constexpr int pause_seconds = 8;
 
-// How many edits the world had before the fighting.
-struct Peacetime {
-  std::int64_t edits = 0;
-};
-
 void start_round(Simulation& simulation, const Options& options) {
   entt::registry& registry = simulation.registry();
-  World& world = simulation.world();
-  while (world.edit_count() > registry.ctx().get<Peacetime>().edits && world.undo()) {
-  }
+  simulation.world().restore_checkpoint();
   Round& round = *round_in(registry);
   round = {round.number + 1, options.round_seconds, options.score_to_win, ""};
   for (const auto [player, fighter] : registry.view<Fighter>().each()) {
@@ -64,7 +57,7 @@ Parts add_rules(Game& game, const Options& options) {
   game.replicate<Round>("round");
   game.on_start([options](Simulation& simulation) {
     entt::registry& registry = simulation.registry();
-    registry.ctx().emplace<Peacetime>(simulation.world().edit_count());
+    simulation.world().set_checkpoint();
     const entt::entity scoreboard = registry.create();
     registry.emplace<Round>(scoreboard);
     registry.emplace<Replicated>(scoreboard);

@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
   const Material ore = app.add_material({.name = "ore", .colour = {255, 200, 60}, .roughness = 0.3F, .metal = true});
   app.hotbar = {Material::planks, Material::brick};
   app.on_start([ore](Simulation& simulation) {
+    if (simulation.world().edit_count() > 0) return;  // A saved world has had its ore.
     for (int i = 0; i < 400; ++i) {
       const Vec3 direction = direction_of({degrees(std::asin(i / 200.0 - 1)), 137.5 * i});
       const std::optional<Hit> ground = simulation.world().ground_at(direction);
@@ -34,6 +35,7 @@ int main(int argc, char** argv) {
   });
   app.veto_edit([ore](Simulation&, entt::entity, const Brush& brush) -> Game::Veto {
     if (brush.tool != Tool::dig && brush.material == ore) return "Ore has to be found";
+    if (brush.tool == Tool::smooth || brush.tool == Tool::flatten) return "That could spread ore";
     return std::nullopt;
   });
 

@@ -14,7 +14,6 @@ struct Kit {
 
 // In the registry's context.
 struct Attempt {
-  std::int64_t edits_before = 0;
   int ticks_solved = 0;
 };
 
@@ -55,7 +54,8 @@ void start_level(Simulation& simulation, const Kit& kit, std::uint32_t number) {
   const HexCells cells(simulation.world());
   const Level& level = levels()[number];
   *progress_in(registry) = {number};
-  registry.ctx().insert_or_assign(Attempt{simulation.world().edit_count()});
+  registry.ctx().insert_or_assign(Attempt());
+  simulation.world().set_checkpoint();
   for (const entt::entity old : registry.view<Appearance>(entt::exclude<Player>)) registry.destroy(old);
   const auto add = [&](Model model, const Spot& spot) {
     const entt::entity entity = registry.create();
@@ -90,8 +90,7 @@ void watch_flock(Simulation& simulation, const Kit& kit) {
 
   for (const auto [player, who, input] : registry.view<Player, Input>().each()) {
     if (!input.holds(kit.restart) || progress.is_won) continue;
-    while (world.edit_count() > attempt.edits_before && world.undo()) {
-    }
+    world.restore_checkpoint();
     start_level(simulation, kit, progress.level);
     return;
   }

@@ -41,7 +41,7 @@ void print_report(const std::vector<Field>& fields, bool json) {
   for (const auto& [name, value] : object.items()) {
     std::string label = name + ":";
     std::ranges::replace(label, '_', ' ');
-    fmt::print("{:<19}{}\n", label, to_text(value));
+    fmt::print("{:<18} {}\n", label, to_text(value));
   }
 }
 

@@ -12,7 +12,7 @@ namespace terrella {
 struct Field {
   using Counts = std::map<std::string, std::int64_t>;
   std::string name;
-  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts> value;
+  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts, std::vector<int>> value;
 };
 
 /// Prints one JSON object, or a line for each field.

@@ -1,5 +1,7 @@
 #include "core/job_pool.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <atomic>
 #include <latch>
@@ -8,9 +10,13 @@
 
 namespace terrella {
 
-JobPool::JobPool(int threads) {
+// On Linux a thread has a priority of its own.
+void lower_thread_priority(int steps) { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + steps); }
+
+JobPool::JobPool(int threads, int niceness) {
   for (int i = 0; i < threads; ++i) {
-    workers_.emplace_back([this](const std::stop_token& stop) {
+    workers_.emplace_back([this, niceness](const std::stop_token& stop) {
+      lower_thread_priority(niceness);
       while (!stop.stop_requested()) {
         std::unique_lock lock(mutex_);
         if (wake_.wait(lock, stop, [this] { return !heap_.empty(); })) run_first(lock);

@@ -9,12 +9,15 @@
 
 namespace terrella {
 
+/// Makes the calling thread give way to others, by so many steps of `nice`, where the system allows.
+void lower_thread_priority(int steps);
+
 /// Worker threads that run jobs in order of rank, lowest first. Thread-safe. Jobs still waiting when the pool is
 /// destroyed never run, so a job must own, or share, all that it uses.
 class JobPool {
  public:
   /// With no threads, jobs run only when someone calls `run_one`.
-  explicit JobPool(int threads);
+  explicit JobPool(int threads, int niceness = 0);
 
   static int hardware_threads();
 

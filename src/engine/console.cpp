@@ -198,8 +198,7 @@ class Console {
         words_.size() > 2
             ? std::time(nullptr) - 60 * std::int64_t{require_integer("the minutes", words_[2], 1, 100'000'000)}
             : 0;
-    return fmt::format("took back {} cells that {} had changed",
-                       server_.state().open_world().roll_back(account.key, since), label(account));
+    return server_.roll_back({account.key, since});
   }
 
   std::string set_time() const {

@@ -22,15 +22,12 @@ Game::Veto Doorkeeper::judge_versions(const Hello& hello) const {
 }
 
 Game::Veto Doorkeeper::judge_password(const std::string& password, const std::string& address, double now) {
-  constexpr std::size_t most_guessers = 4096;
   if (options_.password.empty()) return std::nullopt;
   if (password.empty()) return "the server needs a password";
-  std::erase_if(guessers_, [now](const auto& guesser) { return guesser.second.is_full(now); });
-  const auto known = guessers_.find(address);
-  if (known != guessers_.end() ? known->second.available(now) < 1 : guessers_.size() >= most_guessers)
+  if (!guessers_.has_token(address, now))
     return fmt::format("too many wrong passwords; try again in {} seconds", password_pause);
   if (secrets_match(password, options_.password)) return std::nullopt;
-  guessers_.try_emplace(address, 1 / password_pause, password_tries).first->second.charge(now, 1);
+  guessers_.take(address, now);
   return "the password is wrong";
 }
 
@@ -50,6 +47,9 @@ Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double no
   if (caller.others >= options_.max_players) return fmt::format("the server is full, with {} players", caller.others);
   if (caller.others_at_address >= options_.players_per_address && !is_loopback(caller.address))
     return fmt::format("the server takes at most {} players from one address", options_.players_per_address);
+  // An account is kept for ever, and holds a name.
+  if (account.name.empty() && !is_invited && !is_loopback(caller.address) && !newcomers_.take(caller.address, now))
+    return "too many new players have come from your address; try again in ten minutes";
   return std::nullopt;
 }
 

@@ -36,7 +36,8 @@ class Doorkeeper {
   const ServerOptions& options_;
   const Rules& rules_;
   const ServerRecords& records_;
-  std::map<std::string, RateLimit> guessers_;
+  RateLimits guessers_{1 / password_pause, password_tries};
+  RateLimits newcomers_{1.0 / 600, 4.0 * options_.players_per_address};
 };
 
 }  // namespace terrella

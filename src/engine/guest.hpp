@@ -16,6 +16,8 @@ struct Seat {
   EntityFeed entities{};
   InputQueue inputs{};
   std::optional<ChunkQuery> query{};
+  std::vector<GameMessage> events{};
+  std::optional<std::string> kicked{};  ///< Why, if the game has asked for that.
   double detail = 0;
   std::uint64_t palette_revision = 0;
 };

@@ -34,7 +34,7 @@ ServerState::ServerState(const Rules& rules, World& world, ServerOptions options
     : options_(std::move(options)),
       identity_(Identity::load_or_create(options_.key_file.empty() ? data_folder() / "server.key" : options_.key_file)),
       transport_(open_port(options_, identity_)),
-      jobs_(std::clamp(JobPool::hardware_threads() - 1, 1, 4)),
+      jobs_(std::clamp(JobPool::hardware_threads() - 1, 1, 4), 10),
       simulation_(SimulationState::make(rules, world, jobs_, SimulationState::Part::decides, *this)),
       records_(OpenWorld::of(world)),
       doorkeeper_(options_, state().rules(), records_),
@@ -58,7 +58,11 @@ ServerState::ServerState(const Rules& rules, World& world, ServerOptions options
 
 ServerState::~ServerState() {
   state().open_world().listen({});
-  remember_players();
+  try {
+    for (auto& [link, guest] : guests_) remove(guest, "the server has stopped");
+  } catch (const std::exception& failure) {
+    std::fputs(failure.what(), stderr);
+  }
 }
 
 void ServerState::close() {
@@ -104,9 +108,38 @@ void ServerState::announce(const std::string& text) {
 }
 
 void ServerState::send_event(entt::entity to, const GameMessage& event) {
-  if (to == entt::null) send_to_players(event);
   for (const auto& [link, guest] : guests_) {
-    if (guest.seat && guest.seat->player == to) send(guest, event);
+    if (guest.seat && (to == entt::null || guest.seat->player == to)) guest.seat->events.push_back(event);
+  }
+}
+
+void ServerState::kick(entt::entity player, const std::string& reason) {
+  for (const auto& [link, guest] : guests_) {
+    if (guest.seat && guest.seat->player == player) guest.seat->kicked = clipped(reason, longest_chat);
+  }
+}
+
+std::string ServerState::roll_back(OpenWorld::Rollback rollback) {
+  constexpr double at_once = 0.05;
+  if (state().open_world().roll_back(rollback, at_once)) return rollback_report(rollback);
+  rollbacks_.push_back(std::move(rollback));
+  return "that will take a while; the log will say when it is done";
+}
+
+std::string ServerState::rollback_report(const OpenWorld::Rollback& rollback) const {
+  return fmt::format("took back {} cells that {} had changed", rollback.cells, records_.account(rollback.author).name);
+}
+
+void ServerState::continue_rollback() {
+  constexpr double each_tick = 0.004;
+  if (rollbacks_.empty()) return;
+  // One that fails is not tried again.
+  OpenWorld::Rollback rollback = std::move(rollbacks_.front());
+  rollbacks_.pop_front();
+  if (state().open_world().roll_back(rollback, each_tick)) {
+    log(rollback_report(rollback));
+  } else {
+    rollbacks_.push_back(std::move(rollback));
   }
 }
 
@@ -129,24 +162,24 @@ void ServerState::remove(Guest& guest, std::string_view why) {
   if (was == Guest::Stage::loading || was == Guest::Stage::playing) log(fmt::format("{} left: {}", guest.name, why));
   if (was != Guest::Stage::playing) return;
   remember(guest);
-  const entt::entity player = std::exchange(guest.seat, nullptr)->player;
+  const entt::entity player = retired_seats_.emplace_back(std::move(guest.seat))->player;
   announce(guest.name + " left");
   entt::registry& registry = simulation_->registry();
   if (!registry.valid(player)) return;
   registry.remove<RemotePlayer>(player);
   registry.emplace_or_replace<Input>(player);
-  if (!first_veto(state().rules().veto_leave, *simulation_, player)) simulation_->remove_player(player);
+  guarded(guest, [&] {
+    if (!first_veto(state().rules().veto_leave, *simulation_, player)) simulation_->remove_player(player);
+  });
 }
 
 void ServerState::guarded(Guest& guest, const std::function<void()>& work) {
   try {
     work();
-  } catch (const UsageError&) {
-    throw;  // The game's own mistake.
   } catch (const Error& failure) {
     editing_ = nullptr;
     log(failure.what());
-    dismiss(guest, "the server cannot read the part of its world where you are");
+    dismiss(guest, "the server met a fault, which is in its log");
   }
 }
 
@@ -221,6 +254,8 @@ void ServerState::attend(Guest& guest) {
     drop(guest, Parting::silent);
   } else if (guest.seat && !simulation_->registry().valid(guest.seat->player)) {
     dismiss(guest, "you were removed from the game");
+  } else if (guest.seat && guest.seat->kicked) {
+    dismiss(guest, "you were kicked: " + *guest.seat->kicked);
   } else if (guest.seat) {
     // Guests take turns, which spreads the work over the ticks.
     const std::uint64_t turn = ticks_ + entt::to_entity(guest.seat->player);
@@ -249,8 +284,10 @@ void ServerState::update(Guest& guest, Seat& seat) {
     for (const auto& [number, info] : state().terrain().palette().own()) materials.entries.push_back({number, info});
     send(guest, materials);
   }
-  if (auto entities = behind ? std::nullopt : seat.entities.take_update(census_, eye, range))
+  if (auto entities = behind && seat.events.empty() ? std::nullopt : seat.entities.take_update(census_, eye, range))
     send(guest, std::move(*entities));
+  // Events follow the entities that they may name.
+  for (GameMessage& event : std::exchange(seat.events, {})) send(guest, std::move(event));
   seat.terrain.look_from(eye, seat.detail);
   if (auto terrain = seat.terrain.take(now(), behind)) send(guest, std::move(*terrain));
   send(guest,
@@ -265,6 +302,7 @@ void ServerState::tick() {
   transport_.poll(*this);
   try {
     simulation_->tick();
+    continue_rollback();
   } catch (const UsageError&) {
     throw;
   } catch (const Error& failure) {
@@ -272,9 +310,10 @@ void ServerState::tick() {
   }
   ++ticks_;
   answer_queries();
-  if (!guests_.empty()) census_.take(simulation_->registry(), state().rules().components);
+  if (!guests_.empty()) census_.take(simulation_->registry(), state().rules().components, ticks_);
   for (auto& [link, guest] : guests_) guarded(guest, [this, &attended = guest] { attend(attended); });
   std::erase_if(guests_, [](const auto& entry) { return entry.second.stage == Guest::Stage::gone; });
+  retired_seats_.clear();
   transport_.flush();
   state().open_world().update();
   if (!problem.empty() && std::exchange(problem_, problem) != problem) log(problem);

@@ -38,6 +38,8 @@ class ServerState final : Transport::Listener, Audience {
   void announce(const std::string& text) override;
   /// Notes in the world where every player is, and the time of day.
   void remember_players();
+  /// Returns an answer for the operator. A long one goes on in the ticks that follow.
+  std::string roll_back(OpenWorld::Rollback rollback);
   void log(const std::string& line) const;
 
   bool is_stopping = false;
@@ -46,12 +48,15 @@ class ServerState final : Transport::Listener, Audience {
   double now() const { return double(ticks_) * tick_seconds; }
   void send(const Guest& guest, const ServerMessage& message, Channel channel = Channel::events);
   void send_to_players(const ServerMessage& message);
-  /// Runs some work for a guest. If it meets a damaged chunk, that guest is told and the others play on.
+  /// Runs some work for a guest. If it meets a damaged chunk, or a handler throws an Error, that guest is told and the
+  /// others play on.
   void guarded(Guest& guest, const std::function<void()>& work);
   void remove(Guest& guest, std::string_view why);
   void drop(Guest& guest, Parting parting);
   void remember(const Guest& guest);
   void move(Guest& guest);
+  std::string rollback_report(const OpenWorld::Rollback& rollback) const;
+  void continue_rollback();
   void answer_queries();
   void attend(Guest& guest);
   void update(Guest& guest, Seat& seat);
@@ -70,6 +75,7 @@ class ServerState final : Transport::Listener, Audience {
   bool take(Guest& guest, const GameMessage& request);
 
   void send_event(entt::entity to, const GameMessage& event) override;
+  void kick(entt::entity player, const std::string& reason) override;
   void move_remote_players() override;
   Game::Veto veto_edit(entt::entity author, const Brush& brush) override;
 
@@ -85,6 +91,9 @@ class ServerState final : Transport::Listener, Audience {
   Welcome welcome_;
   Census census_;
   std::map<LinkId, Guest> guests_;
+  std::vector<std::unique_ptr<Seat>>
+      retired_seats_;  ///< Kept for the tick, since a handler may remove whoever called it.
+  std::deque<OpenWorld::Rollback> rollbacks_;
   const Guest* editing_ = nullptr;
   LinkId last_answered_{};
   std::uint64_t ticks_ = 0;

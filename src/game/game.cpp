@@ -88,7 +88,11 @@ void Game::add_system(const std::string& name, std::function<void(Simulation&)> 
   rules_->systems.insert(order.after.empty() ? latest : earliest, {name, std::move(system)});
 }
 
-void Game::remove_system(const std::string& name) { rules_->systems.erase(find_system(*rules_, name)); }
+void Game::remove_system(const std::string& name) {
+  if (name == "movement")
+    throw UsageError("the system 'movement' takes in players' input; to stop them, set their Abilities");
+  rules_->systems.erase(find_system(*rules_, name));
+}
 
 Material Game::add_material(const MaterialInfo& info) {
   const Material number = rules_->palette.number_for(info.name);

@@ -11,6 +11,15 @@ LocalSession::LocalSession(const Rules& rules, World& world, JobPool& jobs, cons
   state().welcome(player());
 }
 
+LocalSession::~LocalSession() {
+  const entt::entity leaving = std::exchange(state().local_player, entt::null);
+  try {
+    if (registry().valid(leaving)) simulation_->remove_player(leaving);
+  } catch (const std::exception& failure) {
+    std::fputs(failure.what(), stderr);
+  }
+}
+
 void LocalSession::advance(double seconds, const std::function<void()>& before_tick) {
   for (int due = clock_.advance(seconds); due > 0; --due) {
     if (before_tick) before_tick();

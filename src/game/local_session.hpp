@@ -12,6 +12,9 @@ class LocalSession final : public Session {
 
   /// The world and the pool must outlive it.
   LocalSession(const Rules& rules, World& world, JobPool& jobs, const std::string& name, const PlayerRecord& record);
+  LocalSession(const LocalSession&) = delete;
+  LocalSession& operator=(const LocalSession&) = delete;
+  ~LocalSession() override;
 
   void advance(double seconds, const std::function<void()>& before_tick) override;
   void say(const std::string& text) override;

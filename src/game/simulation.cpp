@@ -59,6 +59,10 @@ void Simulation::remove_player(entt::entity player) {
   if (registry().valid(player)) registry().destroy(player);
 }
 
+void Simulation::kick(entt::entity player, const std::string& reason) {
+  state_->deciding().audience().kick(player, reason);
+}
+
 void Simulation::teleport(entt::entity entity, const Pose& pose) {
   require_range("a teleport's distance from the centre", glm::length(pose.position), 0,
                 Planet::max_radius + Place::max_height);

@@ -35,6 +35,7 @@ SimulationState::SimulationState(Simulation& outer, Rules rules, World& world, J
       part_(part),
       audience_(audience != nullptr ? *audience : nobody_),
       streamer_(terrain(), jobs != nullptr ? *jobs : own_jobs_.emplace(1)) {
+  if (part == Part::mirrors) open_world().forbid_edits();
   for (const auto& [number, material] : rules_.palette.own()) open_world().define_material(number, material);
 }
 

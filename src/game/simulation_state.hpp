@@ -32,6 +32,7 @@ class Audience {
   virtual void announce(const std::string& /*text*/) {}
   /// Tells a player why their edit was not made.
   virtual void refuse(entt::entity /*player*/, const std::string& /*reason*/) {}
+  virtual void kick(entt::entity /*player*/, const std::string& /*reason*/) {}
   virtual void move_remote_players() {}
   /// Asked before the game's own judges.
   virtual Game::Veto veto_edit(entt::entity /*author*/, const Brush& /*brush*/) { return std::nullopt; }

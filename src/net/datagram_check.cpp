@@ -23,6 +23,7 @@ DatagramCheck check_datagram(std::span<const std::uint8_t> datagram, std::size_t
     ENetProtocol command{};
     std::memcpy(&command, &datagram[at], std::min(size, sizeof command));
     at += size;
+    check.sends += int{number >= ENET_PROTOCOL_COMMAND_SEND_RELIABLE};
     if (number == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
       at += ENET_NET_TO_HOST_16(command.sendReliable.dataLength);
     } else if (number == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE) {

@@ -9,7 +9,8 @@ namespace terrella {
 /// What a look at an ENet datagram finds, before ENet itself acts on it.
 struct DatagramCheck {
   std::optional<std::size_t> peer;  ///< The slot that it claims to be for, unless it asks to connect.
-  bool oversized = false;           ///< It announces a packet, or a number of fragments, past the limit.
+  int sends = 0;           ///< Packets and fragments. ENet keeps each that is early in a list, which it searches.
+  bool oversized = false;  ///< It announces a packet, or a number of fragments, past the limit.
 };
 
 /// ENet allocates for whatever size and count a first fragment announces, so those must be bounded first.

@@ -54,6 +54,7 @@ class Transport::Host {
     std::optional<Handshake> handshake;
     std::optional<Cipher> cipher;
     RateLimit messages{0, 0};
+    RateLimit sends{0, 0};
     RateLimit bytes{0, 0};
     double deadline = HUGE_VAL;
     bool closing = false;
@@ -98,7 +99,7 @@ class Transport::Host {
     Link& link = *static_cast<Link*>(peer->data);
     link.id = LinkId(++links_opened_ * links_.size() + peer->incomingPeerID);
     link.address = dotted(peer->address);
-    link.messages = {limits_.messages_per_second, burst_seconds * limits_.messages_per_second};
+    link.sends = link.messages = {limits_.messages_per_second, burst_seconds * limits_.messages_per_second};
     link.bytes = {limits_.bytes_per_second, burst_seconds * limits_.bytes_per_second};
     link.deadline = clock_.seconds() + limits_.patience;
     const auto milliseconds = enet_uint32(limits_.patience * 1000);
@@ -164,7 +165,7 @@ class Transport::Host {
   // Returning 1 throws the datagram away.
   static int intercept(ENetHost* enet, ENetEvent* /*event*/) {
     Host& host = *static_cast<Link*>(enet->peers[0].data)->host;
-    const auto [slot, oversized] =
+    const auto [slot, sends, oversized] =
         check_datagram({enet->receivedData, enet->receivedDataLength}, host.largest_packet());
     if (!slot || *slot >= host.links_.size()) return int{oversized};
     Link& link = host.links_[*slot];
@@ -172,6 +173,8 @@ class Transport::Host {
         link.peer->address.port != enet->receivedAddress.port) {
       return int{oversized};
     }
+    // Twice the messages allows for those that are sent again.
+    if (!link.sends.take(host.clock_.seconds(), sends / 2.0)) link.fault = Parting::flooding;
     if (oversized) link.fault = Parting::oversized;
     if (!link.bytes.take(host.clock_.seconds(), std::max(double(enet->receivedDataLength), 100.0)))
       link.fault = Parting::flooding;
@@ -195,7 +198,8 @@ class Transport::Host {
     if (link.id == LinkId()) open(link.peer);
     // By default ENet drops unreliable packets whenever the round trip varies.
     enet_peer_throttle_configure(link.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-    if (!handshakes_.take(clock_.seconds())) {
+    const double now = clock_.seconds();
+    if ((!is_loopback(link.address) && !callers_.take(link.address, now)) || !handshakes_.take(now)) {
       link.fault = Parting::busy;
       return;
     }
@@ -241,6 +245,7 @@ class Transport::Host {
   TlsContext tls_;
   Stopwatch clock_;
   RateLimit handshakes_{handshakes_per_second, burst_seconds* handshakes_per_second};
+  RateLimits callers_{1, 2.0 * double(limits_.links_per_address)};
   std::vector<Link> links_;
   std::unique_ptr<ENetHost, Destroy> enet_;  // After the links, which its packets point to.
   std::uint64_t links_opened_ = 0;

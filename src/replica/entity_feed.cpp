@@ -32,14 +32,18 @@ Sighting sighting_of(entt::entity entity, const Pose& pose, const Walker* walker
 
 }  // namespace
 
-void Census::take(const entt::registry& registry, std::span<const ComponentType> types) {
+void Census::take(const entt::registry& registry, std::span<const ComponentType> types, std::uint64_t tick) {
   for (Entry& entry : entries_) {
     if (!registry.valid(entry.entity) || !registry.all_of<Replicated>(entry.entity)) entry = {};
   }
   for (const entt::entity entity : registry.view<Replicated>()) {
     ComponentBytes components;
     for (std::size_t i = 0; i < types.size(); ++i) {
-      if (std::optional<Bytes> bytes = types[i].save(registry, entity)) components.emplace_back(i, std::move(*bytes));
+      try {
+        if (std::optional<Bytes> bytes = types[i].save(registry, entity)) components.emplace_back(i, std::move(*bytes));
+      } catch (const UsageError& fault) {
+        throw UsageError(fmt::format("the component '{}': {}", types[i].name, fault.what()));
+      }
     }
     if (size_of(components) > largest_entity)
       throw UsageError(fmt::format("an entity's replicated components take {} bytes; the limit is {}",
@@ -48,11 +52,14 @@ void Census::take(const entt::registry& registry, std::span<const ComponentType>
     Entry& entry = entries_[entt::to_entity(entity)];
     if (entry.entity != entity || entry.components != components) entry = {entity, ++versions_, std::move(components)};
     entry.is_player = registry.all_of<Player>(entity);
-    entry.position.reset();
+    const std::optional<Vec3> was_at = std::exchange(entry.position, std::nullopt);
+    const Sighting was = entry.sighting;
     if (const auto [pose, walker] = registry.try_get<Pose, Walker>(entity); pose != nullptr) {
       entry.position = pose->position - pose->up() * (walker != nullptr ? walker->step_lag : 0);
       entry.sighting = sighting_of(entity, *pose, walker);
     }
+    if (entry.position != was_at || entry.sighting.forward != was.forward) entry.moved_at = tick;
+    entry.is_lively = entry.is_player || tick < entry.moved_at + ticks_per_second;
   }
 }
 
@@ -85,7 +92,9 @@ std::vector<Sighting> EntityFeed::sightings(const Census& census, entt::entity o
   }
   if (seen.size() <= most_sightings) return seen;
   const auto rest = seen.begin() + always_sighted;
-  std::ranges::nth_element(seen, rest, {}, [](const Sighting& s) { return glm::dot(s.offset, s.offset); });
+  std::ranges::nth_element(seen, rest, {}, [&census](const Sighting& s) {
+    return std::pair(!census.entries()[entt::to_entity(s.entity)].is_lively, glm::dot(s.offset, s.offset));
+  });
   // Turns go by id, which does not change as the crowd moves.
   const auto turn_of = [this](const Sighting& s) { return std::size_t{entt::to_entity(s.entity)} - turn_; };
   std::ranges::nth_element(rest, seen.begin() + most_sightings, seen.end(), {}, turn_of);

@@ -18,11 +18,13 @@ class Census {
     ComponentBytes components;
     std::optional<Vec3> position;
     bool is_player = false;
-    Sighting sighting;  ///< But for its offset.
+    std::uint64_t moved_at = 0;
+    bool is_lively = false;  ///< It is a player, or has moved or turned in the last second.
+    Sighting sighting;       ///< But for its offset.
   };
 
-  /// Throws a UsageError if an entity's components are too large.
-  void take(const entt::registry& registry, std::span<const ComponentType> types);
+  /// Throws a UsageError if an entity's components are too large, or cannot be sent.
+  void take(const entt::registry& registry, std::span<const ComponentType> types, std::uint64_t tick);
   /// Indexed by entt::to_entity, with null entities between.
   const std::vector<Entry>& entries() const { return entries_; }
 
@@ -36,7 +38,7 @@ class EntityFeed {
  public:
   /// What has changed among all players, entities that have no place, and those within `range` of the eye.
   std::optional<EntityUpdate> take_update(const Census& census, const Vec3& eye, double range);
-  /// Where the other entities in range are. In a crowd, the nearest always go, and the rest take turns.
+  /// Where the other entities in range are. In a crowd, the nearest that are moving always go, and the rest take turns.
   std::vector<Sighting> sightings(const Census& census, entt::entity own, const Vec3& eye, double range);
 
  private:

@@ -8,7 +8,9 @@
 namespace terrella {
 namespace {
 
+// Only players are kept while out of sight. Anything else that is not heard of is just waiting for its turn.
 constexpr double ticks_until_lost = 1.5 * ticks_per_second;
+constexpr double ticks_until_placeless = 60.0 * ticks_per_second;
 constexpr std::size_t longest_trail = 32;
 
 struct Trail {
@@ -34,6 +36,7 @@ bool EntityReplica::receive(const EntityUpdate& update, entt::entity own) {
   }
   for (const auto& [entity, components] : update.changed) {
     if (!adopt(entity)) return false;
+    registry_.emplace_or_replace<Replicated>(entity);
     auto next = components.begin();
     for (std::size_t type = 0; type < types_.size(); ++type) {
       const bool is_there = next != components.end() && next->first == type;
@@ -62,7 +65,8 @@ void EntityReplica::advance(double seconds) {
   shown_tick_ = std::min(shown_tick_ + seconds * ticks_per_second, latest_tick_);
   for (auto [entity, trail] : registry_.view<Trail>().each()) {
     auto& points = trail.points;
-    if (points.back().tick < latest_tick_ - ticks_until_lost) {
+    if (points.back().tick <
+        latest_tick_ - (registry_.all_of<Player>(entity) ? ticks_until_lost : ticks_until_placeless)) {
       registry_.remove<Trail, Pose, Walker>(entity);
       continue;
     }

@@ -3,6 +3,7 @@
 #include <entt/entity/fwd.hpp>
 #include <terrella/core/wire.hpp>
 #include <terrella/sim/components.hpp>
+#include <tuple>
 #include <variant>
 
 #include "terrain/chunk.hpp"
@@ -39,6 +40,11 @@ struct WireKey {
 /// Without its outline, which each side knows from the shape.
 struct WireBrush {
   Brush brush;
+
+  auto tied() const {
+    return std::tie(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength);
+  }
+  bool operator==(const WireBrush& other) const { return tied() == other.tied(); }
   void fields(auto& visit) {
     visit(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength);
   }

@@ -32,7 +32,9 @@ bool TerrainFeed::wants_open(const ChunkKey& key, double leniency) const {
 }
 
 void TerrainFeed::look_from(const Vec3& eye, double detail) {
-  detail = std::clamp(detail, least_detail, most_detail);
+  // A chunk of level 1 must be open wherever a tool can reach.
+  const double tool_cells = Toolbox::reach / std::min(kind_.cell_size(), 1.0) + Toolbox::max_radius;
+  detail = std::clamp(detail, tool_cells / 2, most_detail);
   if (detail <= detail_ && detail > 0.8 * detail_ && glm::distance(eye, eye_) < eye_slack * kind_.cell_size()) return;
   eye_ = eye;
   detail_ = detail;
@@ -98,12 +100,8 @@ void TerrainFeed::send_whole(const ChunkKey& key) {
 }
 
 void TerrainFeed::add(ChunkChange change) {
-  if (change.brush) {
-    Bytes brush = to_bytes(*change.brush);
-    if (brush == last_brush_) change.brush.reset();
-    last_brush_ = std::move(brush);
-  }
-  budget_.charge(now_, double(20 + change.data.size() + (change.brush ? last_brush_.size() : 0)));
+  if (change.brush && std::exchange(last_brush_, change.brush) == change.brush) change.brush.reset();
+  budget_.charge(now_, double(20 + change.data.size() + (change.brush ? 43 : 0)));
   update_.changes.push_back(std::move(change));
 }
 
@@ -192,7 +190,7 @@ std::optional<TerrainUpdate> TerrainFeed::take(double now, bool behind) {
   const bool has_news =
       !update_.changes.empty() || update_.accepted + update_.refused + update_.queries > 0 || !update_.notice.empty();
   if (std::exchange(was_complete_, update_.complete) == update_.complete && !has_news) return std::nullopt;
-  last_brush_.clear();
+  last_brush_.reset();
   return std::exchange(update_, {});
 }
 

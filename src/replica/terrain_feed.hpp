@@ -16,8 +16,7 @@ namespace terrella {
 /// then.
 class TerrainFeed {
  public:
-  /// Bounds on DetailView::reach. The least keeps all that a tool can reach at level 0.
-  static constexpr double least_detail = 32;
+  /// A bound on DetailView::reach.
   static constexpr double most_detail = 160;
 
   TerrainFeed(TerrainSource& source, double bytes_per_second);
@@ -69,7 +68,7 @@ class TerrainFeed {
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting_;  ///< By distance.
   std::deque<Waiting> resting_;  ///< Coarse nodes that were sent a moment ago, by when they may be again.
   TerrainUpdate update_;
-  Bytes last_brush_;
+  std::optional<WireBrush> last_brush_;
   bool was_complete_ = false;
 };
 

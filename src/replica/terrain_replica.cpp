@@ -122,13 +122,8 @@ void TerrainReplica::show(const ChunkKey& key) {
   }
   if (!is_pending) confirmed_.erase(found);
 
-  const Chunk& shown = terrain_.chunk(key);
-  if (shown.hash() == wanted.hash()) return;
-  ChunkWrites difference = {key, {}};
-  for (std::uint16_t i = 0; i < chunk_cells; ++i) {
-    if (shown[i] != wanted[i]) difference.cells.push_back({i, shown[i], wanted[i]});
-  }
-  terrain_.apply({{std::move(difference)}});
+  ChunkWrites difference = terrain_.difference(key, wanted);
+  if (!difference.cells.empty()) terrain_.apply({{std::move(difference)}});
 }
 
 std::vector<WireKey> TerrainReplica::take_wrong() {

@@ -25,10 +25,19 @@ Vec3 between_segments(const Vec3& edge, const Vec3& start, const Vec3& axis) {
   return start + axis * on_axis - edge * on_edge;
 }
 
-bool is_far(const Triangle& triangle, const Sphere& sphere) {
+// Whether a triangle is surely further than `margin` from a capsule: by its box, or else by its plane.
+bool is_far(const Triangle& triangle, const Capsule& capsule, double margin) {
   const auto& [a, b, c] = triangle.corners;
-  const Vec3 nearest = glm::clamp(sphere.centre, glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c)));
-  return squared(nearest - sphere.centre) > sphere.radius * sphere.radius;
+  const double reach = capsule.radius + margin;
+  const Vec3 top = capsule.base + capsule.axis;
+  const Vec3 gap = glm::max(glm::max(glm::min(a, glm::min(b, c)) - glm::max(capsule.base, top),
+                                     glm::min(capsule.base, top) - glm::max(a, glm::max(b, c))),
+                            0.0);
+  if (squared(gap) > reach * reach) return true;
+  const Vec3 normal = glm::cross(b - a, c - a);
+  const double low = glm::dot(capsule.base - a, normal);
+  const double high = glm::dot(top - a, normal);
+  return low * high > 0 && std::min(low * low, high * high) > reach * reach * squared(normal);
 }
 
 // The distance between two convex shapes is a convex function of a straight motion, so Newton's method closes in on the
@@ -72,7 +81,7 @@ Vec3 separation(const Capsule& capsule, const Triangle& triangle) {
 
 const std::vector<Triangle>& CapsuleSweeper::triangles_near(const Sphere& sphere) {
   if (known_.distance_to(sphere.centre) > -sphere.radius) {
-    known_ = {sphere.centre, sphere.radius + 0.4};
+    known_ = {sphere.centre, sphere.radius + 0.25};
     triangles_.clear();
     terrain_.kind().collect_triangles(terrain_, known_, triangles_);
   }
@@ -94,9 +103,10 @@ std::optional<CapsuleSweeper::Contact> CapsuleSweeper::sweep(const Capsule& caps
     const double stride = std::min(piece_length, length - gone);
     const Vec3 piece = motion * (stride / length);
     const Sphere swept = {start.centre + piece / 2.0, start.radius + stride / 2 + 2 * skin};
+    const Capsule midway = from.moved(piece / 2.0);
     std::optional<Contact> first;
     for (const Triangle& triangle : triangles_near(swept)) {
-      if (is_far(triangle, swept)) continue;
+      if (is_far(triangle, midway, stride / 2 + 2 * skin)) continue;
       const std::optional<Contact> touch = first_touch(from, piece, triangle);
       if (touch && (!first || touch->fraction < first->fraction)) first = touch;
     }
@@ -112,7 +122,7 @@ std::optional<Vec3> CapsuleSweeper::push_out(const Capsule& capsule) {
     const Capsule now = capsule.moved(moved);
     Vec3 nearest(1e150);
     for (const Triangle& triangle : triangles_near(now.bounds())) {
-      const Vec3 apart = is_far(triangle, now.bounds()) ? nearest : separation(now, triangle);
+      const Vec3 apart = is_far(triangle, now, 0) ? nearest : separation(now, triangle);
       if (squared(apart) < squared(nearest)) nearest = apart;
     }
     const double distance = glm::length(nearest);

@@ -32,8 +32,13 @@ Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
 }
 
 bool is_buried(Terrain& terrain, const Capsule& capsule) {
-  return is_inside(terrain, capsule.base) || is_inside(terrain, capsule.base + capsule.axis) ||
-         is_inside(terrain, capsule.bounds().centre);
+  const TerrainKind& kind = terrain.kind();
+  // The spine is well inside the capsule, so on blocks of any ordinary size the cell alone tells.
+  const bool by_cell = kind.has_blocks() && kind.cell_size() <= 2;
+  return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
+    const Vec3 point = capsule.base + capsule.axis * share;
+    return by_cell ? terrain.voxel(kind.cell_at(point)).material != Material::air : is_inside(terrain, point);
+  });
 }
 
 class Mover {

@@ -150,15 +150,13 @@ class SqliteStore final : public WorldStore {
     return notes;
   }
 
-  void read_journal(const std::string& author, std::int64_t since,
-                    const std::function<void(const JournalEntry&)>& visit) override {
-    for (Query row = reader_.query("SELECT * FROM journal WHERE author = ? AND time >= ? ORDER BY id DESC",
-                                   std::string_view(author), since);
-         row.next();) {
-      const std::optional<JournalEntry> entry = journal_entry_in(row);
-      if (!entry) throw damage("its journal is damaged");
-      visit(*entry);
-    }
+  std::optional<JournalEntry> load_journal_entry(const std::string& author, std::int64_t before) override {
+    Query row = reader_.query("SELECT * FROM journal WHERE author = ? AND id < ? ORDER BY id DESC LIMIT 1",
+                              std::string_view(author), before);
+    if (!row.next()) return std::nullopt;
+    std::optional<JournalEntry> entry = journal_entry_in(row);
+    if (!entry) throw damage("its journal is damaged");
+    return entry;
   }
 
   void save(const SaveBatch& batch) override {

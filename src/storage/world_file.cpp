@@ -47,6 +47,7 @@ CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE journal (
   id INTEGER PRIMARY KEY, author TEXT NOT NULL, time INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TABLE heightmap (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE INDEX journal_by_author ON journal (author);
 PRAGMA user_version = 2;
 )";
 

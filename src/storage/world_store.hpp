@@ -100,9 +100,8 @@ class WorldStore : public EditArchive {
   virtual Palette load_palette() = 0;
   /// These two are for the writer alone.
   virtual std::map<std::string, std::string> load_notes() = 0;
-  /// Visits an author's entries, newest first, back to a time.
-  virtual void read_journal(const std::string& author, std::int64_t since,
-                            const std::function<void(const JournalEntry&)>& visit) = 0;
+  /// An author's latest entry with an id below `before`.
+  virtual std::optional<JournalEntry> load_journal_entry(const std::string& author, std::int64_t before) = 0;
 
   /// Returns once the batch is durable.
   virtual void save(const SaveBatch& batch) = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <terrella/core/error.hpp>
-#include <tuple>
 
 #include "core/text.hpp"
 #include "terrain/terrain.hpp"
@@ -46,10 +45,7 @@ class Stamp {
 
   Edit run() {
     Edit edit;
-    std::vector<ChunkKey> keys = kind_.chunks_within(reach_);
-    // Chunks in a line along x have the same rows, which are then laid out once.
-    std::ranges::sort(keys, {}, [](const ChunkKey& key) { return std::tuple(key.patch, key.y, key.z); });
-    for (const ChunkKey& key : keys) {
+    for (const ChunkKey& key : kind_.chunks_within(reach_)) {
       ChunkWrites writes = stamp(key);
       if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
     }
@@ -60,28 +56,34 @@ class Stamp {
   // Without `cells`, it reads the terrain's own.
   ChunkWrites stamp(const ChunkKey& key, const Chunk* cells = nullptr) {
     ChunkWrites writes = {key, {}};
-    const Region region = kind_.mesh_region(key);
-    block_.region.first.x = region.first.x;
-    if (block_.region.size == 0 || block_.region.patch != region.patch || block_.region.first != region.first) {
-      kind_.lay_out(region, block_);
-    }
-    const Int3 first = key.index() * chunk_size - block_.region.first;
+    const Int3 first = key.index() * chunk_size;
     const Int3 extent = kind_.extent(key);
+    const double cell = kind_.cell_size();
+    // From one row to the next, the distance to the centre changes by no more than this.
+    const double pitch = 1.3 * cell * std::max(1.0, glm::length(brush_.centre) / kind_.planet().radius);
+    const bool holds_middle = blocks_ && (!brush_.outline || brush_.radius == 0) && middle_.chunk() == key;
     bool gathered = !reads_neighbours_;
     for (Int3 at(0); at.z < extent.z; ++at.z) {
       for (at.y = 0; at.y < extent.y; ++at.y) {
-        const Row& row = block_.row(first.y + at.y, first.z + at.z);
-        const auto [from, to] = block_.span_within(row, reach_);
-        for (at.x = std::max(from - first.x, 0); at.x < std::min(to - first.x, extent.x); ++at.x) {
-          const Vec3 position = block_.position(row, first.x + at.x);
-          const bool in_middle = blocks_ && (!brush_.outline || brush_.radius == 0) &&
-                                 Cell{key.patch, key.index() * chunk_size + at} == middle_;
-          const double distance = in_middle ? -1 : distance_to(brush_, frame_, position);
+        const Row row = kind_.row(key.patch, 0, first.y + at.y, first.z + at.z);
+        const double along = glm::dot(brush_.centre - row.origin, row.axis);
+        const double across = glm::distance(brush_.centre, row.origin + row.axis * along);
+        if (across > reach_.radius) {
+          at.y += int(std::min((across - reach_.radius) / pitch, double{chunk_size}));
+          continue;
+        }
+        const double half = std::sqrt(reach_.radius * reach_.radius - across * across);
+        const auto local = [&](double x) { return int(std::clamp(x / cell - first.x, 0.0, double(extent.x))); };
+        const int end = local(along + half + 2 * cell);
+        for (at.x = local(along - half); at.x < end; ++at.x) {
+          const Vec3 position = row.origin + row.axis * ((first.x + at.x) * cell);
+          const double distance = holds_middle && first + at == middle_.at ? -1 : distance_to(brush_, frame_, position);
           if (distance > band_) continue;
-          if (!std::exchange(gathered, true)) terrain_.gather(block_);
+          if (!std::exchange(gathered, true)) gather(key);
           if (cells == nullptr) cells = &terrain_.chunk(key);
           const Voxel before = (*cells)[cell_index(at)];
-          const Voxel after = reshape(before, position, distance, Block::offset(first + at));
+          const Voxel after =
+              reshape(before, position, distance, block_ ? Block::offset(first + at - block_->region.first) : 0);
           if (after != before) writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
         }
       }
@@ -90,6 +92,12 @@ class Stamp {
   }
 
  private:
+  void gather(const ChunkKey& key) {
+    if (!block_) block_ = std::make_unique<Block>();
+    kind_.lay_out(kind_.mesh_region(key), *block_);
+    terrain_.gather(*block_);
+  }
+
   Voxel reshape(Voxel voxel, const Vec3& position, double distance, int offset) const {
     if (voxel.material == Material::bedrock) return voxel;
     const bool inside = distance <= 0;
@@ -116,7 +124,8 @@ class Stamp {
     }
 
     const int gap = target - voxel.density;
-    const int moved = voxel.density + (gap > 0 ? 1 : -1) * int(std::ceil(std::abs(gap) * brush_.strength));
+    const double share = std::abs(gap) * brush_.strength;
+    const int moved = voxel.density + (gap > 0 ? 1 : -1) * (int(share) + int{int(share) < share});
     const std::uint8_t density = blocks_ ? (is_solid(std::uint8_t(target)) ? 255 : 0) : std::uint8_t(moved);
     if (!is_solid(density)) return {density, Material::air};
     if (voxel.material != Material::air) return {density, voxel.material};
@@ -129,13 +138,13 @@ class Stamp {
 
   int average_around(int offset) const {
     int sum = 0;
-    for (int i = 0; i < 27; ++i) sum += block_.density[neighbour(offset, i)];
+    for (int i = 0; i < 27; ++i) sum += block_->density[neighbour(offset, i)];
     return (sum + 13) / 27;
   }
 
   Material material_around(int offset) const {
     for (int i = 0; i < 27; ++i) {
-      const auto material = Material(block_.material[neighbour(offset, (i + 12) % 27)]);
+      const auto material = Material(block_->material[neighbour(offset, (i + 12) % 27)]);
       if (material > Material::bedrock && !terrain_.palette()[material].plant) return material;
     }
     return brush_.material;
@@ -150,7 +159,7 @@ class Stamp {
   double band_;
   bool reads_neighbours_;
   Sphere reach_;
-  Block block_;
+  std::unique_ptr<Block> block_;  // Only for tools that read a cell's neighbours.
 };
 
 }  // namespace

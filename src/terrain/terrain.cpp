@@ -108,6 +108,16 @@ void Terrain::replace(const ChunkKey& key, std::shared_ptr<const Overlay> overla
   publish(key, std::move(overlay), same ? CellBox() : CellBox::all(), true);
 }
 
+ChunkWrites Terrain::difference(const ChunkKey& key, const Chunk& wanted) {
+  ChunkWrites writes = {key, {}};
+  const Chunk& now = chunk(key);
+  if (now.hash() == wanted.hash()) return writes;
+  for (std::uint16_t i = 0; i < chunk_cells; ++i) {
+    if (now[i] != wanted[i]) writes.cells.push_back({i, now[i], wanted[i]});
+  }
+  return writes;
+}
+
 Edit Terrain::reversal_of(const Edit& edit) {
   Edit back = edit.inverse();
   for (ChunkWrites& writes : back.chunks) {

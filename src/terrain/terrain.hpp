@@ -56,6 +56,8 @@ class Terrain final : public CellSource {
 
   /// Writes each cell's `after`: all of them, or none if it throws.
   void apply(const Edit& edit);
+  /// The writes that would give a chunk these cells.
+  ChunkWrites difference(const ChunkKey& key, const Chunk& wanted);
   /// The part of an edit's inverse that later edits have left alone.
   Edit reversal_of(const Edit& edit);
   /// For a copy of another terrain, which has no archive: takes on a chunk's overlay, at any level, and forgets those

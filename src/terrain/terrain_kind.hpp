@@ -79,6 +79,8 @@ class TerrainKind {
   Region mesh_region(const ChunkKey& key) const;
   /// The same part of the lattice at the parent's level, from index 1 to 9, which seams read.
   Region seam_region(const ChunkKey& key) const;
+  /// The row at (y, z) in a patch's coordinates.
+  virtual Row row(int patch, int level, int y, int z) const = 0;
   /// Sets the block's region and rows.
   void lay_out(const Region& region, Block& block) const;
   /// Fills a laid-out block with untouched terrain. A sample gets the same value in every block that holds it.
@@ -105,9 +107,6 @@ class TerrainKind {
   /// `lattice_shift` leads from a chunk's first cell to the first lattice point of its mesh.
   TerrainKind(const Planet& planet, double cell_size, int root_level, const Int3& lattice_shift)
       : landscape_(planet), cell_size_(cell_size), root_level_(root_level), lattice_shift_(lattice_shift) {}
-
-  /// The row at (y, z) in a patch's coordinates.
-  virtual Row row(int patch, int level, int y, int z) const = 0;
 
  private:
   Landscape landscape_;

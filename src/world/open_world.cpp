@@ -34,6 +34,10 @@ OpenWorld::~OpenWorld() {
 
 void OpenWorld::change_terrain(const Edit& edit, const Brush* brush) {
   if (store_ && !saver_) throw Error("this world was opened only to be read");
+  if (is_copy_) throw UsageError("a client cannot change the server's world; send a request to the server");
+  for (const ChunkWrites& writes : edit.chunks) {
+    if (checkpoint_) checkpoint_->try_emplace(writes.key, terrain_.chunk(writes.key));
+  }
   terrain_.apply(edit);
   changed_ = true;
   if (listener_) listener_(edit, brush);
@@ -69,18 +73,30 @@ bool OpenWorld::redo() {
   return true;
 }
 
-std::int64_t OpenWorld::roll_back(const std::string& author, std::int64_t since) {
+bool OpenWorld::roll_back(Rollback& rollback, double seconds) {
   if (!store_) throw Error("this planet is not saved, so it has no journal of who changed what");
-  save();
-  std::int64_t cells = 0;
-  store_->read_journal(author, since, [&](const JournalEntry& entry) {
-    const Edit back = terrain_.reversal_of(entry.edit);
-    if (!back.empty()) apply(back, {.starts_stroke = cells == 0});
-    cells += back.cell_count();
-    unsaved_.rolled_back.push_back(entry.id);
+  if (rollback.before == INT64_MAX) save();
+  for (const Stopwatch clock; clock.seconds() < seconds;) {
+    const std::optional<JournalEntry> entry = store_->load_journal_entry(rollback.author, rollback.before);
+    if (!entry || entry->time < rollback.since) return true;
+    const Edit back = terrain_.reversal_of(entry->edit);
+    if (!back.empty()) apply(back, {.starts_stroke = rollback.cells == 0});
+    rollback.cells += back.cell_count();
+    unsaved_.rolled_back.push_back(rollback.before = entry->id);
     changed_ = true;
-  });
-  return cells;
+  }
+  return false;
+}
+
+void OpenWorld::restore_checkpoint() {
+  if (!checkpoint_) throw UsageError("no checkpoint has been set");
+  Edit back;
+  for (const auto& [key, cells] : *checkpoint_) {
+    if (ChunkWrites writes = terrain_.difference(key, cells); !writes.cells.empty())
+      back.chunks.push_back(std::move(writes));
+  }
+  if (!back.empty()) apply(back);
+  set_checkpoint();
 }
 
 void OpenWorld::define_material(Material material, const MaterialInfo& info) {

@@ -57,9 +57,21 @@ class OpenWorld {
   bool undo();
   bool redo();
 
-  /// Takes back what an author has changed since a time, but for cells that others have changed after them. Returns how
-  /// many cells that was. Throws an Error if the world is not saved, since the journal is in its file.
-  std::int64_t roll_back(const std::string& author, std::int64_t since);
+  /// The taking back of what an author has changed since a time, but for cells that others have changed after them.
+  struct Rollback {
+    std::string author;
+    std::int64_t since = 0;
+    std::int64_t before = INT64_MAX;  ///< The journal's entries from this one on are done.
+    std::int64_t cells = 0;
+  };
+  /// Works for about so many seconds, and returns whether it is done. Throws an Error if the world is not saved, since
+  /// the journal is in its file.
+  bool roll_back(Rollback& rollback, double seconds);
+  /// As World's.
+  void set_checkpoint() { checkpoint_.emplace(); }
+  void restore_checkpoint();
+  /// For a client's copy of a server's world, which only its TerrainReplica may change.
+  void forbid_edits() { is_copy_ = true; }
   /// The listener hears of each change to the terrain, just after it. The brush may be null.
   void listen(std::function<void(const Edit&, const Brush*)> listener) { listener_ = std::move(listener); }
 
@@ -89,6 +101,8 @@ class OpenWorld {
   Terrain terrain_;
   History history_;
   Journal journal_;
+  std::optional<std::map<ChunkKey, Chunk>> checkpoint_;  ///< Of the chunks changed since.
+  bool is_copy_ = false;
   std::string last_author_;
   std::function<void(const Edit&, const Brush*)> listener_;
   std::map<std::string, PlayerRecord> players_;

@@ -77,6 +77,8 @@ Tally World::apply(const Brush& brush) { return open_->apply(brush); }
 bool World::undo() { return open_->undo(); }
 bool World::redo() { return open_->redo(); }
 std::int64_t World::edit_count() const { return open_->edit_count(); }
+void World::set_checkpoint() { open_->set_checkpoint(); }
+void World::restore_checkpoint() { open_->restore_checkpoint(); }
 void World::update() { open_->update(); }
 void World::save() { open_->save(); }
 

@@ -4,6 +4,7 @@
 #include "core/job_pool.hpp"
 #include "core/mailbox.hpp"
 #include "core/range_allocator.hpp"
+#include "core/rate_limit.hpp"
 #include "core/slot_pool.hpp"
 
 namespace terrella {
@@ -83,6 +84,16 @@ TEST(Mailbox, LosesNothingBetweenThreads) {
     }
   }
   EXPECT_EQ(sum, 500 * 501 / 2);
+}
+
+TEST(RateLimits, AreKeptApartAndRememberABoundedNumber) {
+  RateLimits limits(0.5, 2);
+  EXPECT_TRUE(limits.take("a", 0) && limits.take("a", 0) && !limits.take("a", 1) && limits.take("b", 1));
+  EXPECT_TRUE(limits.take("a", 2));
+  int admitted = 0;
+  for (int i = 0; i < 4200; ++i) admitted += int{limits.take(std::to_string(i), 2)};
+  EXPECT_EQ(admitted, 4094);
+  EXPECT_TRUE(limits.take("late", 10));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <terrella/world/heightmap.hpp>
+
 #include "engine/hosted_server.hpp"
 #include "engine/table.hpp"
 
@@ -95,6 +97,32 @@ TEST(Admission, OtherVersionsAreRefusedWithAMessage) {
       mentions(refusal([](Hello& hello) { hello.generator = 0; }), "generator version 1 and you have 0; upgrade"));
   EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.game = "chess"; }), "not 'chess'"));
   EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.name = "a\nb"; }), "cannot be a name"));
+}
+
+TEST(Admission, AMapIsDownloadedOnceAndALandscapeMustBeTheGamesOwn) {
+  std::vector<float> heights(std::size_t{512} * 256);
+  for (std::size_t i = 0; i < heights.size(); ++i) heights[i] = float(unit_interval(mix(1, i), 0));
+  Table table(with_heightmap({.radius = 3400, .seed = 1}, heights, 512, {.height_scale = 20, .height_offset = 5}));
+  RemoteSession& first = table.join({.name = "ada"});
+  EXPECT_EQ(first.simulation().world().planet().hash(), table.world.planet().hash());
+  EXPECT_GT(first.bytes_received(), 200'000U);
+  EXPECT_LT(table.join({.name = "bo"}).bytes_received(), 20'000U);
+  // A damaged copy is only downloaded again.
+  std::filesystem::resize_file(std::filesystem::directory_iterator(table.folder / "home/maps")->path(), 1000);
+  RemoteSession& third = table.join({.name = "cy"});
+  EXPECT_GT(third.bytes_received(), 200'000U);
+  table.click(third, &Input::dig);
+  EXPECT_TRUE(table.agrees(first));
+  EXPECT_EQ(table.world.edit_count(), 1);
+
+  Game game;
+  const Planet hills =
+      game.planet = {.landscape = std::make_shared<CustomLandscape>(CustomLandscape{
+                         .name = "tilt", .surface = [](const Vec3& up) { return Surface{20 + 9 * up.y}; }})};
+  Table custom(hills, {}, std::move(game));
+  EXPECT_EQ(custom.join({.name = "ada"}).problem(), "");
+  const Game without;
+  EXPECT_TRUE(mentions(custom.join({.name = "bo"}, &without).problem(), "needs the landscape 'tilt'"));
 }
 
 TEST(Cheats, GainNothingFromAFastClockOrAStoppedOne) {

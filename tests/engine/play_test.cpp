@@ -181,6 +181,66 @@ TEST_P(Multiplayer, UndoAndRollbackTakeBackOnePlayersEditsAlone) {
   EXPECT_TRUE(table.agrees(back));
 }
 
+struct Jump {
+  entt::entity who{};
+  void fields(auto& visit) { visit(who); }
+};
+
+TEST(Games, MayKickOrFailInAHandlerWhileTheOthersPlayOn) {
+  Game game;
+  Server* server = nullptr;
+  std::vector<std::string> left;
+  bool was_known = false;
+  game.on_request<Jump>(
+      "jump", [](Simulation& simulation, entt::entity, const Jump& jump) { simulation.teleport(jump.who, {}); });
+  game.on_join([](Simulation& simulation, entt::entity player) { simulation.send(player, Jump{player}); });
+  game.on_event<Jump>("hello", [&](Simulation& simulation, const Jump& jump) {
+    was_known = simulation.registry().all_of<Player>(jump.who);
+  });
+  game.on_edit([&](Simulation& simulation, entt::entity author, const Brush& brush, const Tally&) {
+    brush.tool == Tool::dig ? simulation.kick(author, "no digging") : void(server->command("kick bo"));
+  });
+  game.on_leave([&](Simulation& simulation, entt::entity player) {
+    left.push_back(simulation.registry().get<Player>(player).name);
+  });
+  {
+    Table table(scenes::ball(TerrainType::hex, 425), {}, std::move(game));
+    server = table.server.get();
+    for (const char* name : {"ada", "bo", "cy", "di"}) table.join({.name = name});
+    table.click(*table.clients[0], &Input::dig);
+    ASSERT_TRUE(table.until([&] { return bool(mentions(table.clients[0]->problem(), "kicked: no digging")); }));
+    table.click(*table.clients[1], &Input::use, -15);
+    ASSERT_TRUE(table.until([&] { return bool(mentions(table.clients[1]->problem(), "kicked")); }));
+    table.clients[2]->simulation().request(Jump{entt::entity(999)});
+    ASSERT_TRUE(table.until([&] { return bool(mentions(table.clients[2]->problem(), "a fault")); }));
+    EXPECT_TRUE(table.agrees(*table.clients[3]));
+    EXPECT_THROW(table.clients[3]->simulation().world().apply({}), UsageError);
+  }
+  EXPECT_TRUE(was_known);
+  EXPECT_EQ(left, (std::vector<std::string>{"ada", "bo", "cy", "di"}));
+}
+
+TEST(Games, WithACrowdOfPropsStillShowEachAndKeepMoversSmooth) {
+  Table table;
+  RemoteSession& ada = table.join({.name = "ada"});
+  const Pose start = Pose::at(Table::position(ada));
+  entt::entity mover{};
+  for (int i = 0; i <= 700; ++i) {
+    table.registry().emplace<Replicated>(mover = table.registry().create());
+    table.registry().emplace<Pose>(mover, start.position + start.forward * (0.1 * i), start.forward);
+  }
+  table.each_tick = [&] { table.registry().get<Pose>(mover).position += start.up() * 0.1; };
+  ASSERT_TRUE(table.until([&] { return ada.registry().view<Pose>().size() == 702; }));
+  for (int tick = 0; tick < 200; ++tick) {
+    table.run(1);
+    ASSERT_EQ(ada.registry().view<Pose>().size(), 702U);
+    if (tick > 100) {
+      ASSERT_LT(glm::distance(ada.registry().get<Pose>(mover).position, table.registry().get<Pose>(mover).position),
+                2.5);
+    }
+  }
+}
+
 struct Score {
   int points = 0;
   void fields(auto& visit) { visit(points); }

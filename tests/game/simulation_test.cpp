@@ -130,6 +130,22 @@ TEST_P(Simulating, BodiesArcAndComeToRestOnTheGround) {
   EXPECT_LT(glm::length(body.velocity), 0.5);
 }
 
+TEST_P(Simulating, ACheckpointIsRestoredAsOneEditAsOftenAsWanted) {
+  World world(scenes::ball(GetParam()));
+  EXPECT_TRUE(fails_with("no checkpoint", [&] { world.restore_checkpoint(); }));
+  const Vec3 pole(0, scenes::small_radius, 0);
+  world.apply({Tool::build, Shape::box, pole, 3});
+  const std::uint64_t kept = world.content_hash();
+  world.set_checkpoint();
+  for (int round = 0; round < 2; ++round) {
+    for (int i = 0; i < 5; ++i) world.apply({Tool::dig, Shape::sphere, pole + Vec3(4 * i, 0, round), 4});
+    const std::uint64_t dug = world.content_hash();
+    world.restore_checkpoint();
+    EXPECT_EQ(world.content_hash(), kept);
+    EXPECT_TRUE(world.undo() && world.content_hash() == dug && world.redo());
+  }
+}
+
 TEST(Games, RunSystemsInTheStatedOrder) {
   Game game;
   std::string order;

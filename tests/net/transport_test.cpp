@@ -28,6 +28,7 @@ class RawPeer {
   }
 
   bool is_connected() const { return peer_->state == ENET_PEER_STATE_CONNECTED; }
+  void skip_a_number() { ++peer_->channels[0].outgoingReliableSequenceNumber; }
   void send(Channel channel, const Bytes& bytes) {
     ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_RELIABLE);
     if (enet_peer_send(peer_, enet_uint8(channel), packet) != 0) enet_packet_destroy(packet);
@@ -143,6 +144,12 @@ TEST_F(Transports, DropAPeerThatFloods) {
   for (int i = 0; i < 20'000; ++i) raw->send(Channel::events, raw->cipher->seal(Channel::events, Bytes{1}));
   EXPECT_TRUE(is_dropped_as(Parting::flooding));
   EXPECT_LT(server.inbox.size(), 5000U);
+}
+
+TEST_F(Transports, DropAPeerThatPilesUpPacketsBehindOneThatNeverComes) {
+  connect_raw(false).skip_a_number();
+  for (int i = 0; i < 10'000; ++i) raw->send(Channel::events, {});
+  EXPECT_TRUE(is_dropped_as(Parting::flooding));
 }
 
 TEST_F(Transports, DropAPeerThatSaysNothing) {

@@ -7,7 +7,7 @@ import sys
 
 from program import EARTH, KINDS, ProgramTest, read_png, share_that_differs
 
-COMMANDS = "play render map probe info export mesh new edit import undo redo check backup".split()
+COMMANDS = "play render map probe info export mesh new edit import undo redo check backup bots".split()
 
 
 class Usage(ProgramTest):

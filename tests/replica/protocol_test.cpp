@@ -44,8 +44,15 @@ TEST(Protocol, AGreetingOfAnotherVersionStillGivesItsNumber) {
   EXPECT_EQ(std::get<Hello>(decode_from_client(Bytes{0, 200, 1, 2, 3}).value_or(Fetch())).protocol, 200);
 }
 
+struct Aim {
+  std::optional<int> target = 3;
+  void fields(auto& visit) { visit(target); }
+};
+
 TEST(Wire, RefusesWhatNoWriterWrote) {
-  EXPECT_FALSE(from_bytes<double>(to_bytes(HUGE_VAL)));
+  EXPECT_THROW(to_bytes(HUGE_VAL), UsageError);
+  EXPECT_FALSE(from_bytes<float>(Bytes(4, 0xff)));
+  EXPECT_FALSE(from_bytes<Aim>(to_bytes(Aim{std::nullopt})).value_or(Aim()).target);
   EXPECT_FALSE(from_bytes<bool>(Bytes{2}));
   EXPECT_FALSE(from_bytes<std::uint16_t>(to_bytes(70'000U)));
   EXPECT_FALSE(from_bytes<std::uint64_t>(Bytes(11, 0xff)));

@@ -86,7 +86,9 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   EXPECT_TRUE(open.player("ann").has_value());
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(open, chunks).empty());
-  EXPECT_GT(open.roll_back("ann", 0), 20);
+  OpenWorld::Rollback rollback = {"ann", 0};
+  EXPECT_TRUE(open.roll_back(rollback, HUGE_VAL));
+  EXPECT_GT(rollback.cells, 20);
   EXPECT_NE(ground({0, 0}).second, "lava");
   while (world.undo()) {
   }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <terrella/core/error.hpp>
 #include <terrella/core/math.hpp>
 #include <type_traits>
 #include <utility>
@@ -44,6 +45,9 @@ class Fields {
   }
 
  private:
+  friend Wire;
+  Fields() = default;
+
   Wire& wire() { return static_cast<Wire&>(*this); }
 
   template <typename T>
@@ -88,7 +92,7 @@ class Fields {
   void field(std::optional<T>& value) {
     bool present = value.has_value();
     field(present);
-    if (present && !value) value = T();
+    if (present != value.has_value()) value = present ? std::optional<T>(T()) : std::optional<T>();
     if (present && value) field(*value);
   }
 
@@ -121,8 +125,10 @@ class Writer : public Fields<Writer> {
   explicit Writer(Bytes& bytes) : bytes_(bytes) {}
 
   void raw(const void* data, std::size_t size) {
-    const auto* first = static_cast<const std::uint8_t*>(data);
-    for (std::size_t i = 0; i < size; ++i) bytes_.push_back(first[i]);
+    if (size == 0) return;
+    const std::size_t end = bytes_.size();
+    bytes_.resize(end + size);
+    std::memcpy(bytes_.data() + end, data, size);
   }
 
   // Seven bits to a byte, lowest first. A sign goes in the lowest bit.
@@ -139,7 +145,9 @@ class Writer : public Fields<Writer> {
     return size;
   }
 
-  void require(bool /*condition*/) {}
+  static void require(bool condition) {
+    if (!condition) throw UsageError("a number that is not finite cannot be sent");
+  }
 
  private:
   Bytes& bytes_;
@@ -190,7 +198,7 @@ class Reader : public Fields<Reader> {
 
 }  // namespace detail
 
-/// Appends a value to some bytes.
+/// Appends a value to some bytes. Throws a UsageError if it holds an infinity or a NaN.
 template <typename T>
 Bytes to_bytes(const T& value, Bytes bytes = {}) {
   detail::Writer writer(bytes);

@@ -38,6 +38,7 @@ class Game {
   Planet planet;
 
   void add_system(const std::string& name, std::function<void(Simulation&)> system, const Order& order = {});
+  /// Any but "movement".
   void remove_system(const std::string& name);
 
   /// Up to 224. Worlds store their numbers, so add new ones last. Players find them in their tool bar.
@@ -58,7 +59,8 @@ class Game {
   /// the player's machine chose, so check them.
   template <typename Message>
   void on_request(const std::string& name, std::function<void(Simulation&, entt::entity from, const Message&)> handler);
-  /// Handles Simulation::send and Simulation::broadcast, on each player's machine. A message may take 64 kB.
+  /// Handles Simulation::send and Simulation::broadcast, on each player's machine, after the entities that it
+  /// names have arrived, if they are near enough to be sent at all. A message may take 64 kB.
   template <typename Message>
   void on_event(const std::string& name, std::function<void(Simulation&, const Message&)> handler);
 
@@ -66,7 +68,7 @@ class Game {
   void on_start(std::function<void(Simulation&)> handler);
   /// The player has a Pose, a Walker or a CellDweller, an Input, a Toolbox and Abilities.
   void on_join(std::function<void(Simulation&, entt::entity player)> handler);
-  /// Just before the entity is destroyed.
+  /// Just before the entity is destroyed, or the game ends.
   void on_leave(std::function<void(Simulation&, entt::entity player)> handler);
   /// After a player's tool or Simulation::edit has changed something. The author may be `entt::null`.
   void on_edit(std::function<void(Simulation&, entt::entity author, const Brush&, const Tally&)> handler);

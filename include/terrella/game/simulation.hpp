@@ -13,8 +13,9 @@ class SimulationState;
 /// A game's entities on a world. Systems and handlers are given one. Use it from one thread at a time.
 ///
 /// Where a game is decided, on a server or in single player, it runs the game's systems. A client's is a mirror, to be
-/// read: it holds the replicated entities, under the same ids, and runs no system. The members under "Deciding" throw a
-/// UsageError there.
+/// read: it holds the replicated entities, under the same ids, and runs no system. Create no entity there, since its id
+/// would clash with one of the server's: keep a client's own state in the registry's `ctx()`. The members under
+/// "Deciding", and edits to its World, throw a UsageError.
 class Simulation {
  public:
   /// A game with no window and no network. It copies the game; the world must outlive it.
@@ -48,6 +49,8 @@ class Simulation {
   entt::entity add_player(const std::string& name);
   /// Destroys a computer player, or one that Game::veto_leave kept. Game::on_leave hears of it first.
   void remove_player(entt::entity player);
+  /// Sends a player who came over the network away, at the end of the tick. It does nothing to any other.
+  void kick(entt::entity player, const std::string& reason);
   /// Puts an entity at the lowest place at or above a pose where a person fits, at rest.
   void teleport(entt::entity entity, const Pose& pose);
   /// Turns a Walker into a CellDweller, or back. False if the terrain has no cells to dwell in.

@@ -127,9 +127,9 @@ struct Body {
 };
 
 /// One of a game's own meshes: see Game::add_model.
-enum class Model : std::uint16_t {
-  explorer,   ///< How a Player without an Appearance looks.
-  invisible,  ///< And nameless.
+enum class Model : std::uint16_t {  // NOLINT(performance-enum-size): games add more.
+  explorer,                         ///< How a Player without an Appearance looks.
+  invisible,                        ///< And nameless.
 };
 
 /// How an entity with a Pose is drawn. Replicated.

@@ -63,11 +63,16 @@ class World {
 
   /// Changes the terrain, as one step of undo. Throws a UsageError for a brush that is out of range.
   Tally apply(const Brush& brush);
-  /// False if there is nothing to undo or redo.
+  /// False if there is nothing to undo or redo. Undo reaches back 10,000 edits or 50 million cells.
   bool undo();
   bool redo();
   /// The edits in effect: undoing one lowers it.
   std::int64_t edit_count() const;
+  /// Remembers the terrain as it is, until the next call. That is not saved, and takes 8 kB for each 16³ cells that are
+  /// then changed.
+  void set_checkpoint();
+  /// Puts the terrain back as it was then, as one edit. The checkpoint stays. Throws a UsageError if there is none.
+  void restore_checkpoint();
 
   /// Call often. Twice a second it hands changes to a thread that saves them, and frees memory. It never waits.
   void update();
