@@ -76,7 +76,8 @@ void explode(Simulation& simulation, const Vec3& centre, entt::entity thrower) {
 void burn_fuses(Simulation& simulation) {
   entt::registry& registry = simulation.registry();
   for (const auto [entity, grenade, pose, body] : registry.view<Grenade, Pose, Body>().each()) {
-    bool goes_off = ++grenade.age >= fuse_ticks || (body.touching && grenade.age > 12);
+    ++grenade.age;
+    bool goes_off = grenade.age >= fuse_ticks || (body.touching && grenade.age > 12);
     for (const auto [player, fighter, target] : registry.view<Fighter, Pose>().each()) {
       goes_off = goes_off || (player != grenade.thrower && fighter.is_alive() &&
                               glm::distance(pose.position, chest_of(target)) < 0.9);

@@ -18,6 +18,10 @@ void Cast::add_to(Scene& scene, Session& session, double seconds) {
     if (look.model == Model::invisible || (is_self && walker != nullptr)) continue;
     const Pose pose = session.shown_pose(entity);
     const double height = look.scale * (walker != nullptr ? Walker::height : 0.94 * terrain.kind().cell_size());
+    const Vec3 to_head = pose.position + pose.up() * (0.9 * height) - scene.camera.position;
+    const double distance = glm::length(to_head);
+    // Players start on the same spot, and walk through each other.
+    if (player != nullptr && !is_self && distance < 0.35 * height) continue;
     if (look.model == Model::explorer) {
       Gait& gait = gaits_[entity];
       const double moved = glm::length(flatten(pose.position - std::exchange(gait.position, pose.position), pose.up()));
@@ -28,8 +32,6 @@ void Cast::add_to(Scene& scene, Session& session, double seconds) {
       add_model(scene, session.state().rules(), look.model, pose, look.scale);
     }
 
-    const Vec3 to_head = pose.position + pose.up() * (0.9 * height) - scene.camera.position;
-    const double distance = glm::length(to_head);
     if (player == nullptr || is_self || distance > tag_range || glm::dot(to_head, scene.camera.ahead) < 0.3) continue;
     if (!cast_ray(terrain, {scene.camera.position, to_head / distance}, distance))
       tags_.push_back({pose.position + pose.up() * (1.1 * height), player->name});

@@ -17,7 +17,7 @@ struct Seat {
   InputQueue inputs{};
   std::optional<ChunkQuery> query{};
   std::vector<GameMessage> events{};
-  std::optional<std::string> kicked{};  ///< Why, if the game has asked for that.
+  std::string dismissal{};  ///< Why the game has kicked the player, if it has.
   double detail = 0;
   std::uint64_t palette_revision = 0;
 };

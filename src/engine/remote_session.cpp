@@ -95,7 +95,8 @@ void RemoteSession::play(Playing& playing, double seconds, const std::function<v
   notice_stroke();
   if (playing.prediction.is_too_far_ahead()) notice_ = "Waiting for the server";
 
-  if ((unsent_seconds_ += seconds) < send_interval) return;
+  unsent_seconds_ += seconds;
+  if (unsent_seconds_ < send_interval) return;
   unsent_seconds_ = 0;
   for (Inputs& inputs : playing.prediction.unreceived()) {
     inputs.detail = detail_;

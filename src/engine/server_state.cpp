@@ -115,7 +115,8 @@ void ServerState::send_event(entt::entity to, const GameMessage& event) {
 
 void ServerState::kick(entt::entity player, const std::string& reason) {
   for (const auto& [link, guest] : guests_) {
-    if (guest.seat && guest.seat->player == player) guest.seat->kicked = clipped(reason, longest_chat);
+    if (guest.seat && guest.seat->player == player)
+      guest.seat->dismissal = fmt::format("you were kicked: {}", clipped(reason, longest_chat));
   }
 }
 
@@ -240,11 +241,10 @@ void ServerState::answer_queries() {
   for (std::size_t asked = 0; asked < guests_.size() && spent.seconds() < query_seconds; ++asked, ++next) {
     if (next == guests_.end()) next = guests_.begin();
     Guest& guest = next->second;
-    if (!guest.seat || !guest.seat->query) continue;
+    const std::optional<ChunkQuery> query = guest.seat ? std::exchange(guest.seat->query, std::nullopt) : std::nullopt;
+    if (!query) continue;
     last_answered_ = guest.link;
-    const ChunkQuery query = *guest.seat->query;
-    guest.seat->query.reset();
-    guarded(guest, [&] { guest.seat->terrain.answer(query); });
+    guarded(guest, [&] { guest.seat->terrain.answer(*query); });
   }
 }
 
@@ -254,8 +254,8 @@ void ServerState::attend(Guest& guest) {
     drop(guest, Parting::silent);
   } else if (guest.seat && !simulation_->registry().valid(guest.seat->player)) {
     dismiss(guest, "you were removed from the game");
-  } else if (guest.seat && guest.seat->kicked) {
-    dismiss(guest, "you were kicked: " + *guest.seat->kicked);
+  } else if (guest.seat && !guest.seat->dismissal.empty()) {
+    dismiss(guest, guest.seat->dismissal);
   } else if (guest.seat) {
     // Guests take turns, which spreads the work over the ticks.
     const std::uint64_t turn = ticks_ + entt::to_entity(guest.seat->player);

@@ -112,7 +112,7 @@ class Transport::Host {
     enet_peer_disconnect_later(link.peer, enet_uint32(Parting::closed));
   }
 
-  void transmit(Link& link, Channel channel, const Bytes& bytes) {
+  void transmit(Link& link, Channel channel, const Bytes& bytes) const {
     if (link.backlog + bytes.size() > limits_.largest_backlog) {
       link.fault = Parting::slow;
       return;

@@ -7,7 +7,7 @@
 namespace terrella {
 namespace {
 
-const Vec3& checked(const Vec3& point) {
+Vec3 checked(const Vec3& point) {
   require_range("a point's distance from the centre", glm::length(point), 0, 1e9);
   return point;
 }
