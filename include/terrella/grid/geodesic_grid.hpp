@@ -130,6 +130,7 @@ class GeodesicGrid {
 
 }  // namespace terrella
 
+/// \cond
 template <>
 struct std::hash<terrella::Column> {
   std::size_t operator()(const terrella::Column& column) const noexcept {
@@ -137,3 +138,4 @@ struct std::hash<terrella::Column> {
            static_cast<std::size_t>(column.patch());
   }
 };
+/// \endcond
