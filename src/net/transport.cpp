@@ -206,7 +206,7 @@ class Transport::Host {
     shake_hands(link, link.handshake.emplace(tls_), {}, listener);
   }
 
-  void shake_hands(Link& link, Handshake& handshake, std::span<const std::uint8_t> received, Listener& listener) {
+  void shake_hands(Link& link, Handshake& handshake, std::span<const std::uint8_t> received, Listener& listener) const {
     Bytes reply;
     const Handshake::Progress progress = handshake.advance(received, reply);
     if (!reply.empty()) transmit(link, Channel::events, reply);

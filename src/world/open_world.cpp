@@ -76,7 +76,8 @@ bool OpenWorld::redo() {
 bool OpenWorld::roll_back(Rollback& rollback, double seconds) {
   if (!store_) throw Error("this planet is not saved, so it has no journal of who changed what");
   if (rollback.before == INT64_MAX) save();
-  for (const Stopwatch clock; clock.seconds() < seconds;) {
+  const Stopwatch clock;
+  do {
     const std::optional<JournalEntry> entry = store_->load_journal_entry(rollback.author, rollback.before);
     if (!entry || entry->time < rollback.since) return true;
     const Edit back = terrain_.reversal_of(entry->edit);
@@ -84,7 +85,7 @@ bool OpenWorld::roll_back(Rollback& rollback, double seconds) {
     rollback.cells += back.cell_count();
     unsaved_.rolled_back.push_back(rollback.before = entry->id);
     changed_ = true;
-  }
+  } while (clock.seconds() < seconds);
   return false;
 }
 

@@ -95,6 +95,29 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   EXPECT_EQ(open.terrain().edit_hash(), 0U);
 }
 
+TEST_P(WorldFormats, ARollbackGoesOnInSlicesAndSparesWhatOthersChangedSince) {
+  const ScratchFolder folder;
+  World world = World::create(folder / "w", scenes::ball(GetParam()));
+  OpenWorld& open = OpenWorld::of(world);
+  const auto edit = [&open](const char* author, Tool tool, double longitude) {
+    const Vec3 place = direction_of({0, longitude}) * scenes::small_radius;
+    open.apply(resolve(open.terrain(), {tool, Shape::sphere, place, 3, Material::gold}), {.author = author});
+    open.save();
+  };
+  for (const double longitude : {0.0, 1.0, 2.0}) edit("ann", Tool::dig, longitude);
+  OpenWorld::Rollback rollback = {"ann", 0};
+  int slices = 1;
+  while (!open.roll_back(rollback, 0)) ++slices;
+  EXPECT_EQ(slices, 4);
+  EXPECT_EQ(open.terrain().edit_hash(), 0U);
+
+  edit("ann", Tool::dig, 90);
+  edit("bo", Tool::build, 90);
+  rollback = {"ann", 0};
+  EXPECT_TRUE(open.roll_back(rollback, HUGE_VAL));
+  EXPECT_TRUE(world.material_at(direction_of({0, 90}) * (scenes::small_radius - 1)) == Material::gold);
+}
+
 TEST(WorldFiles, HoldAHeightmapOfSeveralParts) {
   const ScratchFolder folder;
   std::vector<float> samples(std::size_t{1200} * 600);
