@@ -70,9 +70,9 @@ Input RouteFollower::steer(const HexKind& kind, CellSource& cells, std::uint64_t
                            Route& route) {
   rest_ticks_ = std::max(rest_ticks_ - 1, 0);
   if (dweller.busy > 1 || !is_supported(cells, dweller)) return {};
-  if (rest_ && !rest_->empty() && rest_->back() == dweller.cell()) {
+  if (!rest_.empty() && rest_.back() == dweller.cell()) {
     here_ = dweller.cell();
-    rest_->pop_back();
+    rest_.pop_back();
   }
   if (goal_ != route.goal || revision_ != revision || here_ != dweller.cell()) {
     // A search that fails is the dearest kind, so under constant digging it is tried only twice a second.
@@ -80,14 +80,16 @@ Input RouteFollower::steer(const HexKind& kind, CellSource& cells, std::uint64_t
     goal_ = route.goal;
     revision_ = revision;
     here_ = dweller.cell();
-    rest_ = search_path(kind, cells, here_, route.goal, route.limits);
-    if (rest_) std::ranges::reverse(*rest_);
-    rest_ticks_ = rest_ ? 0 : ticks_per_second / 2;
+    const std::optional<std::vector<HexCell>> path = search_path(kind, cells, here_, route.goal, route.limits);
+    has_path_ = path.has_value();
+    rest_ = path.value_or(std::vector<HexCell>());
+    std::ranges::reverse(rest_);
+    rest_ticks_ = has_path_ ? 0 : ticks_per_second / 2;
   }
-  route.status = !rest_ ? Route::Status::no_path : rest_->empty() ? Route::Status::arrived : Route::Status::walking;
-  if (!rest_ || rest_->empty()) return {};
+  route.status = !has_path_ ? Route::Status::no_path : rest_.empty() ? Route::Status::arrived : Route::Status::walking;
+  if (rest_.empty()) return {};
   const Around<Column> around = kind.grid().neighbours(dweller.heading.column);
-  const int side = int(std::ranges::find(around, rest_->back().column) - around.begin());
+  const int side = int(std::ranges::find(around, rest_.back().column) - around.begin());
   const int left_turns = (side - dweller.heading.side + around.size()) % around.size();
   return left_turns == 0 ? Input{.forward = 1} : Input{.right = 2 * left_turns <= around.size() ? -1.0 : 1.0};
 }

@@ -18,7 +18,8 @@ class RouteFollower {
   std::optional<HexCell> goal_;
   HexCell here_;
   std::uint64_t revision_ = 0;
-  std::optional<std::vector<HexCell>> rest_;  ///< Last step first.
+  bool has_path_ = false;
+  std::vector<HexCell> rest_;  ///< Last step first.
   int rest_ticks_ = 0;
 };
 
