@@ -29,10 +29,7 @@ std::optional<double> Arguments::number(const std::string& name, double low, dou
 }
 
 std::optional<int> Arguments::integer(const std::string& name, int low, int high) const {
-  const std::optional<double> value = number(name, low, high);
-  if (value && *value != std::floor(*value))
-    throw UsageError(fmt::format("{} must be a whole number, not {}", name, *value));
-  return value ? std::optional(int(*value)) : std::nullopt;
+  return has(name) ? std::optional(require_integer(name, text(name), low, high)) : std::nullopt;
 }
 
 std::optional<std::vector<int>> Arguments::dimensions(const std::string& name, std::size_t count, int high) const {

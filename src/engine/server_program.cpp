@@ -18,12 +18,6 @@ struct ServerSetting {
   const char* value_name;
   const char* help;
   void (*set)(ServerOptions& options, const std::string& what, const std::string& text);
-
-  std::string flag() const {
-    std::string made = "--" + std::string(name);
-    std::ranges::replace(made, '_', '-');
-    return made;
-  }
 };
 
 // clang-format off
@@ -96,7 +90,7 @@ void print_line(std::FILE* to, const std::string& line) {
 Options server_options() {
   Options options;
   for (const ServerSetting& setting : server_settings)
-    options.push_back({setting.flag(), setting.value_name, setting.help});
+    options.push_back({flag_for(setting.name), setting.value_name, setting.help});
   return options;
 }
 
@@ -133,7 +127,7 @@ ServerOptions server_options_in(const Arguments& arguments) {
       entry.value = request.config->parent_path() / entry.value;
   }
   for (std::size_t i = 0; i < server_settings.size(); ++i) {
-    const std::string flag = server_settings[i].flag();
+    const std::string flag = flag_for(server_settings[i].name);
     if (!arguments.has(flag)) continue;
     std::erase_if(entries, [i](const TomlEntry& entry) { return entry.key == i; });
     entries.push_back({i, arguments.text(flag), flag});
