@@ -34,6 +34,7 @@ MeshScheduler::MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device
 MeshScheduler::~MeshScheduler() { terrain_.remove_observer(*this); }
 
 void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
+  if (stale_.empty()) stale_since_ = {};
   const auto mark = [this](const ChunkKey& reader) {
     if (!stale_.insert(reader).second) return;
     // Ancestors that the edit is too small to show in keep their meshes, but must no longer pass for barren.
@@ -94,6 +95,7 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
 }
 
 void MeshScheduler::start_batch() {
+  batch_since_ = stale_since_;
   batch_ = std::exchange(stale_, {});
   for (const ChunkKey& key : batch_) {
     if (const Node* node = tree_.find(key)) batch_orders_[key] = order(*node, true);
@@ -110,6 +112,8 @@ void MeshScheduler::publish_batch() {
     node->ready = true;
   }
   remeshed_.clear();
+  ++edit_batches_;
+  edit_seconds_ = batch_since_.seconds();
   // Nodes added while the batch ran were held back, as their meshes would have shown its edits too soon.
   for (const ChunkKey& key : std::exchange(batch_, {})) {
     Node* node = tree_.find(key);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/job_pool.hpp"
+#include "core/stopwatch.hpp"
 #include "meshing/detail_tree.hpp"
 
 namespace terrella {
@@ -34,6 +35,9 @@ class MeshScheduler final : TerrainObserver {
     std::size_t nodes = 0;
     std::size_t waiting = 0;      ///< Meshes ordered and not yet on the device.
     std::uint64_t delivered = 0;  ///< Jobs finished so far.
+    std::uint64_t edit_batches = 0;
+    double edit_seconds = 0;  ///< From the first edit of the last batch until all its meshes were on the device.
+    std::size_t sample_bytes = 0;
   };
 
   /// The terrain, the pool and the device must outlive it.
@@ -59,7 +63,7 @@ class MeshScheduler final : TerrainObserver {
   double fade() const { return fade_; }
   /// Changes whenever the draw list does.
   std::uint64_t revision() const { return revision_; }
-  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_}; }
+  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_}; }
 
  private:
   using Node = DetailTree::Node;
@@ -106,6 +110,10 @@ class MeshScheduler final : TerrainObserver {
   bool settled_ = false;
   std::uint64_t revision_ = 0;
   std::uint64_t delivered_ = 0;
+  std::uint64_t edit_batches_ = 0;
+  double edit_seconds_ = 0;
+  Stopwatch stale_since_;
+  Stopwatch batch_since_;
 };
 
 }  // namespace terrella

@@ -1,0 +1,92 @@
+// Generating and meshing the chunks of a slab around the spawn.
+
+#include <memory>
+
+#include "bench.hpp"
+#include "core/job_pool.hpp"
+#include "meshing/chunk_job.hpp"
+
+namespace terrella::bench {
+namespace {
+
+// The chunks whose middles lie in a slab so wide and 240 m thick. It bends with the planet, and the mean height of the
+// ground is half way up it.
+std::vector<ChunkKey> slab_of(const TerrainKind& kind, double width) {
+  constexpr double half_height = 120;
+  const Vec3 spawn = spawn_on(kind);
+  const LocalFrame frame = LocalFrame::at(spawn);
+  constexpr int probes = 16;
+  double middle = 0;
+  for_each_row(probes, [&](int east, int north) {
+    const Vec3 aside = (frame.east * (east + 0.5) + frame.north * (north + 0.5)) / double{probes};
+    const Vec3 point = spawn + (aside - (frame.east + frame.north) / 2.0) * width;
+    middle += glm::length(scenes::ground_at(kind, lat_lon_of(point))) / (probes * probes);
+  });
+  std::vector<ChunkKey> keys = kind.chunks_within({frame.up * middle, 0.75 * width + half_height});
+  std::erase_if(keys, [&](const ChunkKey& key) {
+    const Vec3 centre = kind.bounds(key).centre;
+    const double aside = std::max(std::abs(glm::dot(centre, frame.east)), std::abs(glm::dot(centre, frame.north)));
+    return aside > width / 2 || std::abs(glm::length(centre) - middle) > half_height;
+  });
+  return keys;
+}
+
+}  // namespace
+
+Figures generation(const Setting& setting) {
+  const auto kind = scenes::kind(setting.planet());
+  const std::vector<ChunkKey> keys = slab_of(*kind, 480 * std::sqrt(setting.scale));
+  std::vector<Chunk> chunks(keys.size());
+  double best = HUGE_VAL;
+  for (int run = 0; run < (setting.scale > 1 ? 1 : 3); ++run) {
+    const double began = thread_seconds();
+    std::ranges::transform(keys, chunks.begin(), [&kind](const ChunkKey& key) { return kind->generate(key); });
+    best = std::min(best, thread_seconds() - began);
+  }
+  std::uint64_t hash = 0;
+  for (const Chunk& chunk : chunks) hash += chunk.hash();
+  return {{"cells", double(keys.size() * chunk_cells)}, {"seconds", best}, {"hash", double(hash % 1'000'000)}};
+}
+
+// Each chunk is meshed just after its samples were made, as in a job.
+Figures meshing(const Setting& setting) {
+  Terrain terrain(scenes::kind(setting.planet()));
+  const TerrainKind& kind = terrain.kind();
+  const auto block = std::make_unique<Block>();
+  const auto parent = std::make_unique<Block>();
+  Figures figures;
+  for (const ChunkKey& key : slab_of(kind, 160 * std::sqrt(setting.scale))) {
+    if (kind.classify(key) != Filling::mixed) continue;
+    const ChunkJob job(terrain, key);
+    job.gather(kind.mesh_region(key), *block);
+    job.gather(kind.seam_region(key), *parent);
+    if (kind.mesh(key, *block, nullptr).empty()) continue;
+    const auto measure = [&](const std::string& name, const Block* seams) {
+      figures[name + "seconds"] += best_seconds(3, [&] { keep(kind.mesh(key, *block, seams)); });
+      figures[name + "triangles"] += double(kind.mesh(key, *block, seams).indices.size()) / 3;
+    };
+    measure("", parent.get());
+    measure("body_", nullptr);
+    ++figures["chunks"];
+  }
+  return figures;
+}
+
+Figures threads(const Setting& setting) {
+  Terrain terrain(scenes::kind(setting.planet()));
+  std::vector<ChunkJob> work;
+  for (const ChunkKey& key : slab_of(terrain.kind(), 240 * std::sqrt(setting.scale))) work.emplace_back(terrain, key);
+  const auto seconds_with = [&work](int helpers) {
+    JobPool jobs(helpers);
+    return best_seconds(1, [&] { jobs.for_each_index(work.size(), [&work](std::size_t i) { keep(work[i].run()); }); });
+  };
+  double one = HUGE_VAL;
+  double two = HUGE_VAL;
+  for (int run = 0; run < (setting.scale > 1 ? 2 : 7); ++run) {
+    one = std::min(one, seconds_with(0));
+    two = std::min(two, seconds_with(1));
+  }
+  return {{"chunks", double(work.size())}, {"one_seconds", one}, {"two_seconds", two}};
+}
+
+}  // namespace terrella::bench

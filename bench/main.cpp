@@ -1,0 +1,27 @@
+// terrella-bench WORK TERRAIN SCALE prints one benchmark's figures as JSON.
+
+#include <fmt/core.h>
+
+#include "bench.hpp"
+#include "core/text.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace terrella;
+  using namespace terrella::bench;
+  const std::map<std::string, Figures (*)(const Setting&)> works = {
+      {"noise", noise},     {"grid", grid},       {"generation", generation}, {"meshing", meshing}, {"threads", threads},
+      {"strokes", strokes}, {"craters", craters}, {"memory", memory},         {"flight", flight}};
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() != 3 || !works.contains(words[0])) throw UsageError("usage: terrella-bench WORK TERRAIN SCALE");
+  constexpr std::array<std::string_view, 2> terrains = {"hex", "smooth"};
+  const bool is_hex = parse_choice("TERRAIN", words[1], terrains) == 0;
+  const char* separator = "{";
+  for (const auto& [name, value] :
+       works.at(words[0])({is_hex ? TerrainType::hex : TerrainType::smooth, std::stod(words[2])}))
+    fmt::print(R"({}"{}": {:.6g})", std::exchange(separator, ", "), name, value);
+  fmt::print("}}\n");
+  return 0;
+} catch (const std::exception& failure) {
+  std::fputs(failure.what(), stderr);
+  return 1;
+}
