@@ -24,6 +24,8 @@ struct NoisePoints {
   alignas(64) std::array<std::uint32_t, noise_batch> y;
   alignas(64) std::array<std::uint32_t, noise_batch> z;
   std::size_t count;
+  std::array<std::uint32_t, 3> low;  ///< A corner of the box that holds them.
+  std::array<std::uint32_t, 3> high;
 
   /// Takes up to `noise_batch` points which, once scaled, lie within 1.9 of the origin.
   NoisePoints(std::span<const Vec3> points, double scale);

@@ -11,27 +11,28 @@ void survey_caves(const Landscape& landscape, const Block& block, Survey& survey
   const int size = block.region.size;
   const int skipped = block.region.first.x & (stride - 1);
   const int per_row = (skipped + size + stride - 2) / stride + 1;
-  std::vector<Vec3> points;
-  points.reserve(std::size_t(size) * std::size_t(size) * std::size_t(per_row));
+  std::vector<Vec3> points(std::size_t(size) * std::size_t(size) * std::size_t(per_row));
+  Vec3* point = points.data();
   for_each_row(size, [&](int y, int z) {
-    for (int i = 0; i < per_row; ++i) points.push_back(block.position(block.row(y, z), i * stride - skipped));
+    for (int i = 0; i < per_row; ++i) *point++ = block.position(block.row(y, z), i * stride - skipped);
   });
   std::vector<float> caves(points.size() + Block::row_stride);
   landscape.sample_caves(points, caves);
   const float* along = caves.data();
   for_each_row(size, [&](int y, int z) {
-    for (int x = 0; x < Block::row_stride; ++x) {
-      const float* below = along + (x + skipped) / stride;
-      const float fraction = float((x + skipped) % stride) / stride;
-      survey.cave[Block::offset(x, y, z)] = below[0] + (below[1] - below[0]) * fraction;
+    std::array<float, Block::row_stride + stride> row;
+    for (std::size_t i = 0; i < row.size() / stride; ++i) {
+      for (std::size_t k = 0; k < stride; ++k)
+        row[i * stride + k] = along[i] + (along[i + 1] - along[i]) * (float(k) / stride);
     }
+    std::memcpy(&survey.cave[Block::offset(0, y, z)], row.data() + skipped, Block::row_stride * sizeof(float));
     along += per_row;
   });
 }
 
 }  // namespace
 
-void HexKind::generate(Block& block) const {
+void HexKind::generate(Block& block, Aspects aspects) const {
   const Region& region = block.region;
   std::vector<Vec3> directions;
   directions.reserve(std::size_t(region.size) * std::size_t(region.size));
@@ -39,7 +40,7 @@ void HexKind::generate(Block& block) const {
 
   Survey survey;
   survey.grounds.resize(directions.size());
-  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds);
+  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds, aspects);
   std::array<float, Block::row_stride> altitudes{};
   for (int x = 0; x < Block::row_stride; ++x) {
     const double above_sea =
@@ -51,9 +52,9 @@ void HexKind::generate(Block& block) const {
     const auto ground = std::uint16_t(y + z * region.size);
     std::fill_n(&survey.ground[first], Block::row_stride, ground);
     std::fill_n(&survey.height[first], Block::row_stride, survey.grounds[ground].height);
-    std::ranges::copy(altitudes, &survey.altitude[first]);
+    std::memcpy(&survey.altitude[first], altitudes.data(), sizeof altitudes);
   });
-  survey.has_caves = survey.needs_caves(landscape(), block);
+  survey.sound(landscape(), block);
   if (survey.has_caves) survey_caves(landscape(), block, survey);
   survey.cover_depth = region.level == 0 ? 1.001F : 2.5F;
   fill_block(landscape(), survey, block);
@@ -61,7 +62,7 @@ void HexKind::generate(Block& block) const {
 
   const int bedrock = landscape().has_ground() ? std::clamp(1 - region.first.x, 0, region.size) : 0;
   const int ceiling = std::clamp((layer_count() >> region.level) - region.first.x, 0, region.size);
-  for_each_row(region.size, [&](int y, int z) {
+  for_each_row(bedrock > 0 || ceiling < region.size ? region.size : 0, [&](int y, int z) {
     const int first = Block::offset(0, y, z);
     std::fill_n(&block.density[first], bedrock, 255);
     std::fill_n(&block.material[first], bedrock, std::uint8_t(Material::bedrock));

@@ -39,7 +39,7 @@ class HexKind final : public TerrainKind {
   Int3 extent(const ChunkKey& key) const override;
   using TerrainKind::bounds;
   Sphere bounds(const Region& region) const override;
-  void generate(Block& block) const override;
+  void generate(Block& block, Aspects aspects) const override;
   ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const override;
   void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const override;
   Cell cell_at(const Vec3& position) const override;

@@ -12,14 +12,9 @@ namespace {
 constexpr std::size_t largest_writes = 5 * chunk_cells;
 
 Chunk with_writes(const Chunk& chunk, const ChunkWrites& writes) {
-  Plane::Bytes density;
-  Plane::Bytes material;
-  chunk.copy(0, density, material);
-  for (const CellWrite& write : writes.cells) {
-    density[write.index] = write.after.density;
-    material[write.index] = std::uint8_t(write.after.material);
-  }
-  return {density, material};
+  Cells cells = chunk.cells();
+  for (const CellWrite& write : writes.cells) cells.set(write.index, write.after);
+  return Chunk(cells);
 }
 
 bool is_sendable(const Brush& brush, const Terrain& terrain) {
@@ -73,7 +68,7 @@ bool TerrainReplica::take_overlay(const ChunkKey& key, const Bytes& data) {
     to_show_.insert(key);
     return true;
   }
-  terrain_.replace(key, std::make_shared<const Overlay>(*overlay));
+  terrain_.replace(key, *overlay);
   // Predictions below a coarse chunk are forgotten with the rest of what was there.
   absl::erase_if(confirmed_, [&key](const auto& entry) {
     return entry.first.patch == key.patch && entry.first.index() >> int{key.level} == key.index();

@@ -9,8 +9,6 @@ namespace {
 
 // The samples with even coordinates that surround a region.
 struct EvenLattice {
-  static constexpr int max_size = Block::row_stride / 2 + 1;
-
   Int3 first;   // In pairs of samples.
   Int3 parity;  // Of the region's first sample.
   int size;
@@ -19,6 +17,9 @@ struct EvenLattice {
       : first(region.first >> 1),
         parity(region.first & 1),
         size((region.size + std::max({parity.x, parity.y, parity.z})) / 2 + 1) {}
+
+  /// Lines are read whole vectors at a time, so that many values must follow the last.
+  static constexpr std::size_t line_room = 12;
 
   int index(int x, int y, int z) const { return x + size * (y + size * z); }
 };
@@ -30,16 +31,16 @@ void interpolate(const EvenLattice& lattice, const std::vector<float>& values, i
     const int lz = z + lattice.parity.z;
     const auto line = [&](int dy, int dz) { return values.data() + lattice.index(0, (ly + dy) / 2, (lz + dz) / 2); };
     const std::array lines = {line(0, 0), line(0, 1), line(1, 0), line(1, 1)};
-    std::array<float, EvenLattice::max_size + 1> even{};
-    for (int x = 0; x < lattice.size; ++x) {
-      even.data()[x] = ((lines[0][x] + lines[1][x]) + (lines[2][x] + lines[3][x])) * 0.25F;
+    const auto even = [&lines](std::size_t x) {
+      return ((lines[0][x] + lines[1][x]) + (lines[2][x] + lines[3][x])) * 0.25F;
+    };
+    std::array<float, 2 * EvenLattice::line_room> full;
+#pragma GCC unroll 0
+    for (std::size_t x = 0; x < EvenLattice::line_room; ++x) {
+      full[2 * x] = even(x);
+      full[2 * x + 1] = (even(x) + even(x + 1)) * 0.5F;
     }
-    std::array<float, 2 * EvenLattice::max_size> full{};
-    for (std::size_t x = 0; x < EvenLattice::max_size; ++x) {
-      full[2 * x] = even[x];
-      full[2 * x + 1] = (even[x] + even[x + 1]) * 0.5F;
-    }
-    std::copy_n(full.begin() + lattice.parity.x, Block::row_stride, &into[Block::offset(0, y, z)]);
+    std::memcpy(&into[Block::offset(0, y, z)], full.data() + lattice.parity.x, Block::row_stride * sizeof(float));
   });
 }
 
@@ -67,7 +68,7 @@ void refine(const Landscape& landscape, const Block& block, Survey& survey) {
 
 }  // namespace
 
-void SmoothKind::generate(Block& block) const {
+void SmoothKind::generate(Block& block, Aspects aspects) const {
   const Region& region = block.region;
   const EvenLattice lattice(region);
   const auto count = std::size_t(lattice.index(0, 0, lattice.size));
@@ -83,26 +84,32 @@ void SmoothKind::generate(Block& block) const {
 
   Survey survey;
   survey.grounds.resize(count);
-  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds);
-  std::vector<float> values(count);
+  landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds, aspects);
+  std::vector<float> values(count + EvenLattice::line_room);
   std::ranges::transform(survey.grounds, values.begin(), &Ground::height);
   interpolate(lattice, values, region.size, survey.height);
 
   const double sea_level = planet().radius;
+  std::array<double, Block::row_stride> along_squared{};
+  std::array<std::uint16_t, Block::row_stride> in_line{};
+  for (int x = 0; x < Block::row_stride; ++x) {
+    const double along = (region.first.x + x) * block.spacing;
+    along_squared.data()[x] = along * along;
+    in_line.data()[x] = std::uint16_t(std::min((x + lattice.parity.x) / 2, lattice.size - 1));
+  }
   for_each_row(region.size, [&](int y, int z) {
     const Vec3& origin = block.row(y, z).origin;
     const double aside = origin.y * origin.y + origin.z * origin.z;
     const int first = Block::offset(0, y, z);
     const int line = lattice.index(0, (y + lattice.parity.y) / 2, (z + lattice.parity.z) / 2);
     for (int x = 0; x < Block::row_stride; ++x) {
-      const double along = (region.first.x + x) * block.spacing;
-      survey.altitude[first + x] = float(std::sqrt(along * along + aside) - sea_level);
-      survey.ground[first + x] = std::uint16_t(line + (x + lattice.parity.x) / 2);
+      survey.altitude[first + x] = float(std::sqrt(along_squared.data()[x] + aside) - sea_level);
+      survey.ground[first + x] = std::uint16_t(line + in_line.data()[x]);
     }
   });
   if (region.level > 0) refine(landscape(), block, survey);
 
-  survey.has_caves = survey.needs_caves(landscape(), block);
+  survey.sound(landscape(), block);
   if (survey.has_caves) {
     landscape().sample_caves(points, values);
     interpolate(lattice, values, region.size, survey.cave);

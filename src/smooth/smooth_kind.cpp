@@ -14,8 +14,6 @@ int root_level_for(const Planet& planet) {
   return level;
 }
 
-Int3 corner_of(int number) { return {number & 1, number >> 1 & 1, number >> 2}; }
-
 }  // namespace
 
 SmoothKind::SmoothKind(const Planet& planet) : TerrainKind(planet, planet.cell_size, root_level_for(planet), Int3(0)) {}

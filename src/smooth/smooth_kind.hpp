@@ -17,7 +17,7 @@ class SmoothKind final : public TerrainKind {
   std::vector<Neighbour> neighbours(const ChunkKey& key) const override;
   bool contains(const ChunkKey& key) const override;
   Sphere bounds(const Region& region) const override;
-  void generate(Block& block) const override;
+  void generate(Block& block, Aspects aspects) const override;
   ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const override;
   void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const override;
   Cell cell_at(const Vec3& position) const override;

@@ -37,7 +37,7 @@ std::optional<EditRecord> record_in(const Query& row) {
   if (row.blob(6).empty()) return record;
   const std::optional<Overlay> overlay = decode_overlay(row.blob(6));
   if (!overlay) return std::nullopt;
-  record.overlay = std::make_shared<const Overlay>(*overlay);
+  record.overlay = std::make_shared<Overlay>(*overlay);
   return record;
 }
 

@@ -89,20 +89,25 @@ void cover_lunar(float shade, float patch, Ground& ground) {
 
 }  // namespace
 
-Ground Landscape::earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const {
+void Landscape::earthlike(const Fields& fields, std::span<const Vec3> directions, bool covered,
+                          std::span<Ground> ground) const {
   const auto mountain = float(mountain_height_);
-  const float continent = fields.continent[i];
-  const float range = fields.range[i];
-  const float patch = fields.patches[i];
-  const float peak = range * (0.46F + fields.ridge[i]);
-  const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
-
-  Ground ground;
-  ground.height =
-      (shelf + peak * float(planet_.relief)) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+  const auto relief = float(planet_.relief);
+  const auto peak = [&fields](std::size_t i) { return fields.range[i] * (0.46F + fields.ridge[i]); };
+  NoiseValues heights;
+  for (std::size_t i = 0; i < ground.size(); ++i) {
+    const float continent = fields.continent[i];
+    const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
+    heights[i] = (shelf + peak(i) * relief) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+  }
   const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F});
-  cover_earthlike({mountain, beach, range, peak, patch, fields.moisture[i], sine_of_latitude}, ground);
-  return ground;
+  for (std::size_t i = 0; i < ground.size(); ++i) {
+    ground[i] = {heights[i]};
+    if (!covered) continue;
+    cover_earthlike(
+        {mountain, beach, fields.range[i], peak(i), fields.patches[i], fields.moisture[i], float(directions[i].y)},
+        ground[i]);
+  }
 }
 
 Ground Landscape::desert(const Fields& fields, std::size_t i) const {
@@ -153,7 +158,6 @@ void Landscape::cover_mapped(const Fields& fields, std::size_t i, float sine_of_
                            range,           range * (0.4F + fields.ridge[i]),
                            patch,           fields.moisture[i],
                            sine_of_latitude};
-  ground.strata_shift = patch * 9;
   if (planet_.preset == Preset::earthlike) {
     cover_earthlike(climate, ground);
   } else if (planet_.preset == Preset::desert) {

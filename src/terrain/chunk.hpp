@@ -3,16 +3,19 @@
 #include <array>
 #include <compare>
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include "core/geometry.hpp"
+#include "terrain/packed_rows.hpp"
 #include "terrain/palette.hpp"
 
 namespace terrella {
 
 inline constexpr int chunk_size = 16;
 inline constexpr int chunk_cells = chunk_size * chunk_size * chunk_size;
+
+/// Bit 0, 1 or 2 of the number of a cube's corner, or of an octant, is its x, y or z.
+inline Int3 corner_of(int number) { return {number & 1, number >> 1 & 1, number >> 2}; }
 
 /// Names 16³ cells, each 2^level finest cells wide. On smooth terrain the axes are the world's and the patch is 0. On
 /// hex terrain x counts layers upward, and y and z run across a patch of the geodesic grid.
@@ -28,10 +31,9 @@ struct ChunkKey {
   }
   Int3 index() const { return {x, y, z}; }
   ChunkKey parent() const { return of(patch, level + 1, index() >> 1); }
-  /// Bit 0, 1 or 2 of an octant is set for the upper half along x, y or z.
   int octant() const { return (x & 1) | (y & 1) << 1 | (z & 1) << 2; }
   ChunkKey child(int octant) const {
-    return of(patch, level - 1, index() * 2 + Int3(octant & 1, octant >> 1 & 1, octant >> 2));
+    return of(patch, level - 1, index() * 2 + corner_of(octant));
   }
 
   auto operator<=>(const ChunkKey&) const = default;
@@ -78,40 +80,45 @@ struct Voxel {
   bool operator==(const Voxel&) const = default;
 };
 
-/// One byte for each cell of a chunk, kept as a single value when all are equal. Immutable, and cheap to copy.
-class Plane {
- public:
+/// A chunk's cells laid out plainly, to be read or changed in bulk. Not initialised by default.
+struct Cells {
   using Bytes = std::array<std::uint8_t, chunk_cells>;
 
-  explicit Plane(std::uint8_t value = 0) : uniform_(value) {}
-  explicit Plane(const Bytes& bytes);
+  Bytes density;
+  Bytes material;
 
-  std::uint8_t operator[](int index) const { return bytes_ ? (*bytes_)[std::size_t(index)] : uniform_; }
-  void copy(int first, std::span<std::uint8_t> into) const;
-  std::size_t heap_bytes() const { return bytes_ ? sizeof(Bytes) : 0; }
-
- private:
-  std::shared_ptr<const Bytes> bytes_;
-  std::uint8_t uniform_ = 0;
+  Voxel operator[](std::size_t index) const { return {density[index], Material(material[index])}; }
+  void set(std::size_t index, Voxel voxel) {
+    density[index] = voxel.density;
+    material[index] = std::uint8_t(voxel.material);
+  }
 };
 
 /// The cells of a chunk of level 0; all air by default. A value: a copy is a snapshot that any thread may read.
 class Chunk {
  public:
   Chunk() = default;
-  Chunk(const Plane::Bytes& density, const Plane::Bytes& material);
+  explicit Chunk(const Cells& cells);
 
   Voxel operator[](int index) const {
-    const auto material = Material(material_[index]);
-    return {binary_ ? std::uint8_t(material == Material::air ? 0 : 255) : density_[index], material};
+    const auto row = std::size_t(index) / chunk_size;
+    const auto x = std::size_t(index) % chunk_size;
+    const auto material = Material(material_.row(row)[x]);
+    return {binary_ ? std::uint8_t(material == Material::air ? 0 : 255) : density_.row(row)[x], material};
   }
-  /// Copies a run of cells, starting at an index.
-  void copy(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const;
+  Cells cells() const;
+  /// Copies cells of one row along x, starting at an index.
+  void copy_run(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const;
 
   std::size_t heap_bytes() const { return density_.heap_bytes() + material_.heap_bytes(); }
   std::uint64_t hash() const;
 
  private:
+  static constexpr std::size_t rows = chunk_cells / chunk_size;
+  using Plane = PackedRows<chunk_size, rows>;
+
+  static Plane pack(const Cells::Bytes& bytes);
+
   Plane density_;
   Plane material_;
   bool binary_ = true;  ///< Every density is 0 or 255, and so follows from the material and is not kept.

@@ -20,18 +20,20 @@ class ChunkStore {
   const Chunk& put(const ChunkKey& key, Chunk chunk) {
     const auto [entry, added] = handles_.try_emplace(key);
     if (added) entry->second = pool_.insert({});
-    return *pool_.find(entry->second) = std::move(chunk);
+    Chunk& held = *pool_.find(entry->second);
+    heap_bytes_ += chunk.heap_bytes() - held.heap_bytes();
+    return held = std::move(chunk);
   }
 
   void erase(const ChunkKey& key) {
-    if (const auto node = handles_.extract(key)) pool_.erase(node.mapped());
+    if (const auto node = handles_.extract(key)) release(node.mapped());
   }
 
   template <typename Predicate>
   void erase_if(Predicate&& unwanted) {
     absl::erase_if(handles_, [&](const auto& entry) {
       if (!unwanted(entry.first)) return false;
-      pool_.erase(entry.second);
+      release(entry.second);
       return true;
     });
   }
@@ -40,15 +42,17 @@ class ChunkStore {
   /// The most chunks that it has held at once.
   std::size_t capacity() const { return pool_.capacity(); }
 
-  std::size_t bytes() const {
-    std::size_t total = pool_.capacity() * sizeof(Chunk);
-    for (const auto& [key, handle] : handles_) total += pool_.find(handle)->heap_bytes();
-    return total;
-  }
+  std::size_t bytes() const { return pool_.capacity() * sizeof(Chunk) + heap_bytes_; }
 
  private:
+  void release(SlotHandle handle) {
+    heap_bytes_ -= pool_.find(handle)->heap_bytes();
+    pool_.erase(handle);
+  }
+
   SlotPool<Chunk> pool_;
   absl::flat_hash_map<ChunkKey, SlotHandle> handles_;
+  std::size_t heap_bytes_ = 0;
 };
 
 }  // namespace terrella

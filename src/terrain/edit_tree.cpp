@@ -76,8 +76,12 @@ EditTree::Entry& EditTree::change(const ChunkKey& key) {
   return entry;
 }
 
-void EditTree::put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay) {
-  change(key).record.overlay = std::move(overlay);
+Overlay& EditTree::modify(const ChunkKey& key) {
+  std::shared_ptr<const Overlay>& overlay = change(key).record.overlay;
+  // Dropping a copy of the pointer orders this thread after any other that has dropped its snapshot.
+  const bool is_unshared = std::shared_ptr(overlay).use_count() == 2;
+  if (!is_unshared) overlay = overlay ? std::make_shared<Overlay>(*overlay) : std::make_shared<Overlay>();
+  return const_cast<Overlay&>(*overlay);
 }
 
 std::vector<ChunkKey> EditTree::prune(const ChunkKey& key) {

@@ -18,7 +18,7 @@ struct EditRecord {
   std::uint8_t children = 0;               ///< A bit for each octant that has a record.
 };
 
-/// Where records that have left memory come back from.
+/// Where records that have left memory come back from. The tree takes over their overlays, and may change them.
 class EditArchive {
  public:
   virtual ~EditArchive() = default;
@@ -40,10 +40,10 @@ class EditTree {
   /// Whether an edited chunk of level 0 may touch a sphere.
   bool any_within(const Sphere& sphere);
 
-  /// Brings a chunk's record and those of its ancestors into memory, so that `put` cannot fail.
+  /// Brings a chunk's record and those of its ancestors into memory, so that `modify` cannot fail.
   void prepare(const ChunkKey& key);
-  /// Replaces a prepared chunk's overlay, and adds any ancestors that it lacks.
-  void put(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
+  /// A prepared chunk's overlay, to be changed at once. Snapshots keep what they had. Adds any ancestors that it lacks.
+  Overlay& modify(const ChunkKey& key);
   /// Removes the records below a chunk, in a tree with no archive, and returns their keys.
   std::vector<ChunkKey> prune(const ChunkKey& key);
   /// Those of level 0 whose records are in memory.

@@ -18,14 +18,14 @@ int halvings_to(double radius, double wavelength) {
   return halvings;
 }
 
-std::array<Material, 32> plan_strata(const Planet& planet) {
+Landscape::Strata plan_strata(const Planet& planet) {
   using enum Material;
   constexpr std::array grey = {stone, stone, stone, limestone, slate, sandstone};
   constexpr std::array red = {clay, clay, sandstone, sandstone, limestone, clay};
   constexpr std::array lunar = {basalt, basalt, stone, stone, slate, regolith};
   const auto& rocks = planet.preset == Preset::desert ? red : planet.preset == Preset::moon ? lunar : grey;
-  std::array<Material, 32> strata{};
-  for (std::size_t i = 0; i < strata.size(); ++i) {
+  Landscape::Strata strata{};
+  for (std::size_t i = 0; i < Landscape::stratum_count; ++i) {
     strata[i] = planet.preset == Preset::ball ? stone : rocks[mix(planet.seed, i) % rocks.size()];
   }
   return strata;
@@ -40,8 +40,7 @@ double Landscape::mountain_height_for(double radius) {
 
 Landscape::Landscape(const Planet& planet)
     : planet_(planet), mountain_height_(mountain_height_for(planet.radius)), strata_(plan_strata(planet)) {
-  shore_margin_ = has_sea() ? float(planet.cell_size / 2) : -1e9F;
-  shore_scale_ = float(126 * 126 / mountain_height_);
+  shore_ = {has_sea() ? float(planet.cell_size / 2) : -1e9F, float(126 * 126 / mountain_height_)};
   if (planet.preset != Preset::ball && has_ground()) plan_preset();
   if (planet.heightmap) plan_map();
   if (planet.landscape) {
@@ -60,9 +59,8 @@ void Landscape::plan_preset() {
   max_slope_ = 4 * std::max(planet.relief, 1.0);
   has_props_ = planet.vegetation > 0 && planet.cell_size <= 2;
   if (planet.caves > 0 && planet.cell_size <= 2) cave_depth_ = std::min(44.0, planet.radius * 0.2);
-  cave_floor_ = float(cave_depth_);
   cave_width_ = float(planet.caves);
-  cave_shore_ = has_sea() ? 3.5F : -1e9F;
+  cave_limits_ = {float(cave_depth_), has_sea() ? 3.5F : -1e9F};
   plan_layers();
 }
 
@@ -128,12 +126,15 @@ double Landscape::Layer::amplitude() const {
   return sum;
 }
 
-Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int finest_shift) const {
+Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int finest_shift, Aspects aspects) const {
   const NoisePoints points(directions, 1);
   Fields fields;
+  if (aspects.strata || aspects.cover) add_gradient_noise(points, patches_.down_to(finest_shift), fields.patches);
+  if (!aspects.height) return fields;
   add_gradient_noise(points, hills_.down_to(finest_shift), fields.hills);
-  add_gradient_noise(points, moisture_.down_to(finest_shift, 1), fields.moisture);
-  add_gradient_noise(points, patches_.down_to(finest_shift), fields.patches);
+  // Dunes rise where it is dry.
+  if (aspects.cover || planet_.preset == Preset::desert)
+    add_gradient_noise(points, moisture_.down_to(finest_shift, 1), fields.moisture);
   add_ridged_noise(points, dunes_.down_to(finest_shift), fields.extra);
   add_craters(points, craters_.down_to(finest_shift + 1), fields.extra);
   if (planet_.heightmap) {
@@ -155,7 +156,7 @@ Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int
   return fields;
 }
 
-void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground) const {
+void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground, Aspects aspects) const {
   assert(ground.size() >= directions.size());
   if (planet_.landscape) return sample_custom(directions, ground);
   if (continents_.octaves.empty() && !planet_.heightmap) {
@@ -166,18 +167,21 @@ void Landscape::sample(std::span<const Vec3> directions, double resolution, std:
   const int finest_shift = noise_unit_bits - halvings_to(planet_.radius, resolution);
   for (std::size_t first = 0; first < directions.size(); first += noise_batch) {
     const auto batch = directions.subspan(first, std::min(noise_batch, directions.size() - first));
-    Fields fields = sample_fields(batch, finest_shift);
-    if (planet_.heightmap) {
-      sample_map(batch, resolution, fields, ground.subspan(first));
-      continue;
+    const auto made = ground.subspan(first, batch.size());
+    Fields fields = sample_fields(batch, finest_shift, aspects);
+    if (!aspects.height) {
+      std::ranges::fill(made, Ground{float(highest_)});
+    } else if (planet_.heightmap) {
+      sample_map(batch, resolution, fields, made);
+    } else if (planet_.preset == Preset::earthlike) {
+      earthlike(fields, batch, aspects.cover, made);
+    } else {
+      for (std::size_t i = 0; i < made.size(); ++i)
+        made[i] = planet_.preset == Preset::desert ? desert(fields, i) : moon(fields, i);
     }
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      Ground& made = ground[first + i];
-      made = planet_.preset == Preset::earthlike ? earthlike(fields, i, float(batch[i].y))
-             : planet_.preset == Preset::desert  ? desert(fields, i)
-                                                 : moon(fields, i);
-      made.height = std::clamp(made.height, float(lowest_), float(highest_));
-      made.strata_shift = fields.patches[i] * 9;
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      made[i].height = std::clamp(made[i].height, float(lowest_), float(highest_));
+      made[i].strata_shift = fields.patches[i] * 9;
     }
   }
 }
@@ -223,7 +227,7 @@ void Landscape::sample_caves(std::span<const Vec3> points, std::span<float> dist
 }
 
 bool Landscape::is_sea(const Vec3& point) const {
-  return has_sea() && glm::length(point) < planet_.radius && sample(up_at(point)).height < shore_margin_;
+  return has_sea() && glm::length(point) < planet_.radius && sample(up_at(point)).height < shore_.margin;
 }
 
 }  // namespace terrella

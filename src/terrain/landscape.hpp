@@ -27,6 +27,14 @@ struct Ground {
   std::uint8_t prop_chance = 0;  ///< In 256ths, at each place where one could stand.
 };
 
+/// Which parts of a Ground to work out. The others are left with any value, but for a height, which is then the
+/// landscape's highest.
+struct Aspects {
+  bool height = true;
+  bool strata = true;
+  bool cover = true;  ///< With the soil and the prop. It needs the height.
+};
+
 /// A planet's natural shape, before it is cut into cells of either kind. Immutable and thread-safe. Every answer is a
 /// function of its own point alone, and is bit-exact on every platform.
 class Landscape {
@@ -36,6 +44,33 @@ class Landscape {
   /// Props and caves are left out of levels whose samples are further apart.
   static constexpr double max_prop_spacing = 5.7;
   static constexpr double max_cave_spacing = 2.9;
+  static constexpr int stratum_count = 32;
+
+  /// The rock of each stratum, and then air.
+  using Strata = std::array<Material, stratum_count + 1>;
+
+  /// Closes caves off at their greatest depth, and short of the sea.
+  struct CaveLimits {
+    float floor = 0;
+    float shore = 0;
+
+    float apply(float distance, float depth, float ground_height) const {
+      return std::max(distance, std::max(depth + 4 - floor, shore - ground_height));
+    }
+  };
+
+  struct Shore {
+    float margin = 0;
+    float scale = 0;
+
+    /// A ground height as a byte, finest near the shore: negative where there is sea, with a margin of half a cell.
+    std::int8_t encode(float height) const {
+      const float above = height - margin;
+      const float size = 1 + std::sqrt(std::abs(above) * scale);
+      const auto whole = int(size < 127 ? size : 127);
+      return std::int8_t(above < 0 ? -whole : whole);
+    }
+  };
 
   explicit Landscape(const Planet& planet);
 
@@ -62,33 +97,26 @@ class Landscape {
   double resolution(double spacing) const { return std::max(2 * spacing, 4 * planet_.cell_size); }
 
   /// The ground in unit directions, without the features narrower than `resolution` metres.
-  void sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground) const;
+  void sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+              Aspects aspects = {}) const;
   Ground sample(const Vec3& direction) const;
 
-  /// Roughly how far each point is from a cave's wall, in metres: negative inside, before `limit_cave`.
+  /// Roughly how far each point is from a cave's wall, in metres: negative inside, before its `cave_limits`.
   void sample_caves(std::span<const Vec3> points, std::span<float> distance) const;
-  /// Closes caves off at their greatest depth, and short of the sea.
-  float limit_cave(float distance, float depth, float ground_height) const {
-    return std::max({distance, depth + 4 - cave_floor_, cave_shore_ - ground_height});
-  }
+  const CaveLimits& cave_limits() const { return cave_limits_; }
 
-  /// What solid ground is made of, so far below the surface and so high above sea level.
-  Material material(const Ground& ground, float depth, float altitude, float spacing) const {
-    if (depth < spacing) return ground.cover;
-    if (depth < ground.soil_depth) return ground.soil;
-    const float band = (altitude + ground.strata_shift) / std::max(2.5F, 2 * spacing);
-    return strata_[std::size_t(std::int64_t(band + 0x1p22F)) % strata_.size()];
+  /// No `soil_depth` is greater.
+  double deepest_soil() const { return std::max(5.0, 4 * planet_.cell_size); }
+  /// The number of the stratum at an altitude to which the `strata_shift` has been added.
+  static int stratum_at(float altitude, float thickness) {
+    return int(altitude / thickness + 0x1p22F) & (stratum_count - 1);
   }
+  const Strata& strata() const { return strata_; }
 
   /// Whether the sea fills a point that is not solid. It fills all that is open below sea level wherever the natural
   /// ground is under water, and nothing else: a pit dug inland stays dry.
   bool is_sea(const Vec3& point) const;
-  /// A ground height as a byte, finest near the shore: negative where there is sea, with a margin of half a cell.
-  std::int8_t encode_shore(float height) const {
-    const float above = height - shore_margin_;
-    const float size = std::min(1 + std::sqrt(std::abs(above) * shore_scale_), 127.0F);
-    return std::int8_t(above < 0 ? -size : size);
-  }
+  const Shore& shore() const { return shore_; }
 
  private:
   /// Octaves from widest to narrowest.
@@ -103,7 +131,7 @@ class Landscape {
 
   void plan_preset();
   void plan_layers();
-  Fields sample_fields(std::span<const Vec3> directions, int finest_shift) const;
+  Fields sample_fields(std::span<const Vec3> directions, int finest_shift, Aspects aspects) const;
   void sample_custom(std::span<const Vec3> directions, std::span<Ground> ground) const;
 
   // In mapped_landscape.cpp.
@@ -112,7 +140,7 @@ class Landscape {
   void sample_map(std::span<const Vec3> directions, double resolution, Fields& fields, std::span<Ground> ground) const;
 
   // In biomes.cpp.
-  Ground earthlike(const Fields& fields, std::size_t i, float sine_of_latitude) const;
+  void earthlike(const Fields& fields, std::span<const Vec3> directions, bool covered, std::span<Ground> ground) const;
   Ground desert(const Fields& fields, std::size_t i) const;
   Ground moon(const Fields& fields, std::size_t i) const;
   void cover_mapped(const Fields& fields, std::size_t i, float sine_of_latitude, Ground& ground) const;
@@ -124,15 +152,13 @@ class Landscape {
   double max_slope_ = 0;
   double cave_depth_ = 0;
   bool has_props_ = false;
-  float cave_floor_ = 0;
-  float cave_shore_ = 0;
+  CaveLimits cave_limits_;
   float cave_wavelength_ = 0;
   float cave_width_ = 0;
-  float shore_margin_ = 0;
-  float shore_scale_ = 0;
+  Shore shore_;
   Layer continents_, ranges_, ridges_, hills_, moisture_, patches_, dunes_, craters_;
   std::array<Layer, 3> caves_;
-  std::array<Material, 32> strata_{};
+  Strata strata_{};
 
   // For a heightmap.
   double peak_height_ = 0;  ///< Takes the place of `mountain_height_` in choosing biomes.

@@ -32,14 +32,12 @@ int crust_change(const Block::Samples<std::int16_t>& changes, const Block& block
 }  // namespace
 
 Chunk apply_overlay(const Chunk& natural, const Overlay& overlay) {
-  Plane::Bytes density;
-  Plane::Bytes material;
-  natural.copy(0, density, material);
+  Cells cells = natural.cells();
   for (std::size_t i = 0; i < chunk_cells; ++i) {
-    density[i] = add_density(density[i], overlay.density[i]);
-    material[i] ^= overlay.material[i];
+    cells.density[i] = add_density(cells.density[i], overlay.density[i]);
+    cells.material[i] ^= overlay.material[i];
   }
-  return {density, material};
+  return Chunk(cells);
 }
 
 void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block) {
@@ -75,9 +73,9 @@ void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block)
   });
 }
 
-CellBox coarsen(const Overlay& child, const Chunk* cells, const CellBox& changed, int octant, const Int3& extent,
+CellBox coarsen(const Overlay& child, const Cells* cells, const CellBox& changed, int octant, const Int3& extent,
                 Overlay& parent) {
-  const Int3 corner = Int3(octant & 1, octant >> 1 & 1, octant >> 2) * (chunk_size / 2);
+  const Int3 corner = corner_of(octant) * (chunk_size / 2);
   CellBox result;
   for (Int3 at = changed.low / 2; at.z <= changed.high.z / 2; ++at.z) {
     for (at.y = changed.low.y / 2; at.y <= changed.high.y / 2; ++at.y) {
@@ -86,10 +84,10 @@ CellBox coarsen(const Overlay& child, const Chunk* cells, const CellBox& changed
         int painted = 0;
         std::uint8_t material = 0;
         for (int i = 0; i < 8; ++i) {
-          const int index = cell_index(glm::min(at * 2 + Int3(i & 1, i >> 1 & 1, i >> 2), extent - 1));
+          const int index = cell_index(glm::min(at * 2 + corner_of(i), extent - 1));
           sum += child.density.data()[index];
           const std::uint8_t own = child.material.data()[index];
-          const std::uint8_t shown = cells != nullptr && own != 0 ? std::uint8_t((*cells)[index].material) : own;
+          const std::uint8_t shown = cells != nullptr && own != 0 ? cells->material.data()[index] : own;
           painted += shown != 0 ? 1 : 0;
           material = shown != 0 ? shown : material;
         }

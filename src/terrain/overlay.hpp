@@ -48,7 +48,7 @@ void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block)
 
 /// Averages the part of a child's overlay that has changed into its parent's, and returns what changed there.
 /// `extent` is the child's; `cells` are the child's own if it is of level 0, and otherwise null.
-CellBox coarsen(const Overlay& child, const Chunk* cells, const CellBox& changed, int octant, const Int3& extent,
+CellBox coarsen(const Overlay& child, const Cells* cells, const CellBox& changed, int octant, const Int3& extent,
                 Overlay& parent);
 
 /// Calls `visit(key, first cell index, first sample offset, count)` for each run of a block's samples within one chunk.

@@ -72,7 +72,7 @@ std::vector<Site> find_sites(const TerrainKind& kind, const Sphere& around) {
     std::vector<float> caves(feet.size());
     landscape.sample_caves(feet, caves);
     for (std::size_t i = 0; i < sites.size(); ++i) {
-      if (landscape.limit_cave(caves[i], 0, sites[i].ground.height) < 1.5F) sites[i].ground.prop = Prop::none;
+      if (landscape.cave_limits().apply(caves[i], 0, sites[i].ground.height) < 1.5F) sites[i].ground.prop = Prop::none;
     }
   }
   return sites;
@@ -150,7 +150,7 @@ void stamp(const Limb& limb, const Sphere& bounds, const Row& row, int first, co
 void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
   const Landscape& landscape = kind.landscape();
   if (!landscape.has_props() || block.spacing > Landscape::max_prop_spacing) return;
-  if (!survey.reaches(block, -Landscape::prop_height, float(2 * block.spacing))) return;
+  if (!survey.may_reach(-Landscape::prop_height, float(2 * block.spacing))) return;
 
   const double margin = influence * block.spacing + 0.01;
   const Sphere block_bounds = kind.bounds(block.region);

@@ -1,63 +1,121 @@
 #include "terrain/survey.hpp"
 
-namespace terrella {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "terrain/survey.cpp"
+#include <hwy/foreach_target.h>  // NOLINT(bugprone-suspicious-include)
+#include <hwy/highway.h>
+
+// These are plain loops over whole slices, which the compiler vectorises for each target.
+HWY_BEFORE_NAMESPACE();
+namespace terrella::HWY_NAMESPACE {
 namespace {
 
-// Density stops changing this many samples from a surface.
-constexpr float density_range = 128 / density_per_cell;
+using Slice = std::array<float, Block::slice_stride>;
 
-}  // namespace
-
-bool Survey::reaches(const Block& block, float shallowest, float deepest) const {
-  const int size = block.region.size;
-  for (int z = 0; z < size; ++z) {
-    int found = 0;
-    for (int y = 0; y < size; ++y) {
-      const int first = Block::offset(0, y, z);
-      for (int i = first; i < first + size; ++i) found |= int(depth(i) > shallowest) & int(depth(i) < deepest);
-    }
-    if (found != 0) return true;
-  }
-  return false;
+void fill_shore(const Landscape::Shore shore, const float* HWY_RESTRICT height, int count,
+                std::int8_t* HWY_RESTRICT into) {
+  for (int i = 0; i < count; ++i) into[i] = shore.encode(height[i]);
 }
 
-bool Survey::needs_caves(const Landscape& landscape, const Block& block) const {
-  if (landscape.cave_depth() == 0 || block.spacing > Landscape::max_cave_spacing) return false;
-  const float range = (density_range + 1) * float(block.spacing);
-  return reaches(block, -range, float(landscape.cave_depth()) + range);
+void fill_density(const Landscape::CaveLimits limits, const Survey& survey, int first, int count, float per_metre,
+                  std::uint8_t* HWY_RESTRICT into) {
+  const float* HWY_RESTRICT height = &survey.height[first];
+  const float* HWY_RESTRICT altitude = &survey.altitude[first];
+  const float* HWY_RESTRICT cave = &survey.cave[first];
+  if (!survey.has_caves) {
+    for (int i = 0; i < count; ++i) into[i] = encode_density((height[i] - altitude[i]) * per_metre);
+    return;
+  }
+  for (int i = 0; i < count; ++i) {
+    const float depth = height[i] - altitude[i];
+    into[i] = encode_density(std::min(depth, limits.apply(cave[i], depth, height[i])) * per_metre);
+  }
+}
+
+// Each solid sample gets the number of its stratum, and the rest get one past the last.
+void number_strata(const Slice& shifts, const float* HWY_RESTRICT altitude, const std::uint8_t* HWY_RESTRICT density,
+                   int count, float thickness, std::uint8_t* HWY_RESTRICT into) {
+  for (int i = 0; i < count; ++i) {
+    const auto stratum = std::uint8_t(Landscape::stratum_at(altitude[i] + shifts.data()[i], thickness));
+    into[i] = is_solid(density[i]) ? stratum : std::uint8_t{Landscape::stratum_count};
+  }
+}
+
+void fill_materials(const Landscape& landscape, const Survey& survey, int z, Block& block) {
+  const int size = block.region.size;
+  const int first = Block::offset(0, 0, z);
+  const int count = size * Block::row_stride;
+  const float cover = float(block.spacing) * survey.cover_depth;
+  const Ground* grounds = survey.grounds.data();
+  const std::uint16_t* ground = &survey.ground[first];
+  std::uint8_t* HWY_RESTRICT material = &block.material[first];
+
+  Slice shifts;
+  for (int i = 0; i < count; ++i) shifts.data()[i] = grounds[ground[i]].strata_shift;
+  number_strata(shifts, &survey.altitude[first], &block.density[first], count, std::max(2.5F, 2 * cover), material);
+  const Material* strata = landscape.strata().data();
+  for (int i = 0; i < count; ++i) material[i] = std::uint8_t(strata[material[i]]);
+
+  const float shallow = std::max(cover, float(landscape.deepest_soil()));
+  if (survey.shallowest >= shallow) return;
+  for (int i = 0; i < count; ++i) {
+    const float depth = survey.depth(first + i);
+    if (material[i] == 0 || depth >= shallow) continue;
+    const Ground& above = grounds[ground[i]];
+    if (depth < above.soil_depth) material[i] = std::uint8_t(above.soil);
+    if (depth < cover) material[i] = std::uint8_t(above.cover);
+  }
+}
+
+void fill_slices(const Landscape& landscape, const Survey& survey, Block& block) {
+  const int count = block.region.size * Block::row_stride;
+  for (int z = 0; z < block.region.size; ++z) {
+    const int first = Block::offset(0, 0, z);
+    fill_shore(landscape.shore(), &survey.height[first], count, &block.shore[first]);
+    fill_density(landscape.cave_limits(), survey, first, count, 1 / float(block.spacing), &block.density[first]);
+    if (survey.deepest < -float(block.spacing)) {
+      std::fill_n(&block.material[first], count, 0);
+    } else {
+      fill_materials(landscape, survey, z, block);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace terrella::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrella {
+
+HWY_EXPORT(fill_slices);
+
+void Survey::sound(const Landscape& landscape, const Block& block) {
+  std::array<float, Block::row_stride> least;
+  std::array<float, Block::row_stride> most;
+  least.fill(HUGE_VALF);
+  most.fill(-HUGE_VALF);
+  for_each_row(block.region.size, [&](int y, int z) {
+    const int first = Block::offset(0, y, z);
+#pragma GCC unroll 0
+    for (int x = 0; x < Block::row_stride; ++x) {
+      const float here = depth(first + x);
+      least.data()[x] = here < least.data()[x] ? here : least.data()[x];
+      most.data()[x] = here > most.data()[x] ? here : most.data()[x];
+    }
+  });
+  shallowest = *std::min_element(least.begin(), least.begin() + block.region.size);
+  deepest = *std::max_element(most.begin(), most.begin() + block.region.size);
+
+  // Density stops changing 128 steps from a surface.
+  const float range = (128 / density_per_cell + 1) * float(block.spacing);
+  has_caves = landscape.cave_depth() > 0 && block.spacing <= Landscape::max_cave_spacing &&
+              may_reach(-range, float(landscape.cave_depth()) + range);
 }
 
 void fill_block(const Landscape& landscape, const Survey& survey, Block& block) {
-  const int size = block.region.size;
-  const auto spacing = float(block.spacing);
-  const float per_metre = 1 / spacing;
-  const float cover = spacing * survey.cover_depth;
-  for_each_row(size, [&](int y, int z) {
-    const int first = Block::offset(0, y, z);
-    // Local copies, of a whole stride, let the compiler vectorise without fear of aliasing or a remainder.
-    std::array<float, Block::row_stride> solidity{};
-    std::array<std::uint8_t, Block::row_stride> density{};
-    std::array<std::int8_t, Block::row_stride> shore{};
-    for (int x = 0; x < Block::row_stride; ++x) solidity.data()[x] = survey.depth(first + x);
-    if (survey.has_caves) {
-      for (int x = 0; x < Block::row_stride; ++x) {
-        float& depth = solidity.data()[x];
-        depth = std::min(depth, landscape.limit_cave(survey.cave[first + x], depth, survey.height[first + x]));
-      }
-    }
-    for (int x = 0; x < Block::row_stride; ++x) {
-      density.data()[x] = encode_density(solidity.data()[x] * per_metre);
-      shore.data()[x] = landscape.encode_shore(survey.height[first + x]);
-    }
-    std::ranges::copy(density, &block.density[first]);
-    std::ranges::copy(shore, &block.shore[first]);
-    for (int i = first; i < first + size; ++i) {
-      block.material[i] =
-          std::uint8_t(is_solid(block.density[i]) ? landscape.material(survey.grounds[survey.ground[i]],
-                                                                       survey.depth(i), survey.altitude[i], cover)
-                                                  : Material::air);
-    }
-  });
+  HWY_DYNAMIC_DISPATCH(fill_slices)(landscape, survey, block);
 }
 
 }  // namespace terrella
+#endif

@@ -12,21 +12,23 @@ namespace terrella {
 /// turning it into cells is shared.
 struct Survey {
   std::vector<Ground> grounds;
+  // These four are filled for a whole stride of each row, however small the block.
   Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.
-  // These three are filled for a whole stride of each row, however small the block.
   Block::Samples<float> height;    ///< Of the ground above or below the sample.
   Block::Samples<float> altitude;  ///< Of the sample, above sea level.
   Block::Samples<float> cave;      ///< As Landscape::sample_caves gives it, if `has_caves`.
-  bool has_caves = false;
+  float shallowest = 0;
+  float deepest = 0;
+  bool has_caves = false;  ///< Whether a cave could change any sample.
   /// The cover reaches this many samples down.
   float cover_depth = 1.5F;
 
   float depth(int i) const { return height[i] - altitude[i]; }
 
-  /// Whether any sample of the block lies between two depths.
-  bool reaches(const Block& block, float shallowest, float deepest) const;
-  /// Whether a cave could change any sample of the block, once heights and altitudes are known.
-  bool needs_caves(const Landscape& landscape, const Block& block) const;
+  /// Sets `shallowest`, `deepest` and `has_caves`, once heights and altitudes are known.
+  void sound(const Landscape& landscape, const Block& block);
+  /// False if no sample lies between two depths.
+  bool may_reach(float from, float to) const { return deepest > from && shallowest < to; }
 };
 
 /// Writes the ground and its caves into the block's planes.

@@ -37,7 +37,7 @@ const Chunk& Terrain::load(const ChunkKey& key, const Chunk& natural) {
 void Terrain::gather(Block& block) {
   assert(block.region.level == 0);
   for_each_run(block, [&](const ChunkKey& key, int index, int offset, int count) {
-    chunk(key).copy(index, {&block.density[offset], std::size_t(count)}, {&block.material[offset], std::size_t(count)});
+    chunk(key).copy_run(index, {&block.density[offset], std::size_t(count)}, {&block.material[offset], std::size_t(count)});
   });
 }
 
@@ -50,70 +50,65 @@ void Terrain::apply(const Edit& edit) {
   for (const ChunkWrites& writes : edit.chunks) write(writes);
 }
 
-std::shared_ptr<Overlay> Terrain::copy_overlay(const ChunkKey& key) {
-  const EditRecord* record = edits_.find(key);
-  return record != nullptr && record->overlay ? std::make_shared<Overlay>(*record->overlay)
-                                              : std::make_shared<Overlay>();
-}
-
 void Terrain::write(const ChunkWrites& writes) {
   const ChunkKey& key = writes.key;
-  Plane::Bytes density;
-  Plane::Bytes material;
-  chunk(key).copy(0, density, material);
-  std::shared_ptr<Overlay> overlay = copy_overlay(key);
+  Cells cells = chunk(key).cells();
+  Overlay& overlay = edits_.modify(key);
   CellBox changed;
+  std::uint64_t hash = 0;
   for (const auto& [index, expected, after] : writes.cells) {
-    const Voxel before = {density[index], Material(material[index])};
-    edit_hash_ += hash_change(key, index, before, after);
-    overlay->density[index] = std::int16_t(overlay->density[index] + after.density - before.density);
-    overlay->material[index] ^= std::uint8_t(material[index] ^ std::uint8_t(after.material));
-    density[index] = after.density;
-    material[index] = std::uint8_t(after.material);
+    const Voxel before = cells[index];
+    hash += hash_change(key, index, before, after);
+    overlay.density[index] = std::int16_t(overlay.density[index] + after.density - before.density);
+    overlay.material[index] ^= std::uint8_t(std::uint8_t(before.material) ^ std::uint8_t(after.material));
+    cells.set(index, after);
     changed.include(cell_local(index));
   }
-  store_.put(key, {density, material});
-  publish(key, std::move(overlay), changed, false);
+  edit_hash_ += hash;
+  store_.put(key, Chunk(cells));
+  publish(key, overlay, &cells, changed, false);
 }
 
 void Terrain::tell(const ChunkKey& key, const CellBox& changed) {
   for (TerrainObserver* observer : observers_) observer->cells_changed(key, changed);
 }
 
-// Stores an overlay, and averages it into each ancestor that it shows in: all of it if `whole`, or else what changed.
-void Terrain::publish(ChunkKey key, std::shared_ptr<const Overlay> overlay, CellBox changed, bool whole) {
-  for (; whole || !changed.empty(); key = key.parent()) {
-    edits_.put(key, overlay);
-    if (!changed.empty()) tell(key, changed);
-    if (key.level == kind_->root_level() || !has_coarse_levels_) break;
-    const CellBox source = whole ? CellBox{Int3(0), kind_->extent(key) - 1} : changed;
-    std::shared_ptr<Overlay> above = copy_overlay(key.parent());
-    changed =
-        coarsen(*overlay, key.level == 0 ? &chunk(key) : nullptr, source, key.octant(), kind_->extent(key), *above);
-    overlay = std::move(above);
-  }
+// Averages an overlay into each ancestor that it shows in: all of it if `whole`, or else what changed. `cells` are as
+// for `coarsen`.
+void Terrain::publish(const ChunkKey& key, const Overlay& overlay, const Cells* cells, const CellBox& changed,
+                      bool whole) {
+  if (!changed.empty()) tell(key, changed);
+  if ((changed.empty() && !whole) || key.level == kind_->root_level() || !has_coarse_levels_) return;
+  const Int3 extent = kind_->extent(key);
+  Overlay& above = edits_.modify(key.parent());
+  const CellBox source = whole ? CellBox{Int3(0), extent - 1} : changed;
+  publish(key.parent(), above, nullptr, coarsen(overlay, cells, source, key.octant(), extent, above), whole);
 }
 
-void Terrain::replace(const ChunkKey& key, std::shared_ptr<const Overlay> overlay) {
+void Terrain::replace(const ChunkKey& key, const Overlay& overlay) {
   const std::vector<ChunkKey> dropped = edits_.prune(key);
   const EditRecord* old = edits_.find(key);
-  const bool same = old != nullptr && old->overlay && *old->overlay == *overlay;
+  const CellBox changed = old != nullptr && old->overlay && *old->overlay == overlay ? CellBox() : CellBox::all();
   recent_.reset();
   store_.erase(key);
   for (const ChunkKey& below : dropped) {
     store_.erase(below);
     tell(below, CellBox::all());
   }
+  edits_.modify(key) = overlay;
   // The ancestors may hold what came from elsewhere, so nothing of it is left to stand.
-  publish(key, std::move(overlay), same ? CellBox() : CellBox::all(), true);
+  if (key.level > 0 || !has_coarse_levels_) return publish(key, overlay, nullptr, changed, true);
+  const Cells cells = chunk(key).cells();
+  publish(key, overlay, &cells, changed, true);
 }
 
 ChunkWrites Terrain::difference(const ChunkKey& key, const Chunk& wanted) {
   ChunkWrites writes = {key, {}};
-  const Chunk& now = chunk(key);
-  if (now.hash() == wanted.hash()) return writes;
+  const Cells now = chunk(key).cells();
+  const Cells next = wanted.cells();
+  if (now.density == next.density && now.material == next.material) return writes;
   for (std::uint16_t i = 0; i < chunk_cells; ++i) {
-    if (now[i] != wanted[i]) writes.cells.push_back({i, now[i], wanted[i]});
+    if (now[i] != next[i]) writes.cells.push_back({i, now[i], next[i]});
   }
   return writes;
 }

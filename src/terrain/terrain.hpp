@@ -62,7 +62,7 @@ class Terrain final : public CellSource {
   Edit reversal_of(const Edit& edit);
   /// For a copy of another terrain, which has no archive: takes on a chunk's overlay, at any level, and forgets those
   /// below it. The `edit_hash` of such a copy means nothing.
-  void replace(const ChunkKey& key, std::shared_ptr<const Overlay> overlay);
+  void replace(const ChunkKey& key, const Overlay& overlay);
   /// Stops edits from showing at coarser levels, to save the work where nothing is ever drawn.
   void ignore_coarse_levels() { has_coarse_levels_ = false; }
   EditTree& edits() { return edits_; }
@@ -84,9 +84,8 @@ class Terrain final : public CellSource {
   };
 
   void write(const ChunkWrites& writes);
-  void publish(ChunkKey key, std::shared_ptr<const Overlay> overlay, CellBox changed, bool whole);
+  void publish(const ChunkKey& key, const Overlay& overlay, const Cells* cells, const CellBox& changed, bool whole);
   void tell(const ChunkKey& key, const CellBox& changed);
-  std::shared_ptr<Overlay> copy_overlay(const ChunkKey& key);
 
   std::shared_ptr<const TerrainKind> kind_;
   Palette palette_;

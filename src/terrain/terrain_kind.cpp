@@ -62,54 +62,74 @@ void TerrainKind::lay_out(const Region& region, Block& block) const {
 }
 
 Chunk TerrainKind::generate(const ChunkKey& key) const {
-  if (!contains(key) || classify(key) == Filling::air) return {};
+  if (!contains(key)) return {};
+  const auto [above, below] = margins(key);
+  if (above > headroom(0)) return {};
+  const bool under_soil = below > fringe(0) + landscape_.deepest_soil();
+  const bool over_ground = above > fringe(0);
   Block block;
   lay_out({key.patch, 0, key.index() * chunk_size, chunk_size}, block);
-  generate(block);
-  Plane::Bytes density{};
-  Plane::Bytes material{};
-  const Int3 cells = extent(key);
-  for (int z = 0; z < cells.z; ++z) {
-    for (int y = 0; y < cells.y; ++y) {
-      std::copy_n(&block.density[Block::offset(0, y, z)], chunk_size, density.begin() + cell_index({0, y, z}));
-      std::copy_n(&block.material[Block::offset(0, y, z)], chunk_size, material.begin() + cell_index({0, y, z}));
+  generate(block, {.height = !under_soil || below < fringe(0) + landscape_.cave_depth(),
+                   .strata = !over_ground,
+                   .cover = !under_soil && !over_ground});
+  Cells cells{};
+  const Int3 size = extent(key);
+  for (int z = 0; z < size.z; ++z) {
+    for (int y = 0; y < size.y; ++y) {
+      std::memcpy(cells.density.data() + cell_index({0, y, z}), &block.density[Block::offset(0, y, z)], chunk_size);
+      std::memcpy(cells.material.data() + cell_index({0, y, z}), &block.material[Block::offset(0, y, z)], chunk_size);
     }
   }
-  return {density, material};
+  return Chunk(cells);
+}
+
+// Cells are kept exactly, density and all, for four cells from a surface; a coarse level needs only its signs.
+double TerrainKind::fringe(int level) const { return 4.5 * cell_size_ + spacing(level) / 8; }
+
+double TerrainKind::headroom(int level) const {
+  return std::max(landscape_.has_props() ? Landscape::prop_height : 0.0, fringe(level));
+}
+
+Filling TerrainKind::classify(const ChunkKey& key) const {
+  const auto [above, below] = margins(key);
+  return above > headroom(key.level)                           ? Filling::air
+         : below > landscape_.cave_depth() + fringe(key.level) ? Filling::rock
+         : below > fringe(key.level)                           ? Filling::buried
+                                                               : Filling::mixed;
 }
 
 // The landscape is sampled on a 5³ lattice over the chunk. Between those points it strays by no more than its slope
 // allows, at this level or any finer one.
-Filling TerrainKind::classify(const ChunkKey& key) const {
-  if (!landscape_.has_ground()) return Filling::air;
+TerrainKind::Margins TerrainKind::margins(const ChunkKey& key) const {
+  if (!landscape_.has_ground()) return {HUGE_VAL, -HUGE_VAL};
   const double sea_level = planet().radius;
   const double step = spacing(key.level);
-  // Cells are kept exactly, density and all, for four cells from a surface; a coarse level needs only its signs.
-  const double fringe = 4.5 * cell_size_ + step / 8;
-  const double headroom = std::max(landscape_.has_props() ? Landscape::prop_height : 0.0, fringe);
-  const double caves = landscape_.cave_depth();
-
   const Sphere sphere = bounds(key);
   const double middle = glm::length(sphere.centre);
-  if (middle - sphere.radius > sea_level + landscape_.highest() + headroom) return Filling::air;
-  if (middle + sphere.radius < sea_level + landscape_.lowest() - caves - fringe) return Filling::rock;
+  const Margins rough = {middle - sphere.radius - sea_level - landscape_.highest(),
+                         sea_level + landscape_.lowest() - middle - sphere.radius};
+  if (rough.above > headroom(key.level) || rough.below > landscape_.cave_depth() + fringe(key.level)) return rough;
 
   constexpr int points = 5;
   constexpr int stride = chunk_size / (points - 1);
   const Int3 first = key.index() * chunk_size + lattice_shift_;
   std::array<Vec3, points * points * points> directions;
   std::array<double, directions.size()> altitudes{};
+  // The points of a column have one ground.
+  const bool columns = upright_axes() == 1;
+  std::size_t sampled = 0;
   std::size_t count = 0;
   for_each_row(points, [&](int y, int z) {
     const Row along = row(key.patch, key.level, first.y + y * stride, first.z + z * stride);
     for (int x = 0; x < points; ++x, ++count) {
       const Vec3 position = along.origin + along.axis * ((first.x + x * stride) * step);
-      directions[count] = up_at(position);
+      if (!columns || x == 0) directions[sampled++] = up_at(position);
       altitudes[count] = glm::length(position) - sea_level;
     }
   });
   std::array<Ground, directions.size()> grounds;
-  landscape_.sample(directions, landscape_.resolution(step), grounds);
+  landscape_.sample(std::span(directions).first(sampled), landscape_.resolution(step), grounds,
+                    {.strata = false, .cover = false});
 
   const double gap = sphere.radius / (points - 1);
   const double nearest = std::max(middle - sphere.radius, gap);
@@ -121,13 +141,11 @@ Filling TerrainKind::classify(const ChunkKey& key) const {
   double above = 1e300;
   double below = 1e300;
   for (std::size_t i = 0; i < count; ++i) {
-    above = std::min(above, altitudes[i] - std::min(grounds[i].height + stray, landscape_.highest()) - bulge);
-    below = std::min(below, std::max(grounds[i].height - stray, landscape_.lowest()) - altitudes[i] - bulge);
+    const float height = grounds[columns ? i / points : i].height;
+    above = std::min(above, altitudes[i] - std::min(height + stray, landscape_.highest()) - bulge);
+    below = std::min(below, std::max(height - stray, landscape_.lowest()) - altitudes[i] - bulge);
   }
-  return above > headroom         ? Filling::air
-         : below > caves + fringe ? Filling::rock
-         : below > fringe         ? Filling::buried
-                                  : Filling::mixed;
+  return {above, below};
 }
 
 }  // namespace terrella

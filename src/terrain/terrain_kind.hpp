@@ -84,7 +84,9 @@ class TerrainKind {
   /// Sets the block's region and rows.
   void lay_out(const Region& region, Block& block) const;
   /// Fills a laid-out block with untouched terrain. A sample gets the same value in every block that holds it.
-  virtual void generate(Block& block) const = 0;
+  /// Aspects may be left out where the block is known to lie too high or too deep for them to change a cell.
+  virtual void generate(Block& block, Aspects aspects) const = 0;
+  void generate(Block& block) const { generate(block, {}); }
   /// The untouched cells of a chunk of level 0.
   Chunk generate(const ChunkKey& key) const;
   Filling classify(const ChunkKey& key) const;
@@ -109,6 +111,16 @@ class TerrainKind {
       : landscape_(planet), cell_size_(cell_size), root_level_(root_level), lattice_shift_(lattice_shift) {}
 
  private:
+  /// Lower bounds on how far all of a chunk lies above the ground, and below it. At most one is positive.
+  struct Margins {
+    double above;
+    double below;
+  };
+
+  double fringe(int level) const;
+  double headroom(int level) const;
+  Margins margins(const ChunkKey& key) const;
+
   Landscape landscape_;
   double cell_size_;
   int root_level_;

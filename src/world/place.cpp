@@ -38,7 +38,7 @@ std::pair<double, Spawn> judge(const Landscape& landscape, LatLon place) {
     const Vec3 foot = frame.up * (landscape.planet().radius + here.height);
     float cave = 0;
     landscape.sample_caves({&foot, 1}, {&cave, 1});
-    if (landscape.limit_cave(cave, 0, here.height) < 3) score -= 100;
+    if (landscape.cave_limits().apply(cave, 0, here.height) < 3) score -= 100;
   }
   for (const Ground& near : look_around(landscape, frame, 4)) score -= std::abs(near.height - here.height) * 0.08;
 

@@ -19,8 +19,11 @@ std::vector<Vec3> random_points(std::size_t count) {
 
 TEST(Noise, HasTheReferenceBitsOnEveryTarget) {
   for_each_simd_target([] {
-    for (const std::size_t count : {1U, 37U, 256U}) {
-      const NoisePoints points(random_points(count), 1);
+    // A huddle of points shares a lattice cell in the wider octaves.
+    for (const auto& [count, spread] : {std::pair{1U, 1.0}, {37U, 1.0}, {256U, 1.0}, {250U, 1e-4}}) {
+      std::vector<Vec3> places = random_points(count);
+      for (Vec3& place : places) place = place * spread + (1 - spread) * 0.4;
+      const NoisePoints points(places, 1);
       for (int halvings = 0; halvings < 30; ++halvings) {
         const Octave octave = Octave::make(count, halvings, 1);
         NoiseValues values{};

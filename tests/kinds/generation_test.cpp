@@ -72,13 +72,12 @@ TEST_P(Generation, ASampleIsTheSameInEveryBlockThatHoldsIt) {
         if (!owners.contains(owner)) {
           kind->lay_out({owner.patch, owner.level, owner.index() * chunk_size, chunk_size}, other);
           kind->generate(other);
-          Plane::Bytes density{};
-          Plane::Bytes material{};
+          Cells cells{};
           for (int cell = 0; cell < chunk_cells; ++cell) {
-            density[std::size_t(cell)] = other.density[Block::offset(cell_local(cell))];
-            material[std::size_t(cell)] = other.material[Block::offset(cell_local(cell))];
+            cells.density[std::size_t(cell)] = other.density[Block::offset(cell_local(cell))];
+            cells.material[std::size_t(cell)] = other.material[Block::offset(cell_local(cell))];
           }
-          owners[owner] = {density, material};
+          owners[owner] = Chunk(cells);
         }
         for (int x = 0; x < count; ++x) {
           const Voxel voxel = owners[owner][index + x];
