@@ -61,6 +61,7 @@ Figures strokes(const Setting& setting) {
   Stage stage(setting.planet(), setting.scale);
   store_edits(stage, setting.scale);
   stage.settle();
+  for (int frame = 0; frame < ticks_per_second; ++frame, stage.end_frame()) stage.stream();
   const Vec3 start = stage.position();
   const std::uint64_t delivered = stage.meshes().statistics().delivered;
   Scatter scatter(2);
@@ -124,6 +125,7 @@ Figures craters(const Setting& setting) {
 Figures memory(const Setting& setting) {
   Stage stage(setting.planet(), setting.scale);
   stage.settle();
+  for (int frame = 0; frame < 2 * ticks_per_second; ++frame, stage.end_frame()) stage.stream();
   Figures figures = {{"sample_bytes", double(stage.meshes().statistics().sample_bytes)}};
   for (const DrawItem& item : stage.meshes().draw_list()) {
     const MeshArena::Placement& placement = stage.arena().placement(item.mesh);

@@ -44,9 +44,9 @@ void JobPool::run_first(std::unique_lock<std::mutex>& lock) {
   job.run();
 }
 
-bool JobPool::run_one() {
+bool JobPool::run_one_before(double rank) {
   std::unique_lock lock(mutex_);
-  if (heap_.empty()) return false;
+  if (heap_.empty() || heap_.front().rank >= rank) return false;
   run_first(lock);
   return true;
 }

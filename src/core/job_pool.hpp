@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -21,11 +22,15 @@ class JobPool {
 
   static int hardware_threads();
 
+  bool has_threads() const { return !workers_.empty(); }
+
   /// The job must not throw.
   void submit(double rank, std::function<void()> job);
 
   /// Runs the next waiting job on this thread. False if there was none.
-  bool run_one();
+  bool run_one() { return run_one_before(HUGE_VAL); }
+  /// The same, but only a job of a lower rank.
+  bool run_one_before(double rank);
 
   /// Runs the job that is `position` places down the queue, modulo its length: for tests of other orders.
   bool run_out_of_turn(std::size_t position);

@@ -27,12 +27,10 @@ std::vector<Neighbour> beside(const GeodesicGrid& grid, const ChunkKey& key) {
     return found;
   }
 
-  const int last = grid.resolution() / chunk_size - 1;
-  const bool inland = std::min(key.y, key.z) > 0 && std::max(key.y, key.z) < last;
   for (int z = -1; z <= 1; ++z) {
     for (int y = -1; y <= 1; ++y) {
-      if (inland || (y == 0 && z == 0)) {
-        found.push_back({ChunkKey::of(key.patch, key.level, key.index() + Int3(0, y, z)), {0, y, z}});
+      if (y == 0 && z == 0) {
+        found.push_back({key, Int3(0)});
       } else if (y == 0 || z == 0) {
         // The middle of an edge leads straight to the chunk across it, whichever way the seam turns.
         add(grid.column(key.patch, key.y * chunk_size + 8 + 9 * y, key.z * chunk_size + 8 + 9 * z), y, z);
@@ -85,6 +83,10 @@ bool HexKind::contains(const ChunkKey& key) const {
          std::max(key.y, key.z) < (is_pole(key.patch) ? 1 : layers);
 }
 
+bool HexKind::is_inland(const ChunkKey& key) const {
+  return std::min(key.y, key.z) > 0 && std::max(key.y, key.z) < (1 << (root_level() - key.level)) - 1;
+}
+
 Int3 HexKind::extent(const ChunkKey& key) const {
   return is_pole(key.patch) ? Int3(chunk_size, 1, 1) : Int3(chunk_size);
 }
@@ -92,11 +94,20 @@ Int3 HexKind::extent(const ChunkKey& key) const {
 std::vector<Neighbour> HexKind::neighbours(const ChunkKey& key) const {
   std::vector<Neighbour> around;
   around.reserve(26);
-  for (Neighbour next : beside(grid_at(key.level), key)) {
+  const int layers = 1 << (root_level() - key.level);
+  const auto add_column = [&](Neighbour next) {
     for (next.side.x = -1; next.side.x <= 1; ++next.side.x) {
       next.key.x = key.x + next.side.x;
-      if (next.key != key && contains(next.key)) around.push_back(next);
+      if (next.key != key && next.key.x >= 0 && next.key.x < layers) around.push_back(next);
     }
+  };
+  if (is_inland(key)) {
+    for_each_row(3, [&](int y, int z) {
+      const Int3 side(0, y - 1, z - 1);
+      add_column({ChunkKey::of(key.patch, key.level, key.index() + side), side});
+    });
+  } else {
+    std::ranges::for_each(beside(grid_at(key.level), key), add_column);
   }
   return around;
 }

@@ -28,6 +28,9 @@ class HexKind final : public TerrainKind {
     return layer < 0 ? Material::bedrock : cells.voxel(cell(column, layer)).material;
   }
 
+  /// Whether the chunks on all sides of one are in its own patch, where the grid is a plain lattice.
+  bool is_inland(const ChunkKey& key) const;
+
   using TerrainKind::generate;
 
   bool has_blocks() const override { return true; }

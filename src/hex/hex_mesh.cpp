@@ -5,6 +5,14 @@
 namespace terrella {
 namespace {
 
+// The nearest vertex to a position, on the lattice whose step is `coarseness` of the mesh's own.
+Int3 quantise(const ProtoMesh& mesh, const Vec3& position, int coarseness) {
+  // Adding and taking away 1.5 × 2^52 rounds to a whole number.
+  constexpr double rounder = 0x1.8p52;
+  const Vec3 whole = (position * (1 / (mesh.step * coarseness)) + rounder) - rounder;
+  return Int3(whole * double(coarseness) - Vec3(mesh.origin));
+}
+
 // Carries a vertex from a block's lattice onto the globe. Its ends are weighted alike from either direction, so chunks
 // on the two sides of a seam agree to the bit.
 void wrap_onto_globe(const Block& block, const ProtoMesh& mesh, int coarseness, Vertex& vertex) {
@@ -38,10 +46,11 @@ ProtoMesh HexKind::mesh(const ChunkKey& key, const Block& block, const Block* pa
   };
 
   if (key.level == 0) {
-    PrismMesher prisms(*this, key, block, made);
-    prisms.add_body();
+    const PrismFaces faces(*this, key, block);
+    PrismMesher prisms(*this, block, made);
+    prisms.add(0, faces.body());
     for (int axis = 0; parent != nullptr && axis < 3; ++axis) {
-      prisms.add_seam(axis, *parent);
+      prisms.add(1 + axis, faces.seam(axis, *parent));
       if (extent(key) == Int3(chunk_size)) add_transition_cells(key, axis, block, *parent, true, place, made);
     }
   } else {

@@ -1,5 +1,7 @@
 #include "meshing/chunk_job.hpp"
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 
 namespace terrella {
@@ -12,15 +14,21 @@ ChunkJob::ChunkJob(Terrain& terrain, const ChunkKey& key, bool near_edits) : kin
   };
   std::vector<Neighbour> around = kind_->neighbours(key);
   around.push_back({key, Int3(0)});
+  absl::InlinedVector<ChunkKey, 12> parents;
   for (const Neighbour& next : around) {
     keep(next.key);
-    if (key.level < kind_->root_level()) keep(next.key.parent());
+    if (key.level < kind_->root_level() && std::ranges::find(parents, next.key.parent()) == parents.end())
+      keep(parents.emplace_back(next.key.parent()));
   }
 }
 
 void ChunkJob::gather(const Region& region, Block& block) const {
   kind_->lay_out(region, block);
   kind_->generate(block);
+  add_edits(block);
+}
+
+void ChunkJob::add_edits(Block& block) const {
   if (overlays_.empty()) return;
   const auto lookup = [this](const ChunkKey& key) {
     const auto found = overlays_.find(key);
@@ -40,6 +48,33 @@ ChunkJob::Result ChunkJob::run() const {
   Block parent;
   gather(kind_->seam_region(key_), parent);
   return {filling, kind_->mesh(key_, block, &parent)};
+}
+
+ChunkJob::Result ChunkJob::remesh(std::shared_ptr<const NaturalSamples> samples) const {
+  if (!samples) samples = natural_samples(*kind_, key_);
+  const auto restore = [this](const Region& region, const PackedBlock& packed, Block& block) {
+    kind_->lay_out(region, block);
+    packed.unpack(block);
+    add_edits(block);
+  };
+  Block block;
+  restore(kind_->mesh_region(key_), samples->own, block);
+  if (key_.level == kind_->root_level()) return {samples->filling, kind_->mesh(key_, block, nullptr), samples};
+  Block parent;
+  restore(kind_->seam_region(key_), samples->parent, parent);
+  return {samples->filling, kind_->mesh(key_, block, &parent), samples};
+}
+
+std::shared_ptr<const NaturalSamples> natural_samples(const TerrainKind& kind, const ChunkKey& key) {
+  Block block;
+  const auto generate = [&](const Region& region) {
+    kind.lay_out(region, block);
+    kind.generate(block);
+    return PackedBlock(block);
+  };
+  return std::make_shared<const NaturalSamples>(
+      kind.classify(key), generate(kind.mesh_region(key)),
+      key.level < kind.root_level() ? generate(kind.seam_region(key)) : PackedBlock());
 }
 
 bool is_near_edits(Terrain& terrain, const ChunkKey& key) {

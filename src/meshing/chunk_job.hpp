@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "meshing/natural_samples.hpp"
 #include "terrain/terrain.hpp"
 
 namespace terrella {
@@ -15,6 +16,7 @@ class ChunkJob {
   struct Result {
     Filling filling = Filling::mixed;
     ProtoMesh mesh;
+    std::shared_ptr<const NaturalSamples> samples;  ///< Only from `remesh`.
   };
 
   /// `near_edits` may be false if no edit is known to be near the chunk, which saves looking.
@@ -22,14 +24,21 @@ class ChunkJob {
 
   /// Meshes the chunk and its seams, unless the landscape's bounds prove that there is nothing to see.
   Result run() const;
+  /// The same, for a chunk that is likely to be edited again. It uses the samples that it is given, or else makes them.
+  Result remesh(std::shared_ptr<const NaturalSamples> samples) const;
   /// The samples of the chunk's `mesh_region` or `seam_region`, edits included.
   void gather(const Region& region, Block& block) const;
 
  private:
+  void add_edits(Block& block) const;
+
   std::shared_ptr<const TerrainKind> kind_;
   ChunkKey key_;
   absl::flat_hash_map<ChunkKey, std::shared_ptr<const Overlay>> overlays_;
 };
+
+/// Generates what a chunk's mesh reads.
+std::shared_ptr<const NaturalSamples> natural_samples(const TerrainKind& kind, const ChunkKey& key);
 
 /// Whether a chunk or one of its neighbours holds an edit, at its own level or a finer one.
 bool is_near_edits(Terrain& terrain, const ChunkKey& key);

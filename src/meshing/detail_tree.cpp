@@ -11,8 +11,6 @@ constexpr double hysteresis = 1.15;
 // Caves are seen only from close by.
 constexpr double buried_reach = 0.3;
 
-bool is_split(const DetailTree::Node& node) { return node.branch && node.branch->split; }
-
 }  // namespace
 
 DetailView DetailView::of(const TerrainKind& kind, const Vec3& eye, double error, int picture_height,
@@ -22,8 +20,8 @@ DetailView DetailView::of(const TerrainKind& kind, const Vec3& eye, double error
   return {eye, std::clamp(pixels_per_radian / error, 32.0, 160.0) * (1 + aloft)};
 }
 
-DetailTree::DetailTree(const TerrainKind& kind, NodeAdded added)
-    : kind_(kind), added_(std::move(added)), expanded_(std::size_t(kind.root_level()) + 1) {
+DetailTree::DetailTree(const TerrainKind& kind, NodeAdded added, MeshWanted wanted)
+    : kind_(kind), added_(std::move(added)), wanted_(std::move(wanted)), expanded_(std::size_t(kind.root_level()) + 1) {
   // Growing the map would take a frame's whole budget.
   nodes_.reserve(std::size_t{6000} * expanded_.size());
 }
@@ -43,6 +41,17 @@ void DetailTree::add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys
 DetailTree::Node* DetailTree::find(const ChunkKey& key) {
   const auto found = nodes_.find(key);
   return found == nodes_.end() ? nullptr : found->second;
+}
+
+void DetailTree::for_each_finest(const Sphere& sphere, const std::function<void(const Node&)>& visit) const {
+  const auto descend = [&](const auto& self, const std::vector<Node>& nodes) -> void {
+    for (const Node& node : nodes) {
+      if (!node.bounds.touches(sphere)) continue;
+      if (node.key.level == 0) visit(node);
+      if (node.branch) self(self, node.branch->children);
+    }
+  };
+  descend(descend, roots_);
 }
 
 double DetailTree::rank(const Node& node, DetailViews views) {
@@ -120,6 +129,7 @@ void DetailTree::collapse(Node& node) {
   for (Node* support : node.branch->supports) --support->branch->supported;
   for (const Node& child : node.branch->children) nodes_.erase(child.key);
   node.branch.reset();
+  node.merging = false;
 }
 
 bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
@@ -128,8 +138,10 @@ bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
   bool stop = false;
   for (std::vector<Node*>& level : expanded_) {
     std::erase_if(level, [&](Node* node) {
-      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, lookouts, hysteresis))
-        return false;
+      if (stop || !node->ready) return false;
+      node->merging = node->branch->supported == 0 && !is_too_coarse(*node, lookouts, hysteresis);
+      if (node->merging && node->outdated) wanted_(*node);
+      if (!node->merging || node->outdated) return false;
       collapse(*node);
       stop = ++pruned % 16 == 0 && out_of_time();
       return true;
@@ -140,14 +152,14 @@ bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
 
 void DetailTree::choose(const std::function<void(const Node&, unsigned)>& draw) {
   const auto offer = [&draw](const Node& node, unsigned parts) {
-    if (node.mesh && !is_split(node) && (parts & node.mesh->parts()) != 0) draw(node, parts & node.mesh->parts());
+    if (node.mesh && !node.is_split() && (parts & node.mesh->parts()) != 0) draw(node, parts & node.mesh->parts());
   };
   // Readiness is never lost, so neither is a split.
   for (const std::vector<Node*>& level : expanded_ | std::views::reverse) {
     for (const Node* node : level) {
       Branch& branch = *node->branch;
       branch.split = branch.split || (std::ranges::all_of(branch.children, &Node::ready) &&
-                                      std::ranges::all_of(branch.supports, [](const Node* s) { return is_split(*s); }));
+                                      std::ranges::all_of(branch.supports, &Node::is_split));
     }
   }
   for (const Node& root : roots_) offer(root, ProtoMesh::body);
@@ -159,7 +171,7 @@ void DetailTree::choose(const std::function<void(const Node&, unsigned)>& draw) 
         unsigned parts = ProtoMesh::body;
         for (int axis = 0; axis < 3; ++axis) {
           const Node* across = node->branch->beside.data()[2 * axis + (child.key.index()[axis] & 1)];
-          if (across != nullptr && !is_split(*across)) parts |= ProtoMesh::seam(axis);
+          if (across != nullptr && !across->is_split()) parts |= ProtoMesh::seam(axis);
         }
         offer(child, parts);
       }

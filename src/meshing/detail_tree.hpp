@@ -43,10 +43,21 @@ class DetailTree {
     Filling filling = Filling::mixed;
     bool near_edits = false;
     bool ready = false;
+    /// An edit changed it while its children were drawn in its place, so it has no mesh until it is needed again.
+    bool outdated = false;
+    bool merging = false;  ///< Its children are finer than needed.
     std::unique_ptr<Branch> branch;
     std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
     std::shared_ptr<const MeshOrder> order;  ///< The one that will next replace the mesh.
 
+    void take(Filling found, std::shared_ptr<const DeviceMesh> made) {
+      order.reset();
+      filling = found;
+      mesh = std::move(made);
+      ready = true;
+      outdated = false;
+    }
+    bool is_split() const { return branch && branch->split; }
     /// Neither it nor any descendant has a surface.
     bool is_barren() const { return !near_edits && (filling == Filling::air || filling == Filling::rock); }
   };
@@ -62,15 +73,19 @@ class DetailTree {
 
   /// Called for each new node, which is not yet ready. The parent is null for a root.
   using NodeAdded = std::function<void(Node& node, const Node* parent)>;
+  /// Called, again and again, for an outdated node that is due to be drawn.
+  using MeshWanted = std::function<void(Node& node)>;
   /// Whether time is up.
   using Deadline = std::function<bool()>;
 
-  DetailTree(const TerrainKind& kind, NodeAdded added);
+  DetailTree(const TerrainKind& kind, NodeAdded added, MeshWanted wanted);
   /// Adds the roots.
   void plant();
 
   Node* find(const ChunkKey& key);
   std::size_t size() const { return nodes_.size(); }
+  /// Visits the nodes of level 0 that touch a sphere.
+  void for_each_finest(const Sphere& sphere, const std::function<void(const Node&)>& visit) const;
 
   /// Gives children to the ready nodes that are too coarse, nearest first. Returns whether there were any.
   bool grow(DetailViews views, const Deadline& out_of_time);
@@ -93,6 +108,7 @@ class DetailTree {
 
   const TerrainKind& kind_;
   NodeAdded added_;
+  MeshWanted wanted_;
   std::vector<Node> roots_;
   absl::flat_hash_map<ChunkKey, Node*> nodes_;
   std::vector<std::vector<Node*>> expanded_;  ///< The nodes that have a branch, by level.

@@ -59,11 +59,8 @@ class MeshRepository {
     (order->for_edit ? edits_ : streamed_).post({order, std::move(result)});
   }
 
-  /// The meshes of edits come first.
-  std::optional<Delivery> take() {
-    std::optional<Delivery> delivery = edits_.take();
-    return delivery ? std::move(delivery) : streamed_.take();
-  }
+  std::optional<Delivery> take_for_edit() { return edits_.take(); }
+  std::optional<Delivery> take_streamed() { return streamed_.take(); }
 
  private:
   Mailbox<Delivery> edits_;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
-
 namespace terrella {
 namespace {
 
@@ -11,6 +9,9 @@ namespace {
 constexpr int read_margin = 4;
 // Ahead of every streaming job, whose ranks start at zero.
 constexpr double edit_rank = -100;
+// A batch of up to so many meshes is worth this thread's time, up to so many seconds.
+constexpr std::size_t small_batch = 32;
+constexpr double longest_help = 0.003;
 
 bool reaches(const CellBox& cells, const Int3& side) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -26,7 +27,8 @@ MeshScheduler::MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device
     : terrain_(terrain),
       jobs_(jobs),
       device_(device),
-      tree_(terrain.kind(), [this](Node& node, const Node* parent) { node_added(node, parent); }) {
+      samples_(terrain.shared_kind(), jobs),
+      tree_(terrain.kind(), [this](Node& node, const Node* parent) { node_added(node, parent); }, [this](Node& node) { request(node); }) {
   tree_.plant();
   terrain_.add_observer(*this);
 }
@@ -55,9 +57,14 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
   if (parent != nullptr && parent->ready && parent->filling != Filling::mixed) node.filling = parent->filling;
   if (node.is_barren()) {
     node.ready = choice_is_stale_ = true;
-  } else if (!stale_.contains(node.key) && !batch_.contains(node.key)) {
-    node.order = order(node, false);
+  } else {
+    request(node);
   }
+}
+
+// A mesh that edits have changed is held back, as it would show them too soon.
+void MeshScheduler::request(Node& node) {
+  if (!node.order && !stale_.contains(node.key) && !batch_.contains(node.key)) node.order = order(node, false);
 }
 
 std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for_edit) {
@@ -69,8 +76,9 @@ std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for
                                               });
   jobs_.submit(
       for_edit ? edit_rank + node.key.level : DetailTree::rank(node, views_),
-      [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), repository = repository_] {
-        if (const auto wanted = ticket.lock()) repository->deliver(wanted, job.run());
+      [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), samples = samples_.find(node.key), repository = repository_] {
+        const auto wanted = ticket.lock();
+        if (wanted) repository->deliver(wanted, wanted->for_edit ? job.remesh(samples) : job.run());
       });
   return made;
 }
@@ -81,43 +89,58 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   Node* node = tree_.find(done->key);
   if (!done->for_edit && (node == nullptr || node->order != done)) return;
   ++delivered_;
-  const auto& [filling, proto] = delivery.result;
+  const auto& [filling, proto, samples] = delivery.result;
   auto mesh = node == nullptr || proto.empty() ? nullptr : std::make_shared<const DeviceMesh>(device_, proto);
   if (done->for_edit) {
     batch_orders_.erase(done->key);
+    samples_.keep(done->key, samples);
     if (node != nullptr) remeshed_.push_back({done->key, filling, std::move(mesh)});
     return;
   }
-  node->order.reset();
-  node->filling = filling;
-  node->mesh = std::move(mesh);
-  node->ready = choice_is_stale_ = true;
+  node->take(filling, std::move(mesh));
+  choice_is_stale_ = true;
 }
 
 void MeshScheduler::start_batch() {
   batch_since_ = stale_since_;
   batch_ = std::exchange(stale_, {});
   for (const ChunkKey& key : batch_) {
-    if (const Node* node = tree_.find(key)) batch_orders_[key] = order(*node, true);
+    Node* node = tree_.find(key);
+    if (node == nullptr) continue;
+    if (node->ready && node->is_split() && !node->merging) {
+      node->take(node->filling, nullptr);
+      node->outdated = true;
+    } else {
+      batch_orders_[key] = order(*node, true);
+    }
+  }
+}
+
+void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
+  // A pool with no threads runs a job only when its owner says so.
+  const bool helps = jobs_.has_threads() && batch_.size() <= 4 * small_batch && batch_orders_.size() <= small_batch;
+  while (!batch_orders_.empty()) {
+    if (std::optional<MeshRepository::Delivery> delivery = repository_->take_for_edit()) {
+      receive(*delivery);
+      if (clock.seconds() > budget * (helps ? 0.75 : 0.35)) break;
+    } else if (!helps || clock.seconds() > std::min(0.75 * budget, longest_help)) {
+      break;
+    } else if (!jobs_.run_one_before(edit_rank / 2)) {
+      std::this_thread::yield();
+    }
   }
 }
 
 void MeshScheduler::publish_batch() {
   for (auto& [key, filling, mesh] : remeshed_) {
-    Node* node = tree_.find(key);
-    if (node == nullptr) continue;
-    node->order.reset();
-    node->filling = filling;
-    node->mesh = std::move(mesh);
-    node->ready = true;
+    if (Node* node = tree_.find(key)) node->take(filling, std::move(mesh));
   }
   remeshed_.clear();
   ++edit_batches_;
   edit_seconds_ = batch_since_.seconds();
-  // Nodes added while the batch ran were held back, as their meshes would have shown its edits too soon.
   for (const ChunkKey& key : std::exchange(batch_, {})) {
     Node* node = tree_.find(key);
-    if (node != nullptr && !node->ready && !stale_.contains(key)) node->order = order(*node, false);
+    if (node != nullptr && !node->ready) request(*node);
   }
 }
 
@@ -127,6 +150,7 @@ void MeshScheduler::update(DetailViews views, double elapsed, double budget) {
     if (fade_ >= 1) end_fade();
   }
   work(views, budget, true);
+  samples_.update(tree_, views, elapsed);
 }
 
 void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
@@ -136,15 +160,15 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   };
   views_.assign(views.begin(), views.end());
   if (batch_.empty()) start_batch();
-
-  while (std::optional<MeshRepository::Delivery> delivery = repository_->take()) {
-    receive(*delivery);
-    if (after(0.35)()) break;
-  }
+  advance_batch(clock, budget);
   const bool edited = !batch_.empty() && batch_orders_.empty();
   if (edited) {
     publish_batch();
     start_batch();
+  }
+  while (std::optional<MeshRepository::Delivery> delivery = repository_->take_streamed()) {
+    receive(*delivery);
+    if (after(0.35)()) break;
   }
 
   // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.

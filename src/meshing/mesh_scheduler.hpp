@@ -7,7 +7,7 @@
 
 #include "core/job_pool.hpp"
 #include "core/stopwatch.hpp"
-#include "meshing/detail_tree.hpp"
+#include "meshing/sample_cache.hpp"
 
 namespace terrella {
 
@@ -25,7 +25,8 @@ struct DrawItem {
 /// Keeps a device supplied with the meshes that a view needs, and says which to draw. Used from the terrain's thread.
 ///
 /// Every mesh that can be drawn shows the terrain as of one moment. Edits since then are meshed as one batch, which
-/// replaces its meshes in a single update; edits made meanwhile form the next batch, so nothing starves.
+/// replaces its meshes in a single update; edits made meanwhile form the next batch, so nothing starves. A node that
+/// its children hide is left out, and meshed only when it is due to be drawn again.
 class MeshScheduler final : TerrainObserver {
  public:
   static constexpr double default_budget = 0.004;
@@ -46,7 +47,8 @@ class MeshScheduler final : TerrainObserver {
   MeshScheduler& operator=(const MeshScheduler&) = delete;
   ~MeshScheduler() override;
 
-  /// One frame's work, `elapsed` seconds after the last, in about `budget` seconds. Never waits for a worker.
+  /// One frame's work, `elapsed` seconds after the last, in about `budget` seconds. It helps the workers with a small
+  /// batch, so that a stroke shows in the frame that made it.
   void update(DetailViews views, double elapsed, double budget = default_budget);
   void update(const DetailView& view, double elapsed, double budget = default_budget) {
     update(DetailViews(&view, 1), elapsed, budget);
@@ -63,7 +65,7 @@ class MeshScheduler final : TerrainObserver {
   double fade() const { return fade_; }
   /// Changes whenever the draw list does.
   std::uint64_t revision() const { return revision_; }
-  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_}; }
+  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_, samples_.bytes()}; }
 
  private:
   using Node = DetailTree::Node;
@@ -81,10 +83,12 @@ class MeshScheduler final : TerrainObserver {
 
   void cells_changed(const ChunkKey& key, const CellBox& cells) override;
   void node_added(Node& node, const Node* parent);
+  void request(Node& node);
   void work(DetailViews views, double budget, bool may_fade);
   std::shared_ptr<const MeshOrder> order(const Node& node, bool for_edit);
   void receive(MeshRepository::Delivery& delivery);
   void start_batch();
+  void advance_batch(const Stopwatch& clock, double budget);
   void publish_batch();
   void show(bool fade);
   void end_fade();
@@ -95,6 +99,7 @@ class MeshScheduler final : TerrainObserver {
   std::shared_ptr<MeshRepository> repository_ = std::make_shared<MeshRepository>();
   std::shared_ptr<std::atomic<int>> open_orders_ = std::make_shared<std::atomic<int>>(0);
   std::vector<DetailView> views_;
+  SampleCache samples_;
   DetailTree tree_;
 
   KeySet stale_;  ///< Meshes that edits have changed since the batch was started, whether or not they have nodes.

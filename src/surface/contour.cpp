@@ -90,7 +90,7 @@ const std::array<CubeCase, 256>& cube_cases() {
 
 int crossing_steps(std::uint8_t from, std::uint8_t to, float level) {
   const float fraction = (level - float(from)) / (float(to) - float(from));
-  return std::clamp(int(std::floor(fraction * steps_per_cell + 0.5F)), 1, steps_per_cell - 1);
+  return std::clamp(int(fraction * steps_per_cell + 0.5F), 1, steps_per_cell - 1);
 }
 
 }  // namespace terrella

@@ -20,6 +20,26 @@ constexpr std::array<CellFace, 9> faces = {{{0, 3, 4, 1, -1},
 constexpr int fine_corners = 9;
 constexpr int corner_count = 13;
 
+// A Contour in few bytes.
+struct TransitionCase {
+  std::array<std::uint8_t, 20> edges;      // Four bits for each corner.
+  std::array<std::uint8_t, 8> loop_sizes;  // Ended by a zero.
+};
+
+const std::vector<TransitionCase>& transition_cases() {
+  static const std::vector<TransitionCase> cases = [] {
+    std::vector<TransitionCase> made(1U << corner_count);
+    for (unsigned solid = 0; solid < made.size(); ++solid) {
+      const Contour contour(faces, solid);
+      std::ranges::transform(contour.edges, made[solid].edges.begin(),
+                             [](const CellEdge& edge) { return std::uint8_t(edge[0] | edge[1] << 4); });
+      for (int i = 0; i < contour.loop_count; ++i) made[solid].loop_sizes.data()[i] = std::uint8_t(contour.loop(i).size());
+    }
+    return made;
+  }();
+  return cases;
+}
+
 struct Sample {
   const Block* block;
   Int3 at;
@@ -64,25 +84,39 @@ void add_transition_cells(const ChunkKey& key, int axis, const Block& fine, cons
   u[(axis + (high ? 1 : 2)) % 3] = 1;
   v[(axis + (high ? 2 : 1)) % 3] = 1;
 
+  // The corners of the first cell; the others' are a number of strides on.
+  std::array<Sample, corner_count> samples;
+  std::array<const std::uint8_t*, corner_count> densities{};
+  for (int number = 0; number < corner_count; ++number) {
+    const int far = number - fine_corners;
+    const Sample made = far < 0 ? Sample{&fine, corner * 2 + 1 + u * (number % 3) + v * (number / 3)}
+                                : Sample{&coarse, corner + 1 + u * (far % 2) + v * (far / 2)};
+    samples.data()[number] = made;
+    densities.data()[number] = &made.block->density[made.offset()];
+  }
+  const TransitionCase* cases = transition_cases().data();
+  const auto [along_u, along_v] = std::pair(Block::offset(u), Block::offset(v));
+
   for_each_row(chunk_size / 2, [&](int i, int j) {
-    const Int3 first = corner + u * i + v * j;
-    const auto sample = [&](int number) {
-      return number < fine_corners
-                 ? Sample{&fine, first * 2 + 1 + u * (number % 3) + v * (number / 3)}
-                 : Sample{&coarse, first + 1 + u * ((number - fine_corners) % 2) + v * ((number - fine_corners) / 2)};
-    };
+    const int stride = along_u * i + along_v * j;
     unsigned solid = 0;
     for (int number = 0; number < corner_count; ++number)
-      solid |= unsigned(is_solid(sample(number).density())) << number;
+      solid |= unsigned(is_solid(densities.data()[number][number < fine_corners ? 2 * stride : stride])) << number;
     constexpr unsigned all_fine = (1U << fine_corners) - 1;
     if (solid == 0 || solid == (1U << corner_count) - 1) return;
     if (cap) solid &= ~all_fine;
 
-    const Contour contour(faces, solid);
-    for (int index = 0; index < contour.loop_count; ++index) {
-      mesh.add_polygon(1 + axis, int(contour.loop(index).size()));
-      for (const auto& [from, to] : contour.loop(index)) {
-        mesh.vertices.push_back(vertex_between(sample(from), sample(to), (solid >> from & 1) != 0, place));
+    const Int3 moved = u * i + v * j;
+    const auto sample = [&](int number) {
+      const Sample& first = samples.data()[number];
+      return Sample{first.block, first.at + moved * (number < fine_corners ? 2 : 1)};
+    };
+    const std::uint8_t* edge = cases[solid].edges.data();
+    for (const std::uint8_t* size = cases[solid].loop_sizes.data(); *size != 0; ++size) {
+      mesh.add_polygon(1 + axis, *size);
+      for (const std::uint8_t* end = edge + *size; edge != end; ++edge) {
+        const int from = *edge & 15;
+        mesh.vertices.push_back(vertex_between(sample(from), sample(*edge >> 4), (solid >> from & 1) != 0, place));
       }
     }
   });

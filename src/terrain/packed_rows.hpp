@@ -25,15 +25,15 @@ class PackedRows {
     std::array<Row, MaxRows> distinct;
     std::array<std::uint16_t, table_size> table{};  // Open addressing; each holds an index plus one.
     for (std::size_t i = 0; i < count; ++i) {
-      Row& row = distinct[distinct_];
-      std::memcpy(row.data(), row_at(i), Width);
-      std::size_t slot = hash(row_at(i));
-      while (table[slot] != 0 && std::memcmp(distinct[table[slot] - 1U].data(), row_at(i), Width) != 0)
+      const std::uint8_t* row = row_at(i);
+      std::memcpy(distinct[distinct_].data(), row, Width);
+      std::size_t slot = hash(row);
+      while (table[slot] != 0 && std::memcmp(distinct[table[slot] - 1U].data(), row, Width) != 0)
         slot = (slot + 1) % table_size;
       if (table[slot] == 0) table[slot] = ++distinct_;
       indices[i] = Index(table[slot] - 1);
     }
-    only_ = distinct[0];
+    std::memcpy(only_.data(), row_at(0), Width);
     if (distinct_ == 1) return;
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): one allocation holds the counts and the bytes.
     auto bytes = std::make_shared_for_overwrite<std::uint8_t[]>(heap_bytes());

@@ -1,0 +1,124 @@
+#include "hex/prism_faces.hpp"
+
+#include <cstring>
+
+namespace terrella {
+namespace {
+
+// Samples 1 to 16 of a row are the chunk's own.
+constexpr Layers own_layers = 0x1fffe;
+
+// The multiplication gathers the top bit of each of eight bytes.
+Layers solid_layers(const std::uint8_t* row) {
+  Layers layers = 0;
+  for (int first = 0; first < Block::max_size; first += 8) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, row + first, sizeof bytes);
+    layers |= Layers((bytes & 0x8080808080808080) * 0x0002040810204081 >> 56) << first;
+  }
+  return layers & ((1U << Block::max_size) - 1);
+}
+
+// The layers at which a row is deep inside the coarse ground, whose density there is well past the surface level.
+Layers buried_layers(const Block& parent, int y, int z, int first, int last) {
+  const std::array rows = {&parent.density[Block::offset(0, (y + 1) / 2, (z + 1) / 2)],
+                           &parent.density[Block::offset(0, (y + 2) / 2, (z + 1) / 2)],
+                           &parent.density[Block::offset(0, (y + 1) / 2, (z + 2) / 2)],
+                           &parent.density[Block::offset(0, (y + 2) / 2, (z + 2) / 2)]};
+  const auto least = [&rows](int x) {
+    return std::min(std::min(rows[0][x], rows[1][x]), std::min(rows[2][x], rows[3][x]));
+  };
+  constexpr auto deep = std::uint8_t(surface_level + density_per_cell / 2);
+  Layers layers = 0;
+  // Coarse samples x and x + 1 lie around layers 2x - 1 and 2x.
+  for (int x = (first + 1) / 2; x <= (last + 1) / 2; ++x)
+    layers |= (std::min(least(x), least(x + 1)) > deep ? 3U : 0U) << (2 * x - 1);
+  return layers;
+}
+
+}  // namespace
+
+PrismFaces::PrismFaces(const HexKind& kind, const ChunkKey& key, const Block& block)
+    : kind_(kind), key_(key), block_(block), is_inland_(kind.is_inland(key)) {
+  for_each_row(Block::max_size, [&](int y, int z) {
+    solid_.data()[y + z * Block::max_size] = solid_layers(&block.density[Block::offset(0, y, z)]);
+  });
+}
+
+Layers PrismFaces::enclosed(int y, int z) const {
+  Layers layers = solid(y, z) >> 1 & solid(y, z) << 1;
+  for (const auto& [dy, dz] : GeodesicGrid::offsets) layers &= solid(y + dy, z + dz);
+  return layers;
+}
+
+bool PrismFaces::is_pentagon(int y, int z) const {
+  const Row& row = block_.row(y, z);
+  return !is_inland_ && kind_.grid().is_pentagon(kind_.column({row.patch, {0, row.y, row.z}}));
+}
+
+Stack PrismFaces::own_stack(int y, int z) const {
+  Stack stack = {.y = y, .z = z, .is_pentagon = is_pentagon(y, z)};
+  std::size_t side = 0;
+  for (const auto& [dy, dz] : GeodesicGrid::offsets) stack.beside[side++] = solid(y + dy, z + dz);
+  if (stack.is_pentagon) std::shift_left(stack.beside.begin() + 2, stack.beside.end(), 1);
+  return stack;
+}
+
+std::vector<Stack> PrismFaces::body() const {
+  std::vector<Stack> stacks;
+  const Int3 extent = kind_.extent(key_);
+  for (int z = 2; z < 2 + extent.z; ++z) {
+    for (int y = 1; y < 1 + extent.y; ++y) {
+      const Layers here = solid(y, z);
+      const Layers exposed = here & own_layers & ~enclosed(y, z);
+      if (exposed == 0) continue;
+      if (stacks.empty()) stacks.reserve(chunk_cells / chunk_size);
+      Stack& stack = stacks.emplace_back(own_stack(y, z));
+      stack.tops = exposed & ~(here >> 1);
+      stack.bottoms = exposed & ~(here << 1);
+      for (std::size_t side = 0; side < 6; ++side) stack.walls[side] = exposed & ~stack.beside[side];
+      if (stack.is_pentagon) stack.walls.back() = 0;
+    }
+  }
+  return stacks;
+}
+
+std::vector<Stack> PrismFaces::seam(int axis, const Block& parent) const {
+  std::vector<Stack> stacks;
+  const Int3 extent = kind_.extent(key_);
+  if (extent[axis] == 1) return stacks;
+  const bool high = (key_.index()[axis] & 1) != 0;
+
+  if (axis == 0) {
+    const int x = high ? chunk_size : 1;
+    for (int z = 2; z < 2 + extent.z; ++z) {
+      for (int y = 1; y < 1 + extent.y; ++y) {
+        const Layers hidden = solid(y, z) & 1U << x & (high ? solid(y, z) >> 1 : solid(y, z) << 1);
+        if (hidden == 0 || (hidden & buried_layers(parent, y, z, x, x)) != 0) continue;
+        Stack& stack = stacks.emplace_back(own_stack(y, z));
+        (high ? stack.tops : stack.bottoms) = hidden;
+      }
+    }
+    return stacks;
+  }
+
+  const int plane = high ? 1 + chunk_size : 1;
+  for (int i = 1; i <= 1 + chunk_size; ++i) {
+    const int y = axis == 1 ? plane : i;
+    const int z = axis == 1 ? i : plane;
+    const Layers cells = solid(y, z) & own_layers;
+    // A cell that is buried on the coarse side may still face a cave on this one.
+    const Layers shown = cells == 0 ? 0 : cells & ~(buried_layers(parent, y, z, 1, chunk_size) & enclosed(y, z));
+    if (shown == 0) continue;
+    Stack& stack = stacks.emplace_back(Stack{.y = y,
+                                             .z = z,
+                                             .tops = shown & ~(cells >> 1),
+                                             .bottoms = shown & ~(cells << 1),
+                                             .is_pentagon = is_pentagon(y, z),
+                                             .is_own = is_inland_});
+    std::fill_n(stack.walls.begin(), stack.is_pentagon ? 5 : 6, shown);
+  }
+  return stacks;
+}
+
+}  // namespace terrella

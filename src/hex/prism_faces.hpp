@@ -1,0 +1,47 @@
+#pragma once
+
+#include "hex/hex_kind.hpp"
+
+namespace terrella {
+
+/// Bit x stands for sample x of a block's row.
+using Layers = std::uint32_t;
+
+/// The faces to draw in one column of a block.
+struct Stack {
+  int y = 0;
+  int z = 0;
+  Layers tops = 0;
+  Layers bottoms = 0;
+  std::array<Layers, 6> walls{};   ///< Towards each of the grid's `offsets`; a pentagon has only the first five.
+  std::array<Layers, 6> beside{};  ///< What is solid there, for shading.
+  bool is_pentagon = false;
+  bool is_own = true;  ///< If not, the block may lack its neighbours.
+};
+
+/// Finds which faces of a chunk's prisms to draw, from its `mesh_region` of level 0.
+class PrismFaces {
+ public:
+  PrismFaces(const HexKind& kind, const ChunkKey& key, const Block& block);
+
+  /// Those between the chunk's solid cells and air.
+  std::vector<Stack> body() const;
+
+  /// Outlines do not nest, so a seam cannot meet a coarser neighbour edge to edge. It overlaps it instead: the cells
+  /// that the face's plane cuts are drawn as a closed wall. `parent`, the `seam_region`, says what is buried anyway.
+  std::vector<Stack> seam(int axis, const Block& parent) const;
+
+ private:
+  Layers solid(int y, int z) const { return solid_.data()[y + z * Block::max_size]; }
+  Layers enclosed(int y, int z) const;
+  bool is_pentagon(int y, int z) const;
+  Stack own_stack(int y, int z) const;
+
+  const HexKind& kind_;
+  ChunkKey key_;
+  const Block& block_;
+  bool is_inland_;
+  std::array<Layers, Block::max_size * Block::max_size> solid_;
+};
+
+}  // namespace terrella
