@@ -39,7 +39,9 @@ endfunction()
 
 terrella_program_tests(test_commands)
 terrella_program_tests(test_worlds)
-terrella_program_tests(test_files)
+terrella_program_tests(test_heightmaps)
+terrella_program_tests(test_models)
+terrella_program_tests(test_exports)
 terrella_program_tests(test_kills)
 terrella_program_tests(test_server)
 

@@ -58,6 +58,10 @@ class ProgramTest(unittest.TestCase):
             "XDG_CONFIG_HOME": str(self.folder / "config"),
         }
 
+    def write(self, data, name="map.dat"):
+        (self.folder / name).write_bytes(data)
+        return name
+
     def run_program(self, *words, program=TERRELLA, **options):
         command = [program, *map(str, words)]
         return subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True, **options)

@@ -1,18 +1,15 @@
-"""Heightmaps and models in, and standard files out."""
+"""Heightmaps, in every format, in and out."""
 
 import json
 import math
 import shutil
 import sqlite3
 import struct
-import subprocess
-import sys
 
-from images import jpeg, png, png_chunk, tiff, vox
-from program import EARTH, KINDS, ProgramTest, read_png
+from images import jpeg, png, png_chunk, tiff
+from program import EARTH, KINDS, ProgramTest
 
 PLANET = ["--radius", EARTH, "--seed", 1]
-CASTLE = vox((6, 4, 9), [(x, y, z, 36) for x in range(6) for y in range(4) for z in range(9)])
 
 
 def pattern(levels, lowest=0, width=21, height=13):
@@ -27,13 +24,7 @@ def flat(rows):
     return [value for row in rows for value in row]
 
 
-class FileTest(ProgramTest):
-    def write(self, data, name="map.dat"):
-        (self.folder / name).write_bytes(data)
-        return name
-
-
-class Heightmaps(FileTest):
+class Heightmaps(ProgramTest):
     def hash_of(self, data, *options):
         result = self.succeeds(
             "info", *PLANET, "--height-scale", 1, "--heightmap", self.write(data), *options, "--json"
@@ -192,158 +183,3 @@ class Heightmaps(FileTest):
         files = {path.stem: self.hash_of(path.read_bytes()) for path in (self.shared_data() / "png").glob("*.png")}
         self.assertEqual(files["basi0g16"], files["basn0g16"])
         self.assertEqual(len(set(files.values())), len(files) - 1)
-
-
-class Models(FileTest):
-    def test_a_model_is_one_edit_in_its_colour_in_probes_maps_and_exports(self):
-        self.write(CASTLE, "castle.vox")
-        for kind in KINDS:
-            first = self.json("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 53)
-            report = self.json("import", kind, "castle.vox", "--at", "0,90", "--heading", 90)
-            self.assertEqual((report["voxels"], report["size"], report["edits"]), (216, [6, 4, 9], 1))
-            top = self.json("probe", kind, "--at", "0,90")
-            self.assertEqual(top["material"], "colour_ff0000")
-            self.assertAlmostEqual(top["ground_height"], 9, delta=0.6)
-            self.succeeds("map", kind, "--size", "256x128", "-o", "m.png")
-            red, green, _ = read_png(self.folder / "m.png")[2][3 * (192 + 64 * 256) :][:3]
-            self.assertTrue(red > 130 and green == 0)
-            self.succeeds("export", kind, "--at", "0,90,0", "--extent", 16, "-o", "r.obj")
-            lines = (self.folder / "r.obj").read_text().splitlines()
-            walls = [[*map(float, line.split()[1:4])] for line in lines if line.endswith(" 1.000 0.000 0.000")]
-            east, _, south = (max(axis) - min(axis) for axis in zip(*walls, strict=True))
-            self.assertGreater(south, east + 1)
-            self.assertEqual(self.json("undo", kind)["content_hash"], first["content_hash"])
-            self.assertTrue(self.json("check", kind)["ok"])
-
-    def test_a_bad_model_gets_one_line_and_changes_nothing(self):
-        self.succeeds("new", "w", "--radius", 100)
-        before = (self.folder / "w").read_bytes()
-        for data, cause in [(b"", "is empty"), (CASTLE[:-1], "is a truncated"), (b"solid x", "is not a MagicaVoxel")]:
-            self.fails(1, f"m.vox: {cause}", "import", "w", self.write(data, "m.vox"), "--at", "0,0")
-        self.fails(1, "does not fit there", "import", "w", self.write(CASTLE), "--at", "0,0,5000")
-        self.assertEqual((self.folder / "w").read_bytes(), before)
-
-    def test_public_models_have_the_reference_readers_counts(self):
-        self.succeeds("new", "w", "--seed", 7)
-        for name, voxels, size in [
-            ("test_multiple_model_scene", 12_926, [106, 106, 16]),
-            ("test_meta_chunk", 64_000, [40, 40, 40]),
-            ("placeholder", 4, [2, 2, 2]),
-        ]:
-            report = self.json("import", "w", self.shared_data() / "vox" / f"{name}.vox", "--at", "90,0")
-            self.assertEqual((report["voxels"], report["size"]), (voxels, size))
-
-
-def read_glb(path):
-    """Returns the document, and by mesh name its triangles: a material, and a position, normal and colour a corner."""
-    data = path.read_bytes()
-    magic, version, length, json_length = struct.unpack_from("<4s3I", data)
-    assert (magic, version, length) == (b"glTF", 2, len(data))
-    document = json.loads(data[20 : 20 + json_length])
-
-    def values(number, code):
-        accessor = document["accessors"][number]
-        view = document["bufferViews"][accessor["bufferView"]]
-        start = 28 + json_length + view["byteOffset"] + accessor["byteOffset"]
-        stride = view.get("byteStride", struct.calcsize(code))
-        return [struct.unpack_from(code, data, start + i * stride) for i in range(accessor["count"])]
-
-    meshes = {}
-    for mesh in document.get("meshes", []):
-        for part in mesh["primitives"]:
-            layout = [("POSITION", "<3f"), ("NORMAL", "<3f"), ("COLOR_0", "<4H")]
-            vertices = list(zip(*(values(part["attributes"][name], code) for name, code in layout), strict=True))
-            corners = [vertices[index] for (index,) in values(part["indices"], "<I")]
-            material = document["materials"][part["material"]]["name"]
-            meshes.setdefault(mesh["name"], []).extend(
-                (material, corners[i : i + 3]) for i in range(0, len(corners), 3)
-            )
-    return document, meshes
-
-
-def across(a, b, c):
-    u, v = ([q - p for p, q in zip(a, end, strict=True)] for end in (b, c))
-    return [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)]
-
-
-def dot(a, b):
-    return sum(p * q for p, q in zip(a, b, strict=True))
-
-
-def closed_volume(triangles):
-    edges = sorted((corners[i - 1], corners[i]) for corners in triangles for i in range(3))
-    assert edges == sorted((b, a) for a, b in edges), "the mesh is not closed"
-    return sum(dot(corners[0], across(*corners)) for corners in triangles) / 6
-
-
-class Exports(FileTest):
-    def coast(self, kind):
-        """A region of an Earth-sized planet that falls to the sea by 1 in 10, from west to east."""
-        rise = math.pi * EARTH / 1800 / 10
-        name = self.write(struct.pack("<3600f", *(rise * max(min(1799.5 - x, 3), -3) for x in range(3600))))
-        planet = ["--terrain", kind, *PLANET, "--heightmap", name, "--heightmap-raw", "3600x1:f32le", "--detail", 0]
-        return [*planet, "--height-scale", 1, "--at", "0,0,0", "--extent", 30]
-
-    def obj_triangles(self, name):
-        lines = [line.split() for line in (self.folder / name).read_text().splitlines()]
-        points = [tuple(map(float, line[1:4])) for line in lines if line[0] == "v"]
-        return [[points[int(index) - 1] for index in line[1:]] for line in lines if line[0] == "f"]
-
-    def test_a_glb_has_closed_ground_with_normals_and_materials_and_a_sea_apart(self):
-        for kind in KINDS:
-            report = self.json("export", *self.coast(kind), "-o", "r.glb")
-            _, meshes = read_glb(self.folder / "r.glb")
-            ground = [[corner[0] for corner in corners] for _, corners in meshes["ground"]]
-            self.assertEqual(len(ground), report["triangles"])
-            self.assertAlmostEqual(closed_volume(ground) / (30 * 30 * 15), 1, delta=0.04)
-            for _, corners in meshes["ground"] + meshes["sea"]:
-                facing = across(*(corner[0] for corner in corners))
-                self.assertTrue(all(dot(normal, facing) > 0.59 * math.hypot(*facing) for _, normal, _ in corners))
-            # Sand's red is 214 in sRGB.
-            self.assertIn(44_069, {corners[0][2][0] for material, corners in meshes["ground"] if material == "sand"})
-            east, up, _ = zip(*(corner[0] for _, corners in meshes["sea"] for corner in corners), strict=True)
-            self.assertTrue(-3 < min(east) <= 0.01 and max(east) == 15 and -0.2 < min(up) < max(up) + 1e-3 < 0)
-
-    def test_a_planets_sea_is_a_sphere_and_dry_and_empty_planets_have_none(self):
-        self.succeeds("export", "--radius", 300, "--seed", 7, "--level", 4, "-o", "p.glb")
-        for _, corners in read_glb(self.folder / "p.glb")[1]["sea"]:
-            self.assertAlmostEqual(math.hypot(*corners[0][0]), 300, delta=0.2)
-            self.assertGreater(dot(corners[0][0], corners[0][1]), 290)
-        for preset, names in [("moon", ["ground"]), ("void", [])]:
-            self.succeeds("export", "--radius", 300, "--preset", preset, "--level", 4, "-o", "p.glb")
-            self.assertEqual(list(read_glb(self.folder / "p.glb")[1]), names)
-
-    def test_simplifying_keeps_a_region_closed_and_its_size(self):
-        for kind in KINDS:
-            region = ["--terrain", kind, *PLANET, "--land", 1, "--at", "26.565,0", "--extent", 30]
-            whole = self.json("export", *region, "-o", "a.obj")
-            tenth = self.json("export", *region, "--simplify", 0.1, "-o", "b.obj")
-            self.assertAlmostEqual(tenth["triangles"] / whole["triangles"], 0.1, delta=0.05)
-            before, after = (closed_volume(self.obj_triangles(name)) for name in ("a.obj", "b.obj"))
-            self.assertAlmostEqual(after / before, 1, delta=0.03)
-        self.fails(2, "--simplify must be from 0.001 to 1", "export", "--simplify", 50, "-o", "x.stl")
-
-    def test_z_can_be_up(self):
-        self.succeeds("export", *self.coast("smooth"), "-o", "y.obj")
-        self.succeeds("export", *self.coast("smooth"), "--up", "z", "-o", "z.obj")
-        turned = [[(x, -z, y) for x, y, z in corners] for corners in self.obj_triangles("y.obj")]
-        self.assertEqual(self.obj_triangles("z.obj"), turned)
-
-    def test_regions_pass_the_independent_checker(self):
-        checker = self.shared_data().parent / "tools" / "meshcheck"
-        for kind in KINDS:
-            for name in ("r.ply", "r.stl"):
-                self.succeeds("export", *self.coast(kind), "--simplify", 0.3, "-o", name)
-                subprocess.run([sys.executable, checker, self.folder / name], check=True, capture_output=True)
-
-    def test_assimp_loads_every_format(self):
-        if not shutil.which("assimp"):
-            self.skipTest("assimp is not installed")
-        for name in ("r.glb", "r.obj", "r.ply", "r.stl"):
-            report = self.json("export", *self.coast("hex"), "-o", name)
-            result = subprocess.run(
-                ["assimp", "info", self.folder / name, "-r"], check=True, capture_output=True, text=True
-            )
-            (faces,) = (int(line.split()[1]) for line in result.stdout.splitlines() if line.startswith("Faces:"))
-            sea = len(read_glb(self.folder / name)[1]["sea"]) if name == "r.glb" else 0
-            self.assertEqual(faces, report["triangles"] + sea)
