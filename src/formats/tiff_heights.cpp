@@ -79,7 +79,7 @@ class TiffReader {
     block_bytes_ = tiled ? TIFFTileSize(tiff_.get()) : TIFFStripSize(tiff_.get());
     row_bytes_ = tiled ? TIFFTileRowSize(tiff_.get()) : TIFFScanlineSize(tiff_.get());
     if (block_bytes_ <= 0 || row_bytes_ <= 0 || block_width == 0 || block_height == 0) throw damage();
-    if (block_bytes_ * planes_ > largest_tiff_block)
+    if (block_bytes_ > largest_tiff_block / planes_)
       throw Error("is a TIFF with strips or tiles of over 1 GiB; save it with smaller ones");
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would touch every page.
     const auto block = std::make_unique_for_overwrite<std::uint8_t[]>(std::size_t(block_bytes_ * planes_));

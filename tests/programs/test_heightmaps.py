@@ -116,6 +116,11 @@ class Heightmaps(ProgramTest):
             (png([[(0,)]], 16, size=(16_384, 16_384)), "damaged PNG"),
             (tiff(rows, "B", tags={256: 30_000, 257: 30_000, 278: 30_000}), "the limit is"),
             (tiff(rows, "B", tags={273: [9**9] * 3}), "damaged or unsupported TIFF"),
+            # Three planes of this tile are 2⁶⁴ + 26192 bytes.
+            (
+                tiff(pattern(256, width=200), "B", tile=256, planes=3, tags={322: 4_283_727_952, 323: 1_435_412_043}),
+                "of over 1 GiB",
+            ),
             (tiff(rows, "B", tags={262: 5}), "neither grey nor RGB"),
             (tiff([[7]], "B", tags={42113: "7"}), "has no heights"),
         ]:
