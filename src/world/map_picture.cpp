@@ -27,6 +27,7 @@ class MapPainter {
         width_(width),
         height_(height),
         pixel_(std::numbers::pi * landscape_.planet().radius / height),
+        ceiling_(terrain.kind().spacing(terrain.kind().root_level()) * chunk_size * 2 + landscape_.planet().radius),
         spots_(std::size_t(width) * std::size_t(height)) {}
 
   void survey(JobPool& jobs) {
@@ -35,42 +36,6 @@ class MapPainter {
   }
 
   const std::vector<Spot>& spots() const { return spots_; }
-
-  void survey_row(int y) {
-    std::vector<Vec3> directions(std::size_t(width_), Vec3{});
-    for (int x = 0; x < width_; ++x) directions[std::size_t(x)] = direction(x, y);
-    std::vector<Ground> grounds(directions.size());
-    landscape_.sample(directions, landscape_.resolution(pixel_ / 2), grounds);
-    for (int x = 0; x < width_; ++x) {
-      const Ground& ground = grounds[std::size_t(x)];
-      spot(x, y) = {ground.height, landscape_.has_ground() ? ground.cover : Material::air,
-                    landscape_.has_sea() && ground.height < 0};
-    }
-  }
-
-  // Probes the real ground, in those parts of a rectangle of pixels that are near an edit.
-  void survey_edits(int x, int y, int width, int height) {
-    const double radius = landscape_.planet().radius;
-    const double across = (width * 2.0 * height_ / width_ + height) * pixel_ / 2;
-    const double relief = std::max(landscape_.highest(), 0.0) - std::min(landscape_.lowest(), 0.0);
-    const Vec3 middle = direction(x + (width - 1) / 2.0, y + (height - 1) / 2.0);
-    if (!terrain_.edits().any_within({middle * radius, across + relief + radius / 16})) return;
-    if (width > 1 || height > 1) {
-      const int left = width >= height ? width / 2 : 0;
-      const int top = width >= height ? 0 : height / 2;
-      survey_edits(x, y, left > 0 ? left : width, top > 0 ? top : height);
-      survey_edits(x + left, y + top, width - left, height - top);
-      return;
-    }
-    Spot& here = spot(x, y);
-    const double natural = landscape_.has_ground() ? here.height : 0;
-    if (!terrain_.edits().any_within({middle * (radius + natural), landscape_.has_ground() ? pixel_ / 2 : radius / 16}))
-      return;
-    const std::optional<RayHit> ground = find_ground(terrain_, middle);
-    const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
-    here = {altitude, ground ? ground->material : Material::air, here.under_sea && altitude < 0};
-    if (terrain_.loaded().size() > 4096) terrain_.unload_if([](const ChunkKey&) { return true; });
-  }
 
   std::array<std::uint8_t, 3> paint(int x, int y) {
     const Spot here = spot(x, y);
@@ -90,6 +55,51 @@ class MapPainter {
   }
 
  private:
+  void survey_row(int y) {
+    std::vector<Vec3> directions(std::size_t(width_), Vec3{});
+    for (int x = 0; x < width_; ++x) directions[std::size_t(x)] = direction(x, y);
+    std::vector<Ground> grounds(directions.size());
+    landscape_.sample(directions, landscape_.resolution(pixel_ / 2), grounds);
+    for (int x = 0; x < width_; ++x) {
+      const Ground& ground = grounds[std::size_t(x)];
+      spot(x, y) = {ground.height, landscape_.has_ground() ? ground.cover : Material::air,
+                    landscape_.has_sea() && ground.height < 0};
+    }
+  }
+
+  // Probes the real ground, in those parts of a rectangle of pixels that are near an edit.
+  void survey_edits(int x, int y, int width, int height) {
+    const double radius = landscape_.planet().radius;
+    const double across = (width * 2.0 * height_ / width_ + height) * pixel_ / 2;
+    const Vec3 middle = direction(x + (width - 1) / 2.0, y + (height - 1) / 2.0);
+    const double lowest = landscape_.has_ground() ? radius + std::min(landscape_.lowest(), 0.0) : 0;
+    if (!may_have_edits(middle, across, lowest, ceiling_)) return;
+    if (width > 1 || height > 1) {
+      const int left = width >= height ? width / 2 : 0;
+      const int top = width >= height ? 0 : height / 2;
+      survey_edits(x, y, left > 0 ? left : width, top > 0 ? top : height);
+      survey_edits(x + left, y + top, width - left, height - top);
+      return;
+    }
+    Spot& here = spot(x, y);
+    const double natural = landscape_.has_ground() ? radius + here.height : 0;
+    const bool on_ground = landscape_.has_ground() && terrain_.edits().any_within({middle * natural, pixel_ / 2});
+    if (!on_ground && !may_have_edits(middle, 0, natural, ceiling_)) return;
+    const std::optional<RayHit> ground = find_ground(terrain_, middle);
+    const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
+    here = {altitude, ground ? ground->material : Material::air, here.under_sea && altitude < 0};
+    if (terrain_.loaded().size() > 4096) terrain_.unload_if([](const ChunkKey&) { return true; });
+  }
+
+  // In a column between two distances from the centre, which reaches `across` metres around `up` at sea level.
+  bool may_have_edits(const Vec3& up, double across, double low, double high) {
+    const double half = (high - low) / 2;
+    const double aside = across * high / landscape_.planet().radius;
+    if (!terrain_.edits().any_within({up * (low + half), half + aside})) return false;
+    return half <= std::max(aside, terrain_.kind().cell_size()) || may_have_edits(up, across, low, low + half) ||
+           may_have_edits(up, across, low + half, high);
+  }
+
   Vec3 direction(double x, double y) const {
     return direction_of({90 - 180 * (y + 0.5) / height_, 360 * (x + 0.5) / width_ - 180});
   }
@@ -99,7 +109,8 @@ class MapPainter {
   const Landscape& landscape_;
   int width_;
   int height_;
-  double pixel_;  // In metres, from north to south.
+  double pixel_;    // In metres, from north to south.
+  double ceiling_;  // From the centre. No cell is further out.
   std::vector<Spot> spots_;
 };
 

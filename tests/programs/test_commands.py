@@ -95,6 +95,15 @@ class Planets(ProgramTest):
         self.assertGreater(min(after[3 * (48 + 16 * 64) :][:3]), 200)
         self.assertLess(share_that_differs(before, after), 0.03)
 
+    def test_the_map_shows_what_is_built_high_in_the_air(self):
+        for kind in KINDS:
+            for preset in ("ball", "void"):
+                world = f"{kind}-{preset}"
+                self.succeeds("new", world, "--terrain", kind, "--preset", preset, "--radius", 212.5)
+                self.succeeds("edit", world, "build", "--at", "0,90,100", "--size", 20, "--material", "snow")
+                heights = self.json("map", world, "--heights", "--size", "128x64", "-o", "m.png")
+                self.assertAlmostEqual(heights["height_scale"] * 65_535, 115, delta=6, msg=world)
+
     def test_a_config_file_is_read_as_people_save_it_and_flags_win(self):
         expected = self.json("info", "--terrain", "smooth", "--cell-size", 2, "--seed", 5, "--relief", 0.5)
         text = '# Mine\r\n\r\nTerrain = "Smooth"\r\nCell-Size = 2  # m\r\nSEED = 9\r\n[Landscape]\r\nrelief = 0.5'
