@@ -1,13 +1,12 @@
 #include "cli/command.hpp"
 
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <cmath>
 #include <terrella/core/error.hpp>
 
 #include "core/job_pool.hpp"
 #include "core/text.hpp"
+#include "formats/dimensions.hpp"
 
 namespace terrella {
 
@@ -34,12 +33,8 @@ std::optional<int> Arguments::integer(const std::string& name, int low, int high
 
 std::optional<std::vector<int>> Arguments::dimensions(const std::string& name, std::size_t count, int high) const {
   if (!has(name)) return std::nullopt;
-  std::vector<int> sizes;
-  for (const absl::string_view part : absl::StrSplit(text(name), absl::ByAnyChar("xX"))) {
-    const double size = parse_number({part.data(), part.size()}).value_or(0);
-    sizes.push_back(size >= 1 && size <= high && size == std::floor(size) ? int(size) : 0);
-  }
-  if (sizes.size() != count || std::ranges::count(sizes, 0) != 0) {
+  std::optional<std::vector<int>> sizes = parse_dimensions(text(name), count, high);
+  if (!sizes) {
     throw UsageError(fmt::format("{}: '{}' must be {} whole numbers from 1 to {}, written like {}", name, text(name),
                                  count, high, count == 2 ? "1280x720" : "256x256x64"));
   }

@@ -1,15 +1,14 @@
 #include "formats/height_image.hpp"
 
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <cmath>
 #include <cstring>
 
 #include "core/text.hpp"
+#include "formats/dimensions.hpp"
 #include "terrain/height_grid.hpp"
 
 namespace terrella {
@@ -84,16 +83,10 @@ HeightImage read_height_image(const std::filesystem::path& path, const std::opti
 
 RawGrid parse_raw_grid(std::string_view what, std::string_view text) {
   const std::size_t colon = text.find(':');
-  const std::string_view sides = text.substr(0, colon);
-  std::vector<int> size;
-  for (const absl::string_view part :
-       absl::StrSplit(absl::string_view(sides.data(), sides.size()), absl::ByAnyChar("xX"))) {
-    const double side = parse_number({part.data(), part.size()}).value_or(0);
-    size.push_back(side >= 1 && side <= 1e9 && side == std::floor(side) ? int(side) : 0);
-  }
-  if (colon == std::string_view::npos || size.size() != 2 || size[0] == 0 || size[1] == 0)
+  const std::optional<std::vector<int>> size = parse_dimensions(text.substr(0, colon), 2, 1'000'000'000);
+  if (colon == std::string_view::npos || !size)
     throw UsageError(fmt::format("{}: '{}' is not a layout; write WxH:TYPE, such as 1440x720:i16be", what, text));
-  return {size[0], size[1], SampleType(parse_choice(what, text.substr(colon + 1), sample_type_names))};
+  return {size->front(), size->back(), SampleType(parse_choice(what, text.substr(colon + 1), sample_type_names))};
 }
 
 }  // namespace terrella
