@@ -49,10 +49,7 @@ std::vector<Field> outcome(OpenWorld& world, const Tally& tally) {
     }
     return counts;
   };
-  return {{"removed", by_name(tally.removed)},
-          {"added", by_name(tally.added)},
-          {"edits", world.edit_count()},
-          {"content_hash", fmt::format("{:016x}", world.terrain().content_hash())}};
+  return with_contents({{"removed", by_name(tally.removed)}, {"added", by_name(tally.added)}}, world);
 }
 
 class ScriptRun {
@@ -165,11 +162,9 @@ void import_model(const Arguments& arguments) {
   OpenWorld& open = OpenWorld::of(world);
   place_model(world, model, locate(open.terrain(), place), heading);
   save_patiently(open);
-  print_report({{"voxels", std::uint64_t{model.voxels.size()}},
-                {"size", std::vector{model.size.x, model.size.y, model.size.z}},
-                {"edits", world.edit_count()},
-                {"content_hash", fmt::format("{:016x}", world.content_hash())}},
-               arguments.has("--json"));
+  const std::vector<Field> fields = {{"voxels", std::uint64_t{model.voxels.size()}},
+                                     {"size", std::vector{model.size.x, model.size.y, model.size.z}}};
+  print_report(with_contents(fields, open), arguments.has("--json"));
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,
@@ -182,10 +177,7 @@ Command history_command(const std::string& name, const std::string& done, const 
     if (count == 0) throw Error(fmt::format("{}: there is nothing to {}", arguments.text("WORLD"), name));
     save_patiently(*world);
     if (count < wanted) fmt::print(stderr, "only {} of {} edits could be {}\n", count, wanted, done);
-    std::vector<Field> fields = outcome(*world, {});
-    fields.erase(fields.begin());
-    fields.front() = {done, count};
-    print_report(fields, arguments.has("--json"));
+    print_report(with_contents({Field{done, count}}, *world), arguments.has("--json"));
   };
   return {name,
           summary,

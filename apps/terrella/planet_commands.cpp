@@ -56,24 +56,27 @@ std::vector<Field> describe_heightmap(const Heightmap& map) {
 
 }  // namespace
 
+std::vector<Field> with_contents(std::vector<Field> fields, OpenWorld& world) {
+  fields.push_back({"edits", world.edit_count()});
+  fields.push_back({"content_hash", fmt::format("{:016x}", world.terrain().content_hash())});
+  return fields;
+}
+
 std::vector<Field> describe(OpenWorld& world) {
   const Planet& planet = world.kind().planet();
-  std::vector<Field> fields = {
-      {"terrain", std::string(name_of(planet.terrain))},
-      {"preset", std::string(name_of(planet.preset))},
-      {"radius", planet.radius},
-      {"cell_size", world.kind().cell_size()},
-      {"seed", planet.seed},
-      {"relief", planet.relief},
-      {"land", planet.land},
-      {"caves", planet.caves},
-      {"vegetation", planet.vegetation},
-      {"levels", std::int64_t{world.kind().root_level() + 1}},
-      {"edits", world.edit_count()},
-      {"content_hash", fmt::format("{:016x}", world.terrain().content_hash())},
-      {"format_version",
-       std::int64_t{world.store() != nullptr ? world.store()->format_version() : world_format_version}},
-      {"generator_version", std::int64_t{generator_version}}};
+  std::vector<Field> fields = {{"terrain", std::string(name_of(planet.terrain))},
+                               {"preset", std::string(name_of(planet.preset))},
+                               {"radius", planet.radius},
+                               {"cell_size", world.kind().cell_size()},
+                               {"seed", planet.seed},
+                               {"relief", planet.relief},
+                               {"land", planet.land},
+                               {"caves", planet.caves},
+                               {"vegetation", planet.vegetation},
+                               {"levels", std::int64_t{world.kind().root_level() + 1}}};
+  fields = with_contents(std::move(fields), world);
+  const std::int64_t format = world.store() != nullptr ? world.store()->format_version() : world_format_version;
+  fields.insert(fields.end(), {{"format_version", format}, {"generator_version", std::int64_t{generator_version}}});
   if (planet.heightmap) std::ranges::move(describe_heightmap(*planet.heightmap), std::back_inserter(fields));
   return fields;
 }
