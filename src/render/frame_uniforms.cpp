@@ -4,8 +4,9 @@ namespace terrella {
 namespace {
 
 constexpr double near_plane = 0.05;
-// In cells; see sea_altitude in shaders/sea.glsl.
-constexpr double sea_sink = 0.14;
+
+// The sea is drawn a little below sea level, where blocks have their tops.
+double sea_altitude(const Scene& scene) { return -0.14 * scene.kind->cell_size(); }
 
 glm::vec3 linear_colour(const MaterialInfo& material) {
   const auto [red, green, blue] = material.colour;
@@ -65,7 +66,7 @@ double exposure_for(const Scene& scene, double altitude) {
 
 bool is_under_water(const Scene& scene) {
   const Vec3& eye = scene.camera.position;
-  return scene.kind->landscape().is_sea(eye + up_at(eye) * (sea_sink * scene.kind->cell_size()));
+  return scene.kind->landscape().is_sea(eye - up_at(eye) * sea_altitude(scene));
 }
 
 FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
@@ -87,6 +88,7 @@ FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
   frame.lamp = scene.lamp ? 0.34F : 0;
   frame.open_sky = float(scene.open_sky);
   frame.star_angle = float(radians(scene.sun_longitude));
+  frame.sea_altitude = float(sea_altitude(scene));
   frame.has_sea = std::uint32_t(landscape.has_sea());
   frame.has_blocks = std::uint32_t(scene.kind->has_blocks());
   frame.mask = std::uint32_t(scene.mask);

@@ -50,6 +50,7 @@ struct FrameUniforms {
   float star_angle;
   float scale_height;
   float grounded;
+  float sea_altitude;
   std::uint32_t has_sea;
   std::uint32_t has_blocks;
   std::uint32_t mask;

@@ -16,7 +16,7 @@ void main() {
   vec2 depths = depth_range(pixel);
   vec3 direction = normalize(view_ray());
   float furthest = distance_at(depths.y, view_ray());
-  float to_sea = eye_crosses(direction, sea_altitude()).x;
+  float to_sea = eye_crosses(direction, frame.sea_altitude).x;
   bool wet = frame.has_sea && ((to_sea > 0.0 && to_sea < furthest) || texelFetch(scene_colour, pixel, 0).a < 0.0);
   bool land = depths.y > 0.0 && distance_to_cloud(direction) > furthest;
   gl_FragDepth = 0.25 * float(wet ? anything : land ? dry_land : depths.x == 0.0 ? open_air : anything);

@@ -12,8 +12,8 @@ layout(location = 0) out vec4 colour;
 
 // Puts the sea in front of a point if it belongs there, and brings `distance` forward to its surface.
 vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) {
-  vec2 sea = eye_crosses(direction, sea_altitude());
-  if (!frame.has_sea || frame.eye_altitude < sea_altitude()) return scene.rgb;
+  vec2 sea = eye_crosses(direction, frame.sea_altitude);
+  if (!frame.has_sea || frame.eye_altitude < frame.sea_altitude) return scene.rgb;
   bool crosses = sea.x > 0.0 && sea.x < min(distance, far_away);
   float depth = 1e4;
   if (!crosses || distance < sea.y) {
@@ -22,7 +22,7 @@ vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) 
     // From afar, triangles are too coarse to give the depth, but each vertex knows the natural one.
     float slack = distance * frame.pixel_angle * 0.6;
     float natural = scene.a * scene.a * frame.mountain_height - 0.5 * frame.cell_size;
-    depth = sea_altitude() - spot_at(direction * distance).altitude;
+    depth = frame.sea_altitude - spot_at(direction * distance).altitude;
     depth = mix(depth, natural, ramp(0.6, 3.0, slack / frame.cell_size));
     if (depth <= 0.0) return scene.rgb;
   }

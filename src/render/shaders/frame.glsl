@@ -56,6 +56,7 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   float star_angle;
   float scale_height;  // Of the air.
   float grounded;      // 1 with the eye low in the air, and 0 above it.
+  float sea_altitude;  // Of its surface as it is drawn.
   bool has_sea;
   bool has_blocks;
   bool mask;

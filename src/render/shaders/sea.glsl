@@ -4,9 +4,6 @@
 const vec3 sea_absorption = vec3(0.33, 0.072, 0.05);  // For each metre.
 const vec3 sea_colour = vec3(0.004, 0.034, 0.085);
 
-// A little below sea level, where blocks have their tops.
-float sea_altitude() { return -0.14 * frame.cell_size; }
-
 vec3 light_on_sea(Spot spot) { return sunlight_at(spot) * max(dot(spot.up, frame.sun), 0.0) + skylight_at(spot); }
 
 vec3 through_water(vec3 behind, float metres, Spot spot) {
@@ -53,7 +50,7 @@ vec3 sea_surface(vec3 direction, float distance, vec3 floor_light, float depth, 
 // Anything seen by an eye under the surface.
 vec3 under_sea(vec3 direction, float distance, vec3 light) {
   Spot eye = Spot(frame.eye_up, frame.eye_altitude);
-  float to_surface = max(eye_crosses(direction, sea_altitude()).y, 0.0);
+  float to_surface = max(eye_crosses(direction, frame.sea_altitude).y, 0.0);
   vec3 gloom = exp(sea_absorption * 0.35 * min(frame.eye_altitude, 0.0));
   vec3 murk = vec3(0.012, 0.11, 0.17) * light_on_sea(Spot(eye.up, 0.0)) * gloom;
   if (to_surface < distance) {
