@@ -1,10 +1,6 @@
 #include "engine/server_program.hpp"
 
-#include <fmt/chrono.h>
-#include <poll.h>
-#include <unistd.h>
-
-#include <csignal>
+#include <fmt/core.h>
 
 #include "core/text.hpp"
 #include "engine/keyring.hpp"
@@ -21,13 +17,15 @@ struct ServerSetting {
 };
 
 // clang-format off
+constexpr ServerSetting password_setting = {"password_file", "FILE", "Holds the server's password",
+    [](auto& to, auto&, auto& text) { to.password = read_password(text); }};
+
 constexpr std::array server_settings = {
     ServerSetting{"bind", "ADDRESS", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
         [](auto& to, auto& what, auto& text) { to.address = Endpoint::parse(what, text + ":1", 1).host; }},
     ServerSetting{"port", "N", "UDP; default 29170, and 0 picks a free one",
         [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); }},
-    ServerSetting{"password_file", "FILE", "Holds the server's password",
-        [](auto& to, auto&, auto& text) { to.password = read_password(text); }},
+    password_setting,
     ServerSetting{"max_players", "N", "Up to 1000; default 256",
         [](auto& to, auto& what, auto& text) { to.max_players = require_integer(what, text, 1, 1000); }},
     ServerSetting{"players_per_address", "N", "Default 16",
@@ -48,53 +46,22 @@ constexpr std::array server_settings = {
 };
 // clang-format on
 
+Option option_for(const ServerSetting& setting) { return {flag_for(setting.name), setting.value_name, setting.help}; }
+
 PlanetRequest with_server_keys(PlanetRequest request) {
   for (const ServerSetting& setting : server_settings) request.server_keys.push_back(setting.name);
   return request;
-}
-
-// A signal handler can reach nothing but a global.
-volatile std::sig_atomic_t asked_to_stop = 0;
-
-// The lines of standard input, as they come. Its end only ends the console: a service has none.
-class ConsoleInput {
- public:
-  std::optional<std::string> next() {
-    constexpr std::size_t longest_line = 1 << 12;
-    if (pollfd input = {STDIN_FILENO, POLLIN, 0}; !ended_ && text_.size() < longest_line && poll(&input, 1, 0) > 0) {
-      std::array<char, longest_line> buffer{};
-      const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
-      ended_ = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
-      if (count > 0) text_.append(buffer.data(), std::size_t(count));
-    }
-    const std::size_t end = text_.find('\n');
-    if (text_.empty() || (end == std::string::npos && !ended_ && text_.size() < longest_line)) return std::nullopt;
-    std::string line = text_.substr(0, end);
-    text_.erase(0, line.size() + 1);
-    return line;
-  }
-
- private:
-  std::string text_;
-  bool ended_ = false;
-};
-
-// A closed terminal or pipe is no reason to stop a game.
-void print_line(std::FILE* to, const std::string& line) {
-  std::fputs((line + "\n").c_str(), to);
-  std::fflush(to);
 }
 
 }  // namespace
 
 Options server_options() {
   Options options;
-  for (const ServerSetting& setting : server_settings)
-    options.push_back({flag_for(setting.name), setting.value_name, setting.help});
+  for (const ServerSetting& setting : server_settings) options.push_back(option_for(setting));
   return options;
 }
 
-Option password_option() { return server_options()[2]; }
+Option password_option() { return option_for(password_setting); }
 
 Options join_options() {
   return {{"--connect", "HOST[:PORT]", "The server to join; the default port is 29170"},
@@ -170,31 +137,6 @@ World open_or_create(const Arguments& arguments, const std::optional<Planet>& ba
     throw UsageError(fmt::format(
         "{}: holds another planet than the options describe; leave them out, or name a new world", path.string()));
   return world;
-}
-
-void serve(const Game& game, World& world, ServerOptions options) {
-  options.log = [](const std::string& line) {
-    print_line(stderr, fmt::format("{:%F %T} {}", fmt::localtime(std::time(nullptr)), line));
-  };
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { asked_to_stop = 1; });
-  // Reading the terminal from the background then fails, rather than freezing the game.
-  for (const int signal : {SIGPIPE, SIGTTIN}) std::signal(signal, SIG_IGN);
-  Server server(game, world, options);
-  print_line(stdout, fmt::format("listening on {}:{}", options.address, server.port()));
-  options.log(fmt::format("the server's key is {}; 'help' lists the commands", server.fingerprint()));
-
-  ConsoleInput console;
-  server.run([&] {
-    if (const std::optional<std::string> line = console.next()) {
-      if (const std::string answer = server.command(*line); !answer.empty()) print_line(stdout, answer);
-    }
-    Simulation& simulation = server.simulation();
-    if (simulation.ticks() % (300 * ticks_per_second) == TickFigures::ticks_kept &&
-        !simulation.registry().view<RemotePlayer>().empty())
-      options.log(server.command("stats"));
-    return asked_to_stop == 0;
-  });
-  options.log("saved and stopped");
 }
 
 }  // namespace terrella
