@@ -18,7 +18,7 @@ void play(const Arguments& arguments) {
     throw UsageError("give only one of a world, --new and --connect");
   PlayRequest request = play_request_in(arguments);
   if (arguments.has("--new")) {
-    request.new_planet = arguments.planet();
+    request.new_planet = request.hosting ? arguments.planet(server_planet_request(arguments)) : arguments.planet();
   } else if (request.hosting) {
     request.world = open_or_create(arguments, std::nullopt);
   } else if (arguments.names_a_planet() || request.view.place) {

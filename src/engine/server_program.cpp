@@ -48,11 +48,6 @@ constexpr std::array server_settings = {
 
 Option option_for(const ServerSetting& setting) { return {flag_for(setting.name), setting.value_name, setting.help}; }
 
-PlanetRequest with_server_keys(PlanetRequest request) {
-  for (const ServerSetting& setting : server_settings) request.server_keys.push_back(setting.name);
-  return request;
-}
-
 }  // namespace
 
 Options server_options() {
@@ -85,8 +80,14 @@ Options view_options() {
           threads_option()};
 }
 
+PlanetRequest server_planet_request(const Arguments& arguments) {
+  PlanetRequest request = arguments.planet_request();
+  for (const ServerSetting& setting : server_settings) request.server_keys.push_back(setting.name);
+  return request;
+}
+
 ServerOptions server_options_in(const Arguments& arguments) {
-  const PlanetRequest request = with_server_keys(arguments.planet_request());
+  const PlanetRequest request = server_planet_request(arguments);
   std::vector<TomlEntry> entries = server_entries(request);
   for (TomlEntry& entry : entries) {
     // Paths in a config file start from its folder.
@@ -125,7 +126,7 @@ JoinOptions join_options_in(const Arguments& arguments) {
 }
 
 World open_or_create(const Arguments& arguments, const std::optional<Planet>& base) {
-  PlanetRequest request = with_server_keys(arguments.planet_request());
+  PlanetRequest request = server_planet_request(arguments);
   request.base = base;
   if (!arguments.has("WORLD")) return World(arguments.planet(request));
   const std::filesystem::path path = arguments.text("WORLD");

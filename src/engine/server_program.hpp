@@ -17,6 +17,8 @@ Option password_option();
 Options multiplayer_options();
 Options view_options();
 
+/// The planet options, with a config file that may hold a server's settings too.
+PlanetRequest server_planet_request(const Arguments& arguments);
 /// From the config file and then the flags.
 ServerOptions server_options_in(const Arguments& arguments);
 JoinOptions join_options_in(const Arguments& arguments);

@@ -118,6 +118,15 @@ class Window(WindowTest):
         self.fails(1, "in use", "undo", world)
         self.stop(game)
 
+    def test_a_new_world_is_hosted_with_a_servers_config_file(self):
+        self.write(b'preset = "ball"\nradius = 53\n[server]\nport = 0\n', "s.toml")
+        game = self.play("--new", "--host", "--config", "s.toml", ready=False)
+        self.assertRegex(game.stdout.readline(), r"^listening on 127\.0\.0\.1:", self.errors.read_text())
+        self.assertEqual(game.stdout.readline(), "ready\n")
+        self.stop(game)
+        (world,) = (self.folder / "data/terrella/worlds").iterdir()
+        self.assertEqual(self.json("info", world)["preset"], "ball")
+
     def test_one_player_digs_and_the_others_picture_changes(self):
         for kind in KINDS:
             self.use_new_display()
