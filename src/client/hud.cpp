@@ -33,7 +33,7 @@ void draw_position(Play& game, const Play::Status& status) {
   gui::text(fmt::format("{:.{}f}° {}  {:.{}f}° {}  {}", std::abs(latitude), digits, latitude < 0 ? 'S' : 'N',
                         std::abs(longitude), digits, longitude < 0 ? 'W' : 'E',
                         length_text(glm::length(status.position) - world.kind().planet().radius)));
-  gui::text(fmt::format("{:02}:{:02}  facing {}  {}", int(status.hour), int(status.hour * 60) % 60,
+  gui::text(fmt::format("{}  facing {}  {}", clock_text(status.hour),
                         compass.at(std::size_t(std::lround(status.heading / 45))), status.mode),
             gui::dim);
   if (world.store() == nullptr && !game.session().round_trip()) gui::text("This planet is not saved", gui::dim);

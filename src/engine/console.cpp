@@ -204,7 +204,7 @@ class Console {
   std::string set_time() const {
     const double hour = require_number("the hour", words_[1]);
     server_.simulation().set_time(by_ != nullptr ? position_of(*by_) : server_.state().spawn().position, hour);
-    return fmt::format("it is {:02}:{:02}", int(hour), int(hour * 60) % 60);
+    return "it is " + clock_text(hour);
   }
 
   std::string save() const {

@@ -91,6 +91,11 @@ Vec3 locate(Terrain& terrain, const Place& place) {
   return ground ? ground->position : direction * sea_level;
 }
 
+std::string clock_text(double hour) {
+  const long minutes = std::lround(hour * 60);
+  return fmt::format("{:02}:{:02}", minutes / 60 % 24, minutes % 60);
+}
+
 Spawn find_spawn(const Landscape& landscape) {
   std::pair<double, Spawn> best = {-HUGE_VAL, {}};
   if (landscape.highest() == landscape.lowest()) return {};

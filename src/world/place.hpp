@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "terrain/terrain.hpp"
@@ -25,6 +26,9 @@ Vec3 locate(Terrain& terrain, const Place& place);
 
 /// The sun's longitude when it is this hour, from 0 to 24, at a place.
 inline double sun_longitude_at(LatLon place, double hour) { return place.longitude + (12 - hour) * 15; }
+
+/// An hour from 0 to 24 as HH:MM, to the nearest minute.
+std::string clock_text(double hour);
 
 /// Where a new player starts, and which way they face.
 struct Spawn {

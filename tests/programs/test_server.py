@@ -60,6 +60,11 @@ class Server(ProgramTest):
             self.assertEqual(server.wait(timeout=30), 0)
         self.assertEqual(self.json("info", "w")["preset"], "ball")
 
+    def test_the_console_tells_the_time_that_was_set(self):
+        server, _ = self.serve("w", "--preset", "ball", "--radius", 53)
+        for hour, clock in [(8.2, "08:12"), (0.999, "01:00"), (24, "00:00")]:
+            self.assertEqual(self.ask(server, f"time {hour}"), f"it is {clock}\n")
+
     def test_wrong_usage_names_its_cause_and_makes_nothing(self):
         (self.folder / "s.toml").write_text("[server]\nmax_brush = 99\n")
         (self.folder / "typo.toml").write_text("prot = 1\n")
