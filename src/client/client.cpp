@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/game_menus.hpp"
 #include "client/gui.hpp"
 #include "client/hud.hpp"
 #include "client/presentation.hpp"
@@ -61,6 +62,7 @@ class Client {
     for (Stopwatch clock; !finished_;) {
       figures_.frame_seconds = std::exchange(clock, {}).seconds();
       handle_events();
+      if (finished_) break;
       frame(std::min(figures_.frame_seconds, TickClock::longest_frame));
       if (Window::was_signalled()) {
         finished_ = true;
@@ -277,45 +279,23 @@ class Client {
   }
 
   void draw_menu() {
+    using enum MenuButton;
     if (screen_ == Screen::joining) {
-      const gui::Panel panel("joining", {0.04F, 0.5F}, true);
-      gui::text(venue_->remote()->progress(), IM_COL32_WHITE, gui::menu_width());
-      if (gui::button("Cancel")) open_menu();
+      if (draw_joining(venue_->remote()->progress()) == main_menu) open_menu();
     } else if (screen_ == Screen::settings) {
       if (settings_menu_.draw()) show(Screen::menu);
     } else if (screen_ == Screen::leaving) {
-      draw_save_failure();
+      const MenuButton pressed = draw_save_failure(*venue_, save_problem_);
+      if (pressed == resume) show(Screen::game);
+      if (pressed == quit) throw Error(save_problem_ + "; the latest changes were not saved");
     } else if (game_) {
-      draw_pause_menu();
+      const MenuButton pressed = draw_pause_menu(*venue_);
+      if (pressed == resume) show(Screen::game);
+      if (pressed == settings) show(Screen::settings);
+      if (pressed == main_menu || pressed == quit) leave(pressed == quit);
     } else {
       draw_start_menu();
     }
-  }
-
-  void draw_pause_menu() {
-    const gui::Panel panel("pause", {0.5F, 0.5F}, true);
-    const HostedServer* hosted = venue_->hosted();
-    gui::title(venue_->remote() != nullptr ? "Menu" : "Paused");
-    gui::text(hosted != nullptr
-                  ? fmt::format("You are hosting on UDP port {}. Leaving stops the server.", hosted->endpoint().port)
-              : venue_->remote() != nullptr ? "The game goes on meanwhile."
-              : venue_->is_saved()          ? "Your world is saved as you play."
-                                            : "This planet is not saved.",
-              gui::dim, gui::menu_width());
-    if (gui::button("Resume")) show(Screen::game);
-    if (gui::button("Settings")) show(Screen::settings);
-    if (gui::button("Main menu")) leave(false);
-    if (gui::button("Quit")) leave(true);
-  }
-
-  void draw_save_failure() {
-    const gui::Panel panel("leaving", {0.5F, 0.5F}, true);
-    gui::title("Cannot save");
-    gui::text(printable(save_problem_), gui::alarm, gui::menu_width());
-    gui::text("Your latest edits are kept in memory, and will be saved as soon as that is put right.", gui::dim,
-              gui::menu_width());
-    if (venue_->remote() == nullptr && gui::button("Keep playing")) show(Screen::game);
-    if (gui::button("Quit, and lose them")) throw Error(save_problem_ + "; the latest changes were not saved");
   }
 
   void draw_start_menu() {

@@ -2,7 +2,6 @@
 
 import math
 import sqlite3
-import subprocess
 
 from program import KINDS, read_png, share_that_differs
 from window import WindowTest
@@ -76,11 +75,7 @@ class Window(WindowTest):
         self.stop(game)
 
     def test_it_survives_resizing_and_minimising_and_closes_cleanly(self):
-        self.background(["openbox"])
-        self.eventually(
-            "the window manager",
-            lambda: subprocess.run(["xdotool", "get_num_desktops"], env=self.env, capture_output=True).returncode == 0,
-        )
+        self.start_window_manager()
         game = self.play("--seed", 7, "--radius", 60, "--time", 12)
         window = int(self.xdotool("search --onlyvisible --name ^Terrella$"))
         for size in ("200 150", "1 1", "630 100", "333 444", "600 420"):
@@ -90,6 +85,13 @@ class Window(WindowTest):
         self.eventually("the window is gone", lambda: len(set(self.screen())) == 1)
         self.xdotool(f"sleep 1 windowactivate --sync {window}")
         self.eventually("the picture is back", lambda: len(set(self.screen())) > 20)
+        self.xdotool("key alt+F4")
+        self.ended_cleanly(game)
+
+    def test_closing_the_window_at_the_start_menu_ends_cleanly(self):
+        self.start_window_manager()
+        game = self.play(ready=False)
+        self.eventually("the menu", lambda: len(set(self.screen(30, 170, 280, 310))) > 50)
         self.xdotool("key alt+F4")
         self.ended_cleanly(game)
 

@@ -33,6 +33,13 @@ class WindowTest(ProgramTest):
         self.addCleanup(process.wait)
         self.addCleanup(process.terminate)
 
+    def start_window_manager(self):
+        self.background(["openbox"])
+        self.eventually(
+            "the window manager",
+            lambda: subprocess.run(["xdotool", "get_num_desktops"], env=self.env, capture_output=True).returncode == 0,
+        )
+
     def open_window(self, *words, ready=True, **options):
         with self.errors.open("a") as errors:
             game = self.start(*words, "--size", "640x480", stderr=errors, **options)
