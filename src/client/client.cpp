@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "client/display.hpp"
 #include "client/game_menus.hpp"
-#include "client/gui.hpp"
 #include "client/hud.hpp"
 #include "client/presentation.hpp"
 #include "client/settings_menu.hpp"
 #include "client/start_menu.hpp"
-#include "render/swapchain.hpp"
 #include "sim/tick_clock.hpp"
 #include "world/user_folders.hpp"
 
@@ -17,7 +16,6 @@ namespace {
 
 // The longest that a new game waits for its first view, in seconds; the rest streams in.
 constexpr double longest_wait = 5;
-constexpr double software_pixels = 704 * 396;
 
 void print_now(const std::string& line) {
   fmt::print("{}\n", line);
@@ -31,13 +29,7 @@ class Client {
         settings_path_(settings_path(Rules::of(app).name)),
         settings_(Settings::load(settings_path_, &app)),
         saved_settings_(settings_),
-        asked_quality_(view.quality),
-        window_(Presentation::of(app).title, view.width, view.height),
-        gpu_(window_.surface()),
-        arena_(gpu_),
-        swapchain_(gpu_, [this] { return window_.pixels(); }),
-        renderer_(std::make_unique<Renderer>(gpu_, arena_, quality())),
-        gui_(window_, gpu_, renderer_->output_pass()),
+        display_(Presentation::of(app).title, view, settings_),
         jobs_(workers),
         settings_menu_(settings_),
         hud_(app, settings_) {}
@@ -53,7 +45,7 @@ class Client {
       return;
     }
     was_asked_to_join_ = !menu_;
-    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, arena_);
+    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, display_.arena());
     show(Screen::joining);
   }
 
@@ -78,23 +70,6 @@ class Client {
   // `leaving` lasts as long as the world cannot be saved.
   enum class Screen : std::uint8_t { game, chat, menu, settings, joining, leaving };
 
-  Quality quality() const {
-    const bool chosen_since = settings_.quality != loaded_quality_;
-    return (chosen_since || !asked_quality_ ? settings_.quality : asked_quality_)
-        .value_or(gpu_.is_software() ? Quality::low : Quality::medium);
-  }
-
-  // A software renderer's time goes on pixels, so it is given few.
-  double resolution() const {
-    const auto [width, height] = window_.pixels();
-    const bool thrifty = gpu_.is_software() && quality() == Quality::low;
-    return settings_.resolution.value_or(thrifty ? std::min(std::sqrt(software_pixels / width / height), 1.0) : 1);
-  }
-
-  DetailView detail_for(const Scene& scene) const {
-    return renderer_->detail_for(scene, int(window_.pixels().height * resolution()));
-  }
-
   bool is_playing() const { return screen_ == Screen::game || screen_ == Screen::chat; }
 
   void show(Screen screen) {
@@ -110,19 +85,19 @@ class Client {
   void open_menu() {
     game_.reset();
     venue_.reset();
-    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, arena_);
+    if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, display_.arena());
     show(Screen::menu);
   }
 
   void start_playing() {
-    game_ = std::make_unique<Play>(app_, venue_->session(), settings_, jobs_, arena_);
+    game_ = std::make_unique<Play>(app_, venue_->session(), settings_, jobs_, display_.arena());
     menu_.reset();
-    renderer_->forget_shadows();
+    display_.renderer().forget_shadows();
     RemoteSession* remote = venue_->remote();
     if (remote != nullptr) game_->look_towards(view_);
     // A server must be answered meanwhile, and has edits to send.
     for (Stopwatch waited, slice; waited.seconds() < longest_wait;) {
-      game_->meshes().settle(detail_for(game_->scene(longest_wait)), remote != nullptr ? 0.05 : longest_wait);
+      game_->meshes().settle(display_.detail_for(game_->scene(longest_wait)), remote != nullptr ? 0.05 : longest_wait);
       if (remote == nullptr || (game_->meshes().is_settled() && remote->terrain().is_settled())) break;
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       game_->advance(std::exchange(slice, {}).seconds());
@@ -134,7 +109,7 @@ class Client {
   // A server's game goes on whatever the player is looking at.
   void advance(double seconds) {
     RemoteSession* remote = venue_ ? venue_->remote() : nullptr;
-    if (game_ && (remote != nullptr || (is_playing() && !window_.is_hidden()))) game_->advance(seconds);
+    if (game_ && (remote != nullptr || (is_playing() && !display_.window().is_hidden()))) game_->advance(seconds);
     if (game_) game_->session().autosave();
     if (remote == nullptr || screen_ == Screen::leaving) return;
     if (!game_) remote->advance(seconds, {});
@@ -222,16 +197,16 @@ class Client {
       show(Screen::chat);
     }
     if (control == Control::figures) hud_.toggle_figures();
-    if (control == Control::fullscreen) window_.toggle_fullscreen();
+    if (control == Control::fullscreen) display_.window().toggle_fullscreen();
     if (control == Control::screenshot) take_screenshot();
   }
 
   void take_screenshot() {
     try {
       OutputFile file(new_screenshot_path());
-      const auto [width, height] = window_.pixels();
+      const auto [width, height] = display_.window().pixels();
       Scene scene = game_->scene(0);
-      write_png(renderer_->capture(scene, int(width), int(height)), file);
+      write_png(display_.renderer().capture(scene, int(width), int(height)), file);
       hud_.announce("Saved " + file.path().string());
     } catch (const Error& failure) {
       report(failure);
@@ -242,8 +217,8 @@ class Client {
     const Stopwatch simulating;
     advance(seconds);
     figures_.simulation_seconds = simulating.seconds();
-    const auto [width, height] = window_.pixels();
-    if (window_.is_hidden() || width == 0 || height == 0) {
+    const auto [width, height] = display_.window().pixels();
+    if (display_.window().is_hidden() || width == 0 || height == 0) {
       SDL_Delay(50);
       return;
     }
@@ -254,26 +229,26 @@ class Client {
     const Scene scene = game_ ? game_->scene(seconds) : menu_->scene(seconds, double(width) / height);
     if (is_playing()) draw_hud(scene.camera);
     Gui::end_frame();
-    if (renderer_->quality() != quality()) renderer_ = std::make_unique<Renderer>(gpu_, arena_, quality());
-    if (game_ && venue_->remote() != nullptr) venue_->remote()->set_detail(detail_for(scene).reach);
+    display_.follow_settings();
+    if (game_ && venue_->remote() != nullptr) venue_->remote()->set_detail(display_.detail_for(scene).reach);
     const Stopwatch streaming;
     // A slow device has long frames, and would stream slowly on a budget meant for short ones.
     const double budget = std::clamp(seconds / 8, MeshScheduler::default_budget, 0.025);
-    (game_ ? game_->meshes() : menu_->meshes()).update(detail_for(scene), seconds, budget);
+    (game_ ? game_->meshes() : menu_->meshes()).update(display_.detail_for(scene), seconds, budget);
     figures_.streaming_seconds = streaming.seconds();
 
-    if (!renderer_->present(scene, swapchain_, resolution(), Gui::record)) return;
+    if (!display_.present(scene)) return;
     if (game_ && !std::exchange(announced_ready_, true)) {
-      gpu_.wait_idle();
+      display_.gpu().wait_idle();
       print_now("ready");
     }
   }
 
   void draw_hud(const Camera& camera) {
-    figures_.drawn = renderer_->statistics();
-    figures_.mesh_bytes = arena_.bytes_in_use();
-    figures_.quality = renderer_->quality();
-    figures_.device = &gpu_.properties().deviceName[0];
+    figures_.drawn = display_.renderer().statistics();
+    figures_.mesh_bytes = display_.arena().bytes_in_use();
+    figures_.quality = display_.renderer().quality();
+    figures_.device = &display_.gpu().properties().deviceName[0];
     hud_.announce(game_->take_notice());
     hud_.draw(*game_, camera, screen_ == Screen::chat, figures_);
   }
@@ -316,14 +291,7 @@ class Client {
   std::filesystem::path settings_path_;
   Settings settings_;
   Settings saved_settings_;
-  std::optional<Quality> loaded_quality_ = settings_.quality;
-  std::optional<Quality> asked_quality_;  // On the command line. It holds until the player chooses another.
-  Window window_;
-  Gpu gpu_;
-  MeshArena arena_;
-  Swapchain swapchain_;
-  std::unique_ptr<Renderer> renderer_;
-  Gui gui_;
+  Display display_;
   JobPool jobs_;
   SettingsMenu settings_menu_;
   Hud hud_;
