@@ -24,6 +24,26 @@ struct Sphere {
   bool touches(const Sphere& other) const { return distance_to(other.centre) <= other.radius; }
 };
 
+/// The points within `radius` of the segment from `base` to `base + axis`.
+struct Capsule {
+  Vec3 base{};
+  Vec3 axis{};
+  double radius = 0;
+
+  Capsule moved(const Vec3& by) const { return {base + by, axis, radius}; }
+  Sphere bounds() const { return {base + axis / 2.0, glm::length(axis) / 2 + radius}; }
+};
+
+/// Calls `visit(point)` for each point of a box, both corners included, with x running fastest.
+template <typename Visit>
+void for_each_point(const Int3& low, const Int3& high, Visit&& visit) {
+  for (int z = low.z; z <= high.z; ++z) {
+    for (int y = low.y; y <= high.y; ++y) {
+      for (int x = low.x; x <= high.x; ++x) visit(Int3(x, y, z));
+    }
+  }
+}
+
 /// Turns `vector` anticlockwise about a unit axis, by radians.
 Vec3 rotate(const Vec3& vector, const Vec3& axis, double angle);
 

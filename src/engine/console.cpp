@@ -172,7 +172,7 @@ class Console {
   std::string protect() const {
     if (const auto fault = fault_in_name(words_[1])) throw UsageError(*fault);
     const double radius = require_number("the radius", words_[3]);
-    require_range("the radius", radius, 0, Place::max_height);
+    require_range("the radius", radius, 0, Landscape::max_altitude);
     server_.records().protect(folded_name(words_[1]), Sphere{point_in(words_[2]), radius});
     return "protected " + folded_name(words_[1]);
   }

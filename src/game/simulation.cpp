@@ -65,7 +65,7 @@ void Simulation::kick(entt::entity player, const std::string& reason) {
 
 void Simulation::teleport(entt::entity entity, const Pose& pose) {
   require_range("a teleport's distance from the centre", glm::length(pose.position), 0,
-                Planet::max_radius + Place::max_height);
+                Planet::max_radius + Landscape::max_altitude);
   state_->deciding().avatar(existing(registry(), entity)).teleport(pose);
 }
 

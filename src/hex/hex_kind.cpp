@@ -160,41 +160,18 @@ std::vector<std::array<Vec3, 2>> HexKind::edges(const Cell& cell) const {
   return lines;
 }
 
-void HexKind::collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const {
+std::optional<CellRange> HexKind::cells_within(const Sphere& sphere) const {
   const double distance = glm::length(sphere.centre);
-  const auto layer_at = [this](double radius) {
-    return int(std::clamp(std::floor((radius - floor_) / cell_size()), -1.0, double(layer_count())));
-  };
-  const int lowest = std::max(layer_at(distance - sphere.radius - 0.01 * cell_size()), 0);
-  const int highest = std::min(layer_at(distance + sphere.radius + 0.05 * cell_size()), layer_count() - 1);
-  if (lowest > highest) return;
-
-  // No corner is further than 0.75 spacings from its column's centre, and no ring nearer than 0.7 to the last.
-  const Vec3 up = up_at(sphere.centre);
-  const double reach = 1.02 * sphere.radius / layer_radius(lowest) + 0.75 * grid_.spacing();
-  for (const Column here : grid_.disk(grid_.column_at(up), int(reach / grid_.spacing() / 0.7) + 1)) {
-    if (glm::distance(grid_.centre(here), up) > reach) continue;
-    const Around<Column> around = grid_.neighbours(here);
-    Around<Vec3> corners;
-    for (int layer = lowest; layer <= highest; ++layer) {
-      const Material made_of = material(cells, here, layer);
-      if (made_of == Material::air) continue;
-      const auto add = [&](int a, int a_up, int b, int b_up, int c, int c_up) {
-        if (corners.count == 0) corners = grid_.outline(here);
-        const auto at = [&](int corner, int rise) { return corners[corner] * layer_radius(layer + rise); };
-        triangles.push_back({{at(a, a_up), at(b, b_up), at(c, c_up)}, cell(here, layer), made_of});
-      };
-      const bool top = material(cells, here, layer + 1) == Material::air;
-      const bool bottom = material(cells, here, layer - 1) == Material::air;
-      for (int i = 0; i < around.size(); ++i) {
-        if (top && i >= 2) add(0, 1, i - 1, 1, i, 1);
-        if (bottom && i >= 2) add(0, 0, i, 0, i - 1, 0);
-        if (material(cells, around[i], layer) != Material::air) continue;
-        add(i - 1, 0, i, 0, i, 1);
-        add(i - 1, 0, i, 1, i - 1, 1);
-      }
-    }
-  }
+  if (distance - sphere.radius < floor_ / 2 || distance > 2 * planet().radius) return std::nullopt;
+  const Cell middle = cell_at(sphere.centre);
+  // The centre is at most two thirds of a ring from that of its own column.
+  const double rings = sphere.radius / (distance - sphere.radius) / grid_.spacing() / narrowest_ring + 0.7;
+  const Int3 half(int(sphere.radius / cell_size() + 0.501), int(rings), int(rings));
+  const CellRange range = {middle.patch, middle.at - half, middle.at + half};
+  if (is_pole(middle.patch) || std::min(range.low.y, range.low.z) < 1 ||
+      std::max(range.high.y, range.high.z) >= grid_.resolution() - 1)
+    return std::nullopt;
+  return range;
 }
 
 }  // namespace terrella

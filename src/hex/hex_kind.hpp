@@ -15,6 +15,9 @@ namespace terrella {
 /// densities on the same grid, at the floors of their layers, and are meshed by marching cubes.
 class HexKind final : public TerrainKind {
  public:
+  /// In spacings: no ring of columns is nearer to the last.
+  static constexpr double narrowest_ring = 0.7;
+
   explicit HexKind(const Planet& planet);
 
   const GeodesicGrid& grid() const { return grid_; }
@@ -44,7 +47,8 @@ class HexKind final : public TerrainKind {
   Sphere bounds(const Region& region) const override;
   void generate(Block& block, Aspects aspects) const override;
   ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const override;
-  void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const override;
+  void collect_triangles(CellSource& cells, const Capsule& around, std::vector<Triangle>& triangles) const override;
+  std::optional<CellRange> cells_within(const Sphere& sphere) const override;
   Cell cell_at(const Vec3& position) const override;
   Vec3 centre(const Cell& cell) const override;
   std::vector<std::array<Vec3, 2>> edges(const Cell& cell) const override;

@@ -42,12 +42,17 @@ ChunkJob::Result ChunkJob::run() const {
   const bool shows_caves = kind_->spacing(key_.level) <= Landscape::max_cave_spacing;
   if (overlays_.empty() && filling != Filling::mixed && !(filling == Filling::buried && shows_caves))
     return {filling, {}};
+  Result result = {filling};
   Block block;
-  gather(kind_->mesh_region(key_), block);
-  if (key_.level == kind_->root_level()) return {filling, kind_->mesh(key_, block, nullptr)};
+  kind_->lay_out(kind_->mesh_region(key_), block);
+  kind_->generate(block);
+  if (key_.level == 0) result.natural = std::make_unique<const Chunk>(kind_->chunk_in(block, key_));
+  add_edits(block);
+  const bool has_parent = key_.level < kind_->root_level();
   Block parent;
-  gather(kind_->seam_region(key_), parent);
-  return {filling, kind_->mesh(key_, block, &parent)};
+  if (has_parent) gather(kind_->seam_region(key_), parent);
+  result.mesh = kind_->mesh(key_, block, has_parent ? &parent : nullptr);
+  return result;
 }
 
 ChunkJob::Result ChunkJob::remesh(std::shared_ptr<const NaturalSamples> samples) const {

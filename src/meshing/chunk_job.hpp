@@ -17,6 +17,7 @@ class ChunkJob {
     Filling filling = Filling::mixed;
     ProtoMesh mesh;
     std::shared_ptr<const NaturalSamples> samples;  ///< Only from `remesh`.
+    std::unique_ptr<const Chunk> natural;           ///< Only from `run`, at level 0, if it had to generate them.
   };
 
   /// `near_edits` may be false if no edit is known to be near the chunk, which saves looking.

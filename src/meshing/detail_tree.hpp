@@ -48,6 +48,7 @@ class DetailTree {
     bool merging = false;  ///< Its children are finer than needed.
     std::unique_ptr<Branch> branch;
     std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
+    std::unique_ptr<const Chunk> natural;    ///< Its untouched cells, if its first mesh needed them.
     std::shared_ptr<const MeshOrder> order;  ///< The one that will next replace the mesh.
 
     void take(Filling found, std::shared_ptr<const DeviceMesh> made) {

@@ -52,6 +52,11 @@ void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
   settled_ = false;
 }
 
+const Chunk* MeshScheduler::natural_cells(const ChunkKey& key) {
+  const Node* node = tree_.find(key);
+  return node != nullptr ? node->natural.get() : nullptr;
+}
+
 void MeshScheduler::node_added(Node& node, const Node* parent) {
   node.near_edits = (parent == nullptr || parent->near_edits) && is_near_edits(terrain_, node.key);
   if (parent != nullptr && parent->ready && parent->filling != Filling::mixed) node.filling = parent->filling;
@@ -89,7 +94,7 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   Node* node = tree_.find(done->key);
   if (!done->for_edit && (node == nullptr || node->order != done)) return;
   ++delivered_;
-  const auto& [filling, proto, samples] = delivery.result;
+  auto& [filling, proto, samples, natural] = delivery.result;
   auto mesh = node == nullptr || proto.empty() ? nullptr : std::make_shared<const DeviceMesh>(device_, proto);
   if (done->for_edit) {
     batch_orders_.erase(done->key);
@@ -98,6 +103,7 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
     return;
   }
   node->take(filling, std::move(mesh));
+  node->natural = std::move(natural);
   choice_is_stale_ = true;
 }
 

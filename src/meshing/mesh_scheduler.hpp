@@ -82,6 +82,7 @@ class MeshScheduler final : TerrainObserver {
   };
 
   void cells_changed(const ChunkKey& key, const CellBox& cells) override;
+  const Chunk* natural_cells(const ChunkKey& key) override;
   void node_added(Node& node, const Node* parent);
   void request(Node& node);
   void work(DetailViews views, double budget, bool may_fade);

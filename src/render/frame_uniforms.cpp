@@ -5,8 +5,7 @@ namespace {
 
 constexpr double near_plane = 0.05;
 
-// The sea is drawn a little below sea level, where blocks have their tops.
-double sea_altitude(const Scene& scene) { return -0.14 * scene.kind->cell_size(); }
+double sea_altitude(const Scene& scene) { return Landscape::sea_surface_altitude(scene.kind->cell_size()); }
 
 glm::vec3 linear_colour(const MaterialInfo& material) {
   const auto [red, green, blue] = material.colour;

@@ -11,12 +11,18 @@ constexpr std::size_t staging_bytes = 6 << 20;
 constexpr std::uint32_t indices_per_vertex = sizeof(Vertex) / sizeof(std::uint16_t);
 
 Sphere bounds_of(const ProtoMesh& mesh) {
-  Int3 low(0xffff);
-  Int3 high(0);
+  // A position and two bytes more, as one vector.
+  using Lanes [[gnu::vector_size(8)]] = std::uint16_t;
+  Lanes least = ~Lanes{};
+  Lanes most = {};
   for (const Vertex& vertex : mesh.vertices) {
-    low = glm::min(low, vertex.steps());
-    high = glm::max(high, vertex.steps());
+    Lanes at;
+    std::memcpy(&at, &vertex, sizeof at);
+    least = at < least ? at : least;
+    most = at > most ? at : most;
   }
+  const Int3 low(least[0], least[1], least[2]);
+  const Int3 high(most[0], most[1], most[2]);
   return {(Vec3(mesh.origin) + Vec3(low + high) / 2.0) * mesh.step, glm::length(Vec3(high - low)) / 2 * mesh.step};
 }
 

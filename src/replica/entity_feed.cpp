@@ -36,8 +36,9 @@ void Census::take(const entt::registry& registry, std::span<const ComponentType>
   for (Entry& entry : entries_) {
     if (!registry.valid(entry.entity) || !registry.all_of<Replicated>(entry.entity)) entry = {};
   }
+  ComponentBytes components;
   for (const entt::entity entity : registry.view<Replicated>()) {
-    ComponentBytes components;
+    components.clear();
     for (std::size_t i = 0; i < types.size(); ++i) {
       try {
         if (std::optional<Bytes> bytes = types[i].save(registry, entity)) components.emplace_back(i, std::move(*bytes));
@@ -50,7 +51,7 @@ void Census::take(const entt::registry& registry, std::span<const ComponentType>
                                    size_of(components), largest_entity));
     entries_.resize(std::max<std::size_t>(entries_.size(), entt::to_entity(entity) + 1));
     Entry& entry = entries_[entt::to_entity(entity)];
-    if (entry.entity != entity || entry.components != components) entry = {entity, ++versions_, std::move(components)};
+    if (entry.entity != entity || entry.components != components) entry = {entity, ++versions_, components};
     entry.is_player = registry.all_of<Player>(entity);
     const std::optional<Vec3> was_at = std::exchange(entry.position, std::nullopt);
     const Sighting was = entry.sighting;
@@ -70,6 +71,7 @@ std::optional<EntityUpdate> EntityFeed::take_update(const Census& census, const 
   for (std::size_t i = 0; i < known_.size(); ++i) {
     const Census::Entry& entry = census.entries()[i];
     Known& known = known_[i];
+    if (entry.is_player && known.version == entry.version) continue;
     const bool matters = entry.entity != entt::null &&
                          (entry.is_player || !entry.position ||
                           glm::distance(*entry.position, eye) < range * (known.entity == entry.entity ? 1.1 : 1));
@@ -85,21 +87,33 @@ std::optional<EntityUpdate> EntityFeed::take_update(const Census& census, const 
 }
 
 std::vector<Sighting> EntityFeed::sightings(const Census& census, entt::entity own, const Vec3& eye, double range) {
-  std::vector<Sighting> seen;
-  for (const Census::Entry& entry : census.entries()) {
-    if (!entry.position || entry.entity == own || !(glm::distance(*entry.position, eye) < range)) continue;
-    seen.emplace_back(entry.sighting).offset = *entry.position - eye;
+  struct Candidate {
+    double rank;
+    std::size_t index;
+  };
+  std::vector<Candidate> near;
+  near.reserve(census.entries().size());
+  for (std::size_t i = 0; i < census.entries().size(); ++i) {
+    const Census::Entry& entry = census.entries()[i];
+    if (!entry.position || entry.entity == own) continue;
+    const double squared = glm::dot(*entry.position - eye, *entry.position - eye);
+    if (squared < range * range) near.push_back({squared + (entry.is_lively ? 0 : range * range), i});
   }
-  if (seen.size() <= most_sightings) return seen;
-  const auto rest = seen.begin() + always_sighted;
-  std::ranges::nth_element(seen, rest, {}, [&census](const Sighting& s) {
-    return std::pair(!census.entries()[entt::to_entity(s.entity)].is_lively, glm::dot(s.offset, s.offset));
-  });
-  // Turns go by id, which does not change as the crowd moves.
-  const auto turn_of = [this](const Sighting& s) { return std::size_t{entt::to_entity(s.entity)} - turn_; };
-  std::ranges::nth_element(rest, seen.begin() + most_sightings, seen.end(), {}, turn_of);
-  turn_ = entt::to_entity(seen[most_sightings].entity);
-  seen.resize(most_sightings);
+  if (near.size() > most_sightings) {
+    const auto rest = near.begin() + always_sighted;
+    std::ranges::nth_element(near, rest, {}, &Candidate::rank);
+    // Turns go by id, which does not change as the crowd moves.
+    std::ranges::nth_element(rest, near.begin() + most_sightings, near.end(), {},
+                             [this](const Candidate& other) { return other.index - turn_; });
+    turn_ = near[most_sightings].index;
+    near.resize(most_sightings);
+  }
+  std::vector<Sighting> seen(near.size());
+  for (std::size_t i = 0; i < near.size(); ++i) {
+    const Census::Entry& entry = census.entries()[near[i].index];
+    seen[i] = entry.sighting;
+    seen[i].offset = entry.position.value_or(eye) - eye;
+  }
   return seen;
 }
 

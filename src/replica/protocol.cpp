@@ -10,7 +10,10 @@ constexpr std::array button_bits = {&Input::jump, &Input::descend,       &Input:
 
 template <typename Message>
 Bytes encode_variant(const Message& message) {
-  return std::visit([&message](const auto& body) { return to_bytes(body, {std::uint8_t(message.index())}); }, message);
+  Bytes bytes;
+  bytes.reserve(1000);
+  bytes.push_back(std::uint8_t(message.index()));
+  return std::visit([&bytes](const auto& body) { return to_bytes(body, std::move(bytes)); }, message);
 }
 
 template <typename Message, std::size_t Index = 0>

@@ -25,19 +25,36 @@ Vec3 between_segments(const Vec3& edge, const Vec3& start, const Vec3& axis) {
   return start + axis * on_axis - edge * on_edge;
 }
 
-// Whether a triangle is surely further than `margin` from a capsule: by its box, or else by its plane.
+double squared_distance(const Vec3& point, const Capsule& capsule) {
+  const Vec3 offset = point - capsule.base;
+  const double along = glm::dot(offset, capsule.axis) / std::max(squared(capsule.axis), 1e-30);
+  return squared(offset - capsule.axis * std::clamp(along, 0.0, 1.0));
+}
+
+// Whether a triangle is surely further than `margin` from a capsule, by the sphere around its corners.
 bool is_far(const Triangle& triangle, const Capsule& capsule, double margin) {
   const auto& [a, b, c] = triangle.corners;
-  const double reach = capsule.radius + margin;
-  const Vec3 top = capsule.base + capsule.axis;
-  const Vec3 gap = glm::max(glm::max(glm::min(a, glm::min(b, c)) - glm::max(capsule.base, top),
-                                     glm::min(capsule.base, top) - glm::max(a, glm::max(b, c))),
-                            0.0);
-  if (squared(gap) > reach * reach) return true;
-  const Vec3 normal = glm::cross(b - a, c - a);
-  const double low = glm::dot(capsule.base - a, normal);
-  const double high = glm::dot(top - a, normal);
-  return low * high > 0 && std::min(low * low, high * high) > reach * reach * squared(normal);
+  const Vec3 middle = (a + b + c) * (1.0 / 3);
+  const double size = std::sqrt(std::max({squared(a - middle), squared(b - middle), squared(c - middle)}));
+  const double reach = size + capsule.radius + margin;
+  return squared_distance(middle, capsule) > reach * reach;
+}
+
+// Whether a capsule stays over `margin` from a plane, all through a motion.
+bool clears_plane(const Capsule& capsule, const Vec3& motion, const Vec3& point, const Vec3& normal, double margin) {
+  const double base = glm::dot(capsule.base - point, normal);
+  const double axis = glm::dot(capsule.axis, normal);
+  const double moved = glm::dot(motion, normal);
+  return base + std::min(axis, 0.0) + std::min(moved, 0.0) >= capsule.radius + margin ||
+         base + std::max(axis, 0.0) + std::max(moved, 0.0) <= -capsule.radius - margin;
+}
+
+// Holds a capsule all through a motion.
+Capsule swept(const Capsule& capsule, const Vec3& motion, double margin) {
+  const double share = glm::dot(motion, capsule.axis) / std::max(squared(capsule.axis), 1e-30);
+  const Vec3 aside = motion - capsule.axis * share;
+  return {capsule.base + aside / 2.0 + capsule.axis * std::min(share, 0.0), capsule.axis * (1 + std::abs(share)),
+          capsule.radius + glm::length(aside) / 2 + margin};
 }
 
 // The distance between two convex shapes is a convex function of a straight motion, so Newton's method closes in on the
@@ -64,28 +81,46 @@ std::optional<CapsuleSweeper::Contact> first_touch(const Capsule& capsule, const
 Vec3 separation(const Capsule& capsule, const Triangle& triangle) {
   const auto& corners = triangle.corners;
   const std::array edges = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]};
-  Vec3 shortest(1e150);
-  const auto consider = [&shortest](const Vec3& apart) {
-    shortest = squared(apart) < squared(shortest) ? apart : shortest;
-  };
-  for (std::size_t i = 0; i < 3; ++i) consider(between_segments(edges[i], capsule.base - corners[i], capsule.axis));
-
   const Vec3 normal = glm::cross(edges[0], edges[1]);
-  for (const Vec3& end : {capsule.base, capsule.base + capsule.axis}) {
-    bool over_face = squared(normal) > 0;
-    for (std::size_t i = 0; i < 3; ++i) over_face &= glm::dot(glm::cross(edges[i], end - corners[i]), normal) >= 0;
-    if (over_face) consider(normal * (glm::dot(end - corners[0], normal) / squared(normal)));
+  const double base = glm::dot(capsule.base - corners[0], normal);
+  const double top = base + glm::dot(capsule.axis, normal);
+  // If the point of the segment that is nearest the plane lies over the face, nothing is nearer.
+  const double along = base * top < 0 ? base / (base - top) : std::abs(base) <= std::abs(top) ? 0 : 1;
+  const auto is_over_face = [&](const Vec3& point) {
+    bool over = squared(normal) > 0;
+    for (std::size_t i = 0; i < 3; ++i) over &= glm::dot(glm::cross(edges[i], point - corners[i]), normal) >= 0;
+    return over;
+  };
+  if (is_over_face(capsule.base + capsule.axis * along))
+    return base * top < 0 ? Vec3(0) : normal * ((along == 0 ? base : top) / squared(normal));
+
+  // Otherwise the nearest point is on an edge.
+  Vec3 shortest(1e150);
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3 apart = between_segments(edges[i], capsule.base - corners[i], capsule.axis);
+    shortest = squared(apart) < squared(shortest) ? apart : shortest;
   }
   return shortest;
 }
 
-const std::vector<Triangle>& CapsuleSweeper::triangles_near(const Sphere& sphere) {
-  if (known_.distance_to(sphere.centre) > -sphere.radius) {
-    known_ = {sphere.centre, sphere.radius + 0.25};
-    triangles_.clear();
-    terrain_.kind().collect_triangles(terrain_, known_, triangles_);
+const std::vector<CapsuleSweeper::Facet>& CapsuleSweeper::facets_near(const Capsule& around) {
+  const double slack = known_.radius - around.radius;
+  const auto holds = [&](const Vec3& end) { return squared_distance(end, known_) <= slack * slack; };
+  if (slack >= 0 && holds(around.base) && holds(around.base + around.axis)) return facets_;
+  // There is room for the rest of a walker's tick: a stride ahead, and a look at the ground below.
+  known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + 0.11};
+  triangles_.clear();
+  triangles_.reserve(64);
+  terrain_.kind().collect_triangles(terrain_, known_, triangles_);
+  facets_.clear();
+  facets_.reserve(triangles_.size());
+  for (const Triangle& triangle : triangles_) {
+    if (is_far(triangle, known_, 0)) continue;
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 normal = glm::cross(b - a, c - a);
+    facets_.push_back({&triangle, normal * (1 / std::max(glm::length(normal), 1e-30))});
   }
-  return triangles_;
+  return facets_;
 }
 
 std::optional<CapsuleSweeper::Contact> CapsuleSweeper::sweep(const Capsule& capsule, const Vec3& motion) {
@@ -102,13 +137,14 @@ std::optional<CapsuleSweeper::Contact> CapsuleSweeper::sweep(const Capsule& caps
     }
     const double stride = std::min(piece_length, length - gone);
     const Vec3 piece = motion * (stride / length);
-    const Sphere swept = {start.centre + piece / 2.0, start.radius + stride / 2 + 2 * skin};
-    const Capsule midway = from.moved(piece / 2.0);
+    const Capsule path = swept(from, piece, 2 * skin);
     std::optional<Contact> first;
-    for (const Triangle& triangle : triangles_near(swept)) {
-      if (is_far(triangle, midway, stride / 2 + 2 * skin)) continue;
-      const std::optional<Contact> touch = first_touch(from, piece, triangle);
+    for (const auto& [triangle, normal] : facets_near(path)) {
+      const Vec3 allowed = piece * (first ? first->fraction : 1);
+      if (clears_plane(from, allowed, triangle->corners[0], normal, skin / 2) || is_far(*triangle, path, 0)) continue;
+      const std::optional<Contact> touch = first_touch(from, piece, *triangle);
       if (touch && (!first || touch->fraction < first->fraction)) first = touch;
+      if (first && first->fraction == 0) break;
     }
     if (first) return Contact{(gone + first->fraction * stride) / length, first->normal};
     gone += stride;
@@ -121,8 +157,9 @@ std::optional<Vec3> CapsuleSweeper::push_out(const Capsule& capsule) {
   for (int pass = 0; pass < 12; ++pass) {
     const Capsule now = capsule.moved(moved);
     Vec3 nearest(1e150);
-    for (const Triangle& triangle : triangles_near(now.bounds())) {
-      const Vec3 apart = is_far(triangle, now, 0) ? nearest : separation(now, triangle);
+    for (const auto& [triangle, normal] : facets_near(now)) {
+      if (clears_plane(now, Vec3(0), triangle->corners[0], normal, 0) || is_far(*triangle, now, 0)) continue;
+      const Vec3 apart = separation(now, *triangle);
       if (squared(apart) < squared(nearest)) nearest = apart;
     }
     const double distance = glm::length(nearest);

@@ -7,17 +7,7 @@
 
 namespace terrella {
 
-/// The points within `radius` of the segment from `base` to `base + axis`.
-struct Capsule {
-  Vec3 base{};
-  Vec3 axis{};
-  double radius = 0;
-
-  Capsule moved(const Vec3& by) const { return {base + by, axis, radius}; }
-  Sphere bounds() const { return {base + axis / 2.0, glm::length(axis) / 2 + radius}; }
-};
-
-/// The shortest way from a triangle to a capsule's segment; zero if they cross at an edge.
+/// The shortest way from a triangle to a capsule's segment; zero if they cross.
 Vec3 separation(const Capsule& capsule, const Triangle& triangle);
 
 /// Moves capsules through the terrain's cells. It keeps the triangles of the last place that it looked at, so make a
@@ -40,11 +30,18 @@ class CapsuleSweeper {
   std::optional<Vec3> push_out(const Capsule& capsule);
 
  private:
-  const std::vector<Triangle>& triangles_near(const Sphere& sphere);
+  /// A triangle's plane, which rules most of them out at little cost.
+  struct Facet {
+    const Triangle* triangle;
+    Vec3 normal;
+  };
+
+  const std::vector<Facet>& facets_near(const Capsule& around);
 
   Terrain& terrain_;
-  Sphere known_ = {Vec3(0), -1};
+  Capsule known_ = {.radius = -1};
   std::vector<Triangle> triangles_;
+  std::vector<Facet> facets_;
 };
 
 }  // namespace terrella

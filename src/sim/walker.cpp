@@ -15,7 +15,6 @@ constexpr double swimming_speed = 3;
 constexpr double slowest_flight = 12;
 constexpr double jump_speed = 6.6;
 constexpr double terminal_speed = 90;
-constexpr double furthest_flight = 1e8;
 // The cosine of the steepest slope that one can stand on, 55°.
 constexpr double steepest = 0.574;
 // The share of a swimmer's height that is under water when afloat.
@@ -31,14 +30,13 @@ Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
   return from + (to - from) * std::min(rate * tick_seconds, 1.0);
 }
 
+// By the middle of its spine. CapsuleSweeper::push_out finds any surface that the rest of it crosses.
 bool is_buried(Terrain& terrain, const Capsule& capsule) {
   const TerrainKind& kind = terrain.kind();
+  const Vec3 point = capsule.base + capsule.axis / 2.0;
   // The spine is well inside the capsule, so on blocks of any ordinary size the cell alone tells.
   const bool by_cell = kind.has_blocks() && kind.cell_size() <= 2;
-  return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
-    const Vec3 point = capsule.base + capsule.axis * share;
-    return by_cell ? terrain.voxel(kind.cell_at(point)).material != Material::air : is_inside(terrain, point);
-  });
+  return by_cell ? terrain.voxel(kind.cell_at(point)).material != Material::air : is_inside(terrain, point);
 }
 
 class Mover {
@@ -68,7 +66,9 @@ class Mover {
 
   void free_from_ground() {
     const Sphere bounds = capsule_at(feet_).bounds();
-    if (terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
+    // Asking pays only for those who may be far from the ground.
+    const bool is_aloft = walker_.flying || walker_.swimming || glm::length(walker_.velocity) > 2 * jump_speed;
+    if (is_aloft && terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
     const std::optional<Vec3> push =
         is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
     feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_);
@@ -90,7 +90,7 @@ class Mover {
   void fly(const Input& input) {
     const Landscape& landscape = terrain_.kind().landscape();
     const double ground =
-        !landscape.has_ground() ? 0 : std::max<double>(landscape.sample(up_).height, landscape.has_sea() ? 0 : -1e9);
+        !landscape.has_ground() ? 0 : std::max<double>(landscape.height_at(up_), landscape.has_sea() ? 0 : -1e9);
     const double height = glm::length(feet_) - landscape.planet().radius - ground;
     const double speed = slowest_flight + 0.9 * std::max(height, 0.0);
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * speed, 9);
@@ -221,7 +221,7 @@ void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrai
     walker.velocity *= std::min(1.0, terminal_speed / (glm::length(walker.velocity) + 1e-9));
   }
   const Vec3 feet = Mover(pose, walker, terrain).run(input);
-  const double limit = terrain.kind().planet().radius + furthest_flight;
+  const double limit = terrain.kind().planet().radius + Landscape::max_altitude;
   if (feet != pose.position) pose.move_to(glm::length(feet) > limit ? up_at(feet) * limit : feet);
 }
 
@@ -236,7 +236,7 @@ Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
   };
   for (Vec3 at = feet;; at += up * std::max(0.2, kind.cell_size() / 5)) {
     if (is_buried(terrain, walker_capsule(at))) {
-      if (in_plain_rock(at)) at = up * (kind.planet().radius + kind.landscape().sample(up).height);
+      if (in_plain_rock(at)) at = up * (kind.planet().radius + kind.landscape().height_at(up));
       continue;
     }
     const Capsule capsule = walker_capsule(at);

@@ -1,5 +1,7 @@
 #include "smooth/smooth_kind.hpp"
 
+#include <absl/container/inlined_vector.h>
+
 #include "surface/contour.hpp"
 #include "surface/marching_cubes.hpp"
 #include "surface/transition.hpp"
@@ -64,37 +66,43 @@ ProtoMesh SmoothKind::mesh(const ChunkKey& key, const Block& block, const Block*
   return made;
 }
 
-void SmoothKind::collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const {
-  const Int3 low(glm::floor((sphere.centre - sphere.radius) / cell_size()));
-  const Int3 size = Int3(glm::floor((sphere.centre + sphere.radius) / cell_size())) + 2 - low;
+void SmoothKind::collect_triangles(CellSource& cells, const Capsule& around, std::vector<Triangle>& triangles) const {
+  const Vec3 top = around.base + around.axis;
+  const Int3 low(glm::floor((glm::min(around.base, top) - around.radius) / cell_size()));
+  const Int3 size = Int3(glm::floor((glm::max(around.base, top) + around.radius) / cell_size())) + 2 - low;
   const auto index = [&size](const Int3& at) { return unsigned(at.x + size.x * (at.y + size.y * at.z)); };
-  const auto for_each_point = [](const Int3& count, auto&& visit) {
-    for (Int3 at(0); at.z < count.z; ++at.z) {
-      for (at.y = 0; at.y < count.y; ++at.y) {
-        for (at.x = 0; at.x < count.x; ++at.x) visit(at);
-      }
-    }
-  };
-  std::vector<Voxel> voxels(index({0, 0, size.z}));
-  for_each_point(size, [&](const Int3& at) { voxels[index(at)] = cells.voxel({0, low + at}); });
+  absl::InlinedVector<Voxel, 256> voxels(index({0, 0, size.z}));
+  for_each_point(Int3(0), {0, size.y - 1, size.z - 1}, [&](const Int3& at) {
+    cells.read({0, low + at}, {&voxels[index(at)], std::size_t(size.x)});
+  });
+  std::array<unsigned, 8> corners{};
+  for (int corner = 0; corner < 8; ++corner) corners.data()[corner] = index(corner_of(corner));
 
-  for_each_point(size - 1, [&](const Int3& at) {
-    const auto voxel = [&](int corner) { return voxels[index(at + corner_of(corner))]; };
+  const auto& cases = cube_cases();
+  for_each_point(Int3(0), size - 2, [&](const Int3& at) {
+    const Voxel* first = &voxels[index(at)];
+    const auto voxel = [&](int corner) { return first[corners.data()[corner]]; };
     std::size_t number = 0;
     for (int corner = 0; corner < 8; ++corner) number |= std::size_t(is_solid(voxel(corner).density)) << corner;
-    const CubeCase& cube = cube_cases()[number];
-    for (std::size_t i = 0; i < cube.index_count; ++i) {
+    const CubeCase& cube = cases[number];
+    const auto crossing = [&](std::size_t i) {
       const auto [from, to] = cube.edges[i];
-      if (i % 3 == 0) {
-        const int solid = is_solid(voxel(from).density) ? from : to;
-        triangles.push_back({{}, {0, low + at + corner_of(solid)}, voxel(solid).material});
-      }
-      const double along =
+      Vec3 point(low + at + corner_of(from));
+      point[(from ^ to) / 2] +=
           double(crossing_steps(voxel(from).density, voxel(to).density, surface_level)) / steps_per_cell;
-      triangles.back().corners[i % 3] =
-          (Vec3(low + at + corner_of(from)) + Vec3(corner_of(from ^ to)) * along) * cell_size();
+      return point * cell_size();
+    };
+    for (std::size_t i = 0; i < cube.index_count; i += 3) {
+      const auto [from, to] = cube.edges[i];
+      const int solid = is_solid(voxel(from).density) ? from : to;
+      triangles.push_back(
+          {{crossing(i), crossing(i + 1), crossing(i + 2)}, {0, low + at + corner_of(solid)}, voxel(solid).material});
     }
   });
+}
+
+std::optional<CellRange> SmoothKind::cells_within(const Sphere& sphere) const {
+  return CellRange{0, cell_at(sphere.centre - sphere.radius).at, cell_at(sphere.centre + sphere.radius).at};
 }
 
 Cell SmoothKind::cell_at(const Vec3& position) const {

@@ -19,7 +19,8 @@ class SmoothKind final : public TerrainKind {
   Sphere bounds(const Region& region) const override;
   void generate(Block& block, Aspects aspects) const override;
   ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const override;
-  void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const override;
+  void collect_triangles(CellSource& cells, const Capsule& around, std::vector<Triangle>& triangles) const override;
+  std::optional<CellRange> cells_within(const Sphere& sphere) const override;
   Cell cell_at(const Vec3& position) const override;
   Vec3 centre(const Cell& cell) const override { return Vec3(cell.at) * cell_size(); }
 

@@ -1,9 +1,6 @@
 #include "surface/contour.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include "terrain/proto_mesh.hpp"
 
 namespace terrella {
 namespace {
@@ -86,11 +83,6 @@ Contour::Contour(std::span<const CellFace> faces, unsigned solid) {
 const std::array<CubeCase, 256>& cube_cases() {
   static const std::array<CubeCase, 256> cases = derive_cube_cases();
   return cases;
-}
-
-int crossing_steps(std::uint8_t from, std::uint8_t to, float level) {
-  const float fraction = (level - float(from)) / (float(to) - float(from));
-  return std::clamp(int(fraction * steps_per_cell + 0.5F), 1, steps_per_cell - 1);
 }
 
 }  // namespace terrella

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "terrain/proto_mesh.hpp"
 
 namespace terrella {
 
@@ -43,6 +45,9 @@ const std::array<CubeCase, 256>& cube_cases();
 
 /// Where the surface crosses an edge between two densities, in steps of a cell from the first. It never lands on a
 /// corner, so no triangle collapses.
-int crossing_steps(std::uint8_t from, std::uint8_t to, float level);
+inline int crossing_steps(std::uint8_t from, std::uint8_t to, float level) {
+  const float fraction = (level - float(from)) / (float(to) - float(from));
+  return std::clamp(int(fraction * steps_per_cell + 0.5F), 1, steps_per_cell - 1);  // NOLINT(bugprone-incorrect-roundings)
+}
 
 }  // namespace terrella

@@ -25,6 +25,17 @@ struct Row {
   int z;
   Vec3 origin;  ///< Of the sample at x = 0.
   Vec3 axis;    ///< The unit vector along x.
+
+  /// Of `count` samples from x = `first`, the range [from, to) that may lie within a sphere, counted from the first.
+  std::pair<int, int> span_within(const Sphere& sphere, double spacing, int first, int count) const {
+    const Vec3 to_centre = sphere.centre - (origin + axis * (first * spacing));
+    const double middle = glm::dot(to_centre, axis);
+    const double half_squared = sphere.radius * sphere.radius - (glm::dot(to_centre, to_centre) - middle * middle);
+    if (half_squared < 0) return {0, 0};
+    const double half = std::sqrt(half_squared);
+    const auto clamped = [count](double x) { return int(glm::clamp(x, 0.0, double(count))); };
+    return {clamped((middle - half) / spacing + 0.999), clamped((middle + half) / spacing + 1.001)};
+  }
 };
 
 /// Working space for the samples of a region: what generators fill and meshers read. Too large to copy about.
@@ -51,8 +62,6 @@ struct Block {
   Vec3 position(const Row& along, double x) const {
     return along.origin + along.axis * ((region.first.x + x) * spacing);
   }
-  /// The range [first, last) of x in which a row's samples may lie within a sphere.
-  std::pair<int, int> span_within(const Row& along, const Sphere& sphere) const;
 
   Region region;
   double spacing = 1;  ///< Between samples along a row, in metres.
@@ -71,14 +80,22 @@ void for_each_row(int size, Visit&& visit) {
   }
 }
 
-inline std::pair<int, int> Block::span_within(const Row& along, const Sphere& sphere) const {
-  const Vec3 to_centre = sphere.centre - position(along, 0);
-  const double middle = glm::dot(to_centre, along.axis);
-  const double half_squared = sphere.radius * sphere.radius - (glm::dot(to_centre, to_centre) - middle * middle);
-  if (half_squared < 0) return {0, 0};
-  const double half = std::sqrt(half_squared);
-  const auto clamped = [this](double x) { return int(glm::clamp(x, 0.0, double(region.size))); };
-  return {clamped((middle - half) / spacing), clamped((middle + half) / spacing + 2)};
+/// Calls `visit(key, first cell index, first sample offset, count)` for each run of a block's samples within one chunk.
+template <typename Visit>
+void for_each_run(const Block& block, Visit&& visit) {
+  const Region& region = block.region;
+  // Chunk by chunk along x, so that one key follows another and a lookup can be reused.
+  for (int x = 0; x < region.size;) {
+    const int cell = region.first.x + x;
+    const int count = std::min(region.size - x, chunk_size - (cell & (chunk_size - 1)));
+    for_each_row(region.size, [&](int y, int z) {
+      const Row& row = block.row(y, z);
+      const Int3 at(cell, row.y, row.z);
+      visit(ChunkKey::of(row.patch, region.level, at >> 4), cell_index(at & (chunk_size - 1)), Block::offset(x, y, z),
+            count);
+    });
+    x += count;
+  }
 }
 
 }  // namespace terrella

@@ -29,6 +29,13 @@ double distance_to(const Brush& brush, const LocalFrame& frame, const Vec3& poin
   return outlined ? std::max(distance, brush.outline(local / brush.radius) * brush.radius) : distance;
 }
 
+// To a brush's furthest corner.
+double radius_of(const Brush& brush) {
+  return brush.radius * std::sqrt(brush.outline || brush.shape == Shape::box ? 3
+                                  : brush.shape == Shape::cylinder           ? 2
+                                                                             : 1);
+}
+
 // Applies one brush to the chunks that it reaches.
 class Stamp {
  public:
@@ -41,13 +48,22 @@ class Stamp {
         blocks_(kind_.has_blocks()),
         band_(blocks_ ? 0 : density_band * kind_.cell_size()),
         reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten),
-        reach_(reach_of(brush, kind_)) {}
+        // A block is in or out, and only the middle one is in when its centre is not.
+        reach_{brush.centre, std::max(radius_of(brush) + band_ + 1e-3, blocks_ ? 1.4 * kind_.cell_size() : 0)},
+        range_(kind_.cells_within(reach_)) {}
 
   Edit run() {
     Edit edit;
-    for (const ChunkKey& key : kind_.chunks_within(reach_)) {
+    const auto add = [&](const ChunkKey& key) {
       ChunkWrites writes = stamp(key);
       if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
+    };
+    if (range_) {
+      for_each_point(range_->low >> 4, range_->high >> 4, [&](const Int3& index) {
+        if (const ChunkKey key = ChunkKey::of(range_->patch, 0, index); kind_.contains(key)) add(key);
+      });
+    } else {
+      std::ranges::for_each(kind_.chunks_within(reach_), add);
     }
     std::ranges::sort(edit.chunks, {}, &ChunkWrites::key);
     return edit;
@@ -56,38 +72,31 @@ class Stamp {
   // Without `cells`, it reads the terrain's own.
   ChunkWrites stamp(const ChunkKey& key, const Chunk* cells = nullptr) {
     ChunkWrites writes = {key, {}};
+    if (range_ && range_->patch != key.patch) return writes;
     const Int3 first = key.index() * chunk_size;
     const Int3 extent = kind_.extent(key);
+    const Int3 low = range_ ? glm::max(range_->low, first) - first : Int3(0);
+    const Int3 high = range_ ? glm::min(range_->high, first + extent - 1) - first : extent - 1;
     const double cell = kind_.cell_size();
-    // From one row to the next, the distance to the centre changes by no more than this.
-    const double pitch = 1.3 * cell * std::max(1.0, glm::length(brush_.centre) / kind_.planet().radius);
     const bool holds_middle = blocks_ && (!brush_.outline || brush_.radius == 0) && middle_.chunk() == key;
     bool gathered = !reads_neighbours_;
-    for (Int3 at(0); at.z < extent.z; ++at.z) {
-      for (at.y = 0; at.y < extent.y; ++at.y) {
-        const Row row = kind_.row(key.patch, 0, first.y + at.y, first.z + at.z);
-        const double along = glm::dot(brush_.centre - row.origin, row.axis);
-        const double across = glm::distance(brush_.centre, row.origin + row.axis * along);
-        if (across > reach_.radius) {
-          at.y += int(std::min((across - reach_.radius) / pitch, double{chunk_size}));
-          continue;
-        }
-        const double half = std::sqrt(reach_.radius * reach_.radius - across * across);
-        const auto local = [&](double x) { return int(std::clamp(x / cell - first.x, 0.0, double(extent.x))); };
-        const int end = local(along + half + 2 * cell);
-        for (at.x = local(along - half); at.x < end; ++at.x) {
-          const Vec3 position = row.origin + row.axis * ((first.x + at.x) * cell);
-          const double distance = holds_middle && first + at == middle_.at ? -1 : distance_to(brush_, frame_, position);
-          if (distance > band_) continue;
-          if (!std::exchange(gathered, true)) gather(key);
-          if (cells == nullptr) cells = &terrain_.chunk(key);
-          const Voxel before = (*cells)[cell_index(at)];
-          const Voxel after =
-              reshape(before, position, distance, block_ ? Block::offset(first + at - block_->region.first) : 0);
-          if (after != before) writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
-        }
+    for_each_point({0, low.y, low.z}, {0, high.y, high.z}, [&](Int3 at) {
+      const Row row = kind_.row(key.patch, 0, first.y + at.y, first.z + at.z);
+      const auto [from, to] = row.span_within(reach_, cell, first.x, extent.x);
+      for (at.x = from; at.x < to; ++at.x) {
+        const Vec3 position = row.origin + row.axis * ((first.x + at.x) * cell);
+        const double distance = holds_middle && first + at == middle_.at ? -1 : distance_to(brush_, frame_, position);
+        if (distance > band_) continue;
+        if (!std::exchange(gathered, true)) gather(key);
+        if (cells == nullptr) cells = &terrain_.chunk(key);
+        const Voxel before = (*cells)[cell_index(at)];
+        const Voxel after =
+            reshape(before, position, distance, block_ ? Block::offset(first + at - block_->region.first) : 0);
+        if (after == before) continue;
+        if (writes.cells.empty()) writes.cells.reserve(blocks_ ? 32 : 128);
+        writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
       }
-    }
+    });
     return writes;
   }
 
@@ -124,6 +133,7 @@ class Stamp {
     }
 
     const int gap = target - voxel.density;
+    if (gap == 0) return voxel;
     const double share = std::abs(gap) * brush_.strength;
     const int moved = voxel.density + (gap > 0 ? 1 : -1) * (int(share) + int{int(share) < share});
     const std::uint8_t density = blocks_ ? (is_solid(std::uint8_t(target)) ? 255 : 0) : std::uint8_t(moved);
@@ -159,16 +169,14 @@ class Stamp {
   double band_;
   bool reads_neighbours_;
   Sphere reach_;
+  std::optional<CellRange> range_;
   std::unique_ptr<Block> block_;  // Only for tools that read a cell's neighbours.
 };
 
 }  // namespace
 
 Sphere reach_of(const Brush& brush, const TerrainKind& kind) {
-  const double corner = std::sqrt(brush.outline || brush.shape == Shape::box ? 3
-                                  : brush.shape == Shape::cylinder           ? 2
-                                                                             : 1);
-  return {brush.centre, brush.radius * corner + (kind.has_blocks() ? 2 : density_band) * kind.cell_size()};
+  return {brush.centre, radius_of(brush) + (kind.has_blocks() ? 2 : density_band) * kind.cell_size()};
 }
 
 void validate(const Brush& brush, const Terrain& terrain) {

@@ -12,28 +12,37 @@ class ChunkStore {
  public:
   /// Null if the chunk is not loaded, which is not the same as air.
   const Chunk* find(const ChunkKey& key) const {
-    const auto found = handles_.find(key);
-    return found == handles_.end() ? nullptr : pool_.find(found->second);
+    const auto found = entries_.find(key);
+    return found == entries_.end() ? nullptr : pool_.find(found->second.handle);
+  }
+
+  /// The same, and notes the use for `erase_if`.
+  const Chunk* use(const ChunkKey& key) {
+    const auto found = entries_.find(key);
+    if (found == entries_.end()) return nullptr;
+    found->second.used = true;
+    return pool_.find(found->second.handle);
   }
 
   /// Adds a chunk, or replaces one in place.
   const Chunk& put(const ChunkKey& key, Chunk chunk) {
-    const auto [entry, added] = handles_.try_emplace(key);
-    if (added) entry->second = pool_.insert({});
-    Chunk& held = *pool_.find(entry->second);
+    const auto [entry, added] = entries_.try_emplace(key);
+    if (added) entry->second.handle = pool_.insert({});
+    Chunk& held = *pool_.find(entry->second.handle);
     heap_bytes_ += chunk.heap_bytes() - held.heap_bytes();
     return held = std::move(chunk);
   }
 
   void erase(const ChunkKey& key) {
-    if (const auto node = handles_.extract(key)) release(node.mapped());
+    if (const auto node = entries_.extract(key)) release(node.mapped().handle);
   }
 
+  /// `unwanted(key, used)` is told whether the chunk has been used since the last call.
   template <typename Predicate>
   void erase_if(Predicate&& unwanted) {
-    absl::erase_if(handles_, [&](const auto& entry) {
-      if (!unwanted(entry.first)) return false;
-      release(entry.second);
+    absl::erase_if(entries_, [&](auto& item) {
+      if (!unwanted(item.first, std::exchange(item.second.used, false))) return false;
+      release(item.second.handle);
       return true;
     });
   }
@@ -41,17 +50,21 @@ class ChunkStore {
   std::size_t size() const { return pool_.size(); }
   /// The most chunks that it has held at once.
   std::size_t capacity() const { return pool_.capacity(); }
-
   std::size_t bytes() const { return pool_.capacity() * sizeof(Chunk) + heap_bytes_; }
 
  private:
+  struct Entry {
+    SlotHandle handle;
+    bool used = false;
+  };
+
   void release(SlotHandle handle) {
     heap_bytes_ -= pool_.find(handle)->heap_bytes();
     pool_.erase(handle);
   }
 
   SlotPool<Chunk> pool_;
-  absl::flat_hash_map<ChunkKey, SlotHandle> handles_;
+  absl::flat_hash_map<ChunkKey, Entry> entries_;
   std::size_t heap_bytes_ = 0;
 };
 

@@ -29,7 +29,7 @@ void ChunkStreamer::update(std::span<const Sphere> viewers) {
     ++planned;
   }
   if (terrain_.loaded().size() + pending_.size() > kept_ + kept_ / 8 + stray_limit) {
-    terrain_.unload_if([this](const ChunkKey& key) { return !wanted_.contains(key); });
+    terrain_.unload_idle_if([this](const ChunkKey& key) { return !wanted_.contains(key); });
     kept_ = terrain_.loaded().size() + pending_.size();
   }
 }

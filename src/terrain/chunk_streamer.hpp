@@ -10,7 +10,7 @@
 
 namespace terrella {
 
-/// Keeps the chunks around some viewers loaded, generating them on workers, and unloads the rest. Used from the
+/// Keeps the chunks around some viewers loaded, generating them on workers, and unloads the rest once they are idle. Used from the
 /// terrain's thread.
 class ChunkStreamer {
  public:

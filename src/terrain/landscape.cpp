@@ -196,9 +196,9 @@ void Landscape::sample_custom(std::span<const Vec3> directions, std::span<Ground
   }
 }
 
-Ground Landscape::sample(const Vec3& direction) const {
+Ground Landscape::sample(const Vec3& direction, Aspects aspects) const {
   Ground ground;
-  sample({&direction, 1}, resolution(0), {&ground, 1});
+  sample({&direction, 1}, resolution(0), {&ground, 1}, aspects);
   return ground;
 }
 
@@ -227,7 +227,7 @@ void Landscape::sample_caves(std::span<const Vec3> points, std::span<float> dist
 }
 
 bool Landscape::is_sea(const Vec3& point) const {
-  return has_sea() && glm::length(point) < planet_.radius && sample(up_at(point)).height < shore_.margin;
+  return has_sea() && glm::length(point) < planet_.radius && height_at(up_at(point)) < shore_.margin;
 }
 
 }  // namespace terrella

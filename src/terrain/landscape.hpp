@@ -44,6 +44,8 @@ class Landscape {
   /// Props and caves are left out of levels whose samples are further apart.
   static constexpr double max_prop_spacing = 5.7;
   static constexpr double max_cave_spacing = 2.9;
+  /// How far above sea level a place, or a player, may be.
+  static constexpr double max_altitude = 1e8;
   static constexpr int stratum_count = 32;
 
   /// The rock of each stratum, and then air.
@@ -62,12 +64,13 @@ class Landscape {
   struct Shore {
     float margin = 0;
     float scale = 0;
+    float inland = 0;  ///< All heights above this are alike, since only the sea's depth is drawn.
 
     /// A ground height as a byte, finest near the shore: negative where there is sea, with a margin of half a cell.
     std::int8_t encode(float height) const {
       const float above = height - margin;
       const float size = 1 + std::sqrt(std::abs(above) * scale);
-      const auto whole = int(size < 127 ? size : 127);
+      const auto whole = int(size < 127 && above < inland ? size : 127);
       return std::int8_t(above < 0 ? -whole : whole);
     }
   };
@@ -99,7 +102,8 @@ class Landscape {
   /// The ground in unit directions, without the features narrower than `resolution` metres.
   void sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
               Aspects aspects = {}) const;
-  Ground sample(const Vec3& direction) const;
+  Ground sample(const Vec3& direction, Aspects aspects = {}) const;
+  float height_at(const Vec3& direction) const { return sample(direction, {.strata = false, .cover = false}).height; }
 
   /// Roughly how far each point is from a cave's wall, in metres: negative inside, before its `cave_limits`.
   void sample_caves(std::span<const Vec3> points, std::span<float> distance) const;
@@ -116,7 +120,10 @@ class Landscape {
   /// Whether the sea fills a point that is not solid. It fills all that is open below sea level wherever the natural
   /// ground is under water, and nothing else: a pit dug inland stays dry.
   bool is_sea(const Vec3& point) const;
-  const Shore& shore() const { return shore_; }
+  /// For samples so far apart.
+  Shore shore(double spacing) const { return {shore_.margin, shore_.scale, float(8 * spacing)}; }
+  /// Where the sea's surface is drawn: a little under sea level, so that it never lies in the plane of a block's top.
+  static double sea_surface_altitude(double cell_size) { return -0.14 * cell_size; }
 
  private:
   /// Octaves from widest to narrowest.

@@ -1,32 +1,99 @@
 #include "terrain/overlay.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
+#include <utility>
 
 namespace terrella {
 namespace {
 
-std::uint8_t add_density(std::uint8_t density, int change) {
-  return std::uint8_t(std::clamp(density + change, 0, 255));
+// In 16 bits throughout, which vectorises best.
+std::uint8_t add_density(std::uint8_t density, std::int16_t change) {
+  const auto sum = std::int16_t(density + std::min(change, std::int16_t{255}));
+  return std::uint8_t(std::min(std::max(sum, std::int16_t{0}), std::int16_t{255}));
+}
+
+// The overlays' values at a block's samples.
+struct Changes {
+  Block::Samples<std::int16_t> density;
+  Block::Samples<std::uint8_t> material;
+};
+
+// False if there are none.
+bool gather_changes(const OverlayLookup& lookup, const Block& block, Changes& changes) {
+  constexpr std::size_t most_chunks = 3;
+  const Region& region = block.region;
+  const auto skipped = std::size_t(region.first.x & (chunk_size - 1));
+  const std::size_t chunks = (skipped + std::size_t(region.size) - 1) / chunk_size + 1;
+  std::array<const Overlay*, most_chunks> overlays{};
+  std::optional<ChunkKey> last;
+  bool any = false;
+  bool any_in_line = false;
+  for_each_row(region.size, [&](int y, int z) {
+    const Row& row = block.row(y, z);
+    const Int3 at(region.first.x, row.y, row.z);
+    if (ChunkKey key = ChunkKey::of(row.patch, region.level, at >> 4); key != last) {
+      last = key;
+      for (std::size_t i = 0; i < chunks; ++i, ++key.x) overlays[i] = lookup(key);
+      any_in_line = overlays != decltype(overlays){};
+    }
+    if (!any_in_line) return;
+    if (!std::exchange(any, true)) changes = {};
+    std::array<std::int16_t, most_chunks * chunk_size> density{};
+    std::array<std::uint8_t, most_chunks * chunk_size> material{};
+    const auto first = std::size_t(cell_index(Int3(0, at.y, at.z) & (chunk_size - 1)));
+    for (std::size_t i = 0; i < chunks; ++i) {
+      if (overlays[i] == nullptr) continue;
+      std::memcpy(&density[i * chunk_size], &overlays[i]->density[first], chunk_size * sizeof(std::int16_t));
+      std::memcpy(&material[i * chunk_size], &overlays[i]->material[first], chunk_size);
+    }
+    std::memcpy(&changes.density[Block::offset(0, y, z)], &density[skipped], Block::row_stride * sizeof(std::int16_t));
+    std::memcpy(&changes.material[Block::offset(0, y, z)], &material[skipped], Block::row_stride);
+  });
+  return any;
 }
 
 // A coarse level's ground is not quite where the finest level's is. A sample between the two has nothing dug out of it
 // when the ground below is removed, and would be left floating over the crater. So samples near the natural surface
 // follow whichever neighbour has changed the most.
-int crust_change(const Block::Samples<std::int16_t>& changes, const Block& block, const Int3& at, int upright_axes) {
-  const int i = Block::offset(at);
-  const bool solid = is_solid(block.density[i]);
-  int change = changes[i];
-  if (std::abs(float(block.density[i]) - surface_level) > density_per_cell || (solid ? change > 0 : change < 0))
-    return change;
-  constexpr std::array strides = {1, Block::row_stride, Block::slice_stride};
-  for (int axis = 0; axis < upright_axes; ++axis) {
-    if (at[axis] == 0 || at[axis] == block.region.size - 1) continue;
-    const int before = changes[i - strides.data()[axis]];
-    const int after = changes[i + strides.data()[axis]];
-    change = solid ? std::min({change, before, after}) : std::max({change, before, after});
+void change_coarse_row(const Changes& changes, int upright_axes, int y, int z, Block& block) {
+  // Whole vectors, the last of which runs on into the next row.
+  constexpr std::size_t lanes = 24;
+  using Lanes = std::array<std::int16_t, lanes>;
+  const int size = block.region.size;
+  const int first = Block::offset(0, y, z);
+  const std::int16_t* own = &changes.density[first];
+  const auto stride = [&](int axis, int at, int step) { return axis < upright_axes && at > 0 && at < size - 1 ? step : 0; };
+  const int dy = stride(1, y, Block::row_stride);
+  const int dz = stride(2, z, Block::slice_stride);
+  Lanes before;
+  Lanes after;
+  std::memcpy(before.data() + 1, own, sizeof before - sizeof *own);
+  std::memcpy(after.data(), own + 1, sizeof after);
+  for (const int end : {0, size - 1}) before.data()[end] = after.data()[end] = own[end];
+
+  std::array<std::uint8_t, lanes> density;
+  std::array<std::uint8_t, lanes> material;
+#pragma GCC unroll 0
+  for (int x = 0; x < int{lanes}; ++x) {
+    const std::int16_t here = own[x];
+    const auto extreme = [&](auto pick) {
+      return pick(pick(pick(here, before.data()[x]), pick(after.data()[x], own[x - dy])),
+                  pick(pick(own[x + dy], own[x - dz]), own[x + dz]));
+    };
+    const std::int16_t least = extreme([](std::int16_t a, std::int16_t b) { return a < b ? a : b; });
+    const std::int16_t most = extreme([](std::int16_t a, std::int16_t b) { return a > b ? a : b; });
+    const std::uint8_t natural = block.density[first + x];
+    const std::int16_t if_solid = natural < 128 + int{std::uint8_t(density_per_cell)} && here <= 0 ? least : here;
+    const std::int16_t if_air = natural >= 128 - int{std::uint8_t(density_per_cell)} && here >= 0 ? most : here;
+    density.data()[x] = add_density(natural, std::int16_t((is_solid(natural) ? if_solid : if_air) / Overlay::coarse_scale));
+    const std::uint8_t painted = changes.material[first + x];
+    const std::uint8_t shown = painted != 0 ? painted : block.material[first + x];
+    material.data()[x] = shown == 0 && is_solid(density.data()[x]) ? std::uint8_t(Material::stone) : shown;
   }
-  return change;
+  std::memcpy(&block.density[first], density.data(), Block::row_stride);
+  std::memcpy(&block.material[first], material.data(), Block::row_stride);
 }
 
 }  // namespace
@@ -41,36 +108,16 @@ Chunk apply_overlay(const Chunk& natural, const Overlay& overlay) {
 }
 
 void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block) {
-  Block::Samples<std::int16_t> changes{};
-  Block::Samples<std::uint8_t> materials{};
-  std::optional<ChunkKey> last;
-  const Overlay* overlay = nullptr;
-  bool any = false;
-  for_each_run(block, [&](const ChunkKey& key, int index, int offset, int count) {
-    if (key != last) overlay = lookup(last.emplace(key));
-    if (overlay == nullptr) return;
-    any = true;
-    std::copy_n(overlay->density.begin() + index, count, &changes[offset]);
-    std::copy_n(overlay->material.begin() + index, count, &materials[offset]);
-  });
-  if (!any) return;
-
-  if (block.region.level == 0) {
-    for (int i = 0; i < Block::capacity; ++i) {
-      block.density[i] = add_density(block.density[i], changes[i]);
-      block.material[i] ^= materials[i];
-    }
+  Changes changes;
+  if (!gather_changes(lookup, block, changes)) return;
+  if (block.region.level > 0) {
+    for_each_row(block.region.size, [&](int y, int z) { change_coarse_row(changes, upright_axes, y, z, block); });
     return;
   }
-  for_each_row(block.region.size, [&](int y, int z) {
-    for (int x = 0; x < block.region.size; ++x) {
-      const int i = Block::offset(x, y, z);
-      block.density[i] =
-          add_density(block.density[i], crust_change(changes, block, {x, y, z}, upright_axes) / Overlay::coarse_scale);
-      if (materials[i] != 0) block.material[i] = materials[i];
-      if (is_solid(block.density[i]) && block.material[i] == 0) block.material[i] = std::uint8_t(Material::stone);
-    }
-  });
+  for (int i = 0; i < Block::capacity; ++i) {
+    block.density[i] = add_density(block.density[i], changes.density[i]);
+    block.material[i] ^= changes.material[i];
+  }
 }
 
 CellBox coarsen(const Overlay& child, const Cells* cells, const CellBox& changed, int octant, const Int3& extent,

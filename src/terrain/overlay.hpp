@@ -51,22 +51,4 @@ void apply_overlays(const OverlayLookup& lookup, int upright_axes, Block& block)
 CellBox coarsen(const Overlay& child, const Cells* cells, const CellBox& changed, int octant, const Int3& extent,
                 Overlay& parent);
 
-/// Calls `visit(key, first cell index, first sample offset, count)` for each run of a block's samples within one chunk.
-template <typename Visit>
-void for_each_run(const Block& block, Visit&& visit) {
-  const Region& region = block.region;
-  // Chunk by chunk along x, so that one key follows another and a lookup can be reused.
-  for (int x = 0; x < region.size;) {
-    const int cell = region.first.x + x;
-    const int count = std::min(region.size - x, chunk_size - (cell & (chunk_size - 1)));
-    for_each_row(region.size, [&](int y, int z) {
-      const Row& row = block.row(y, z);
-      const Int3 at(cell, row.y, row.z);
-      visit(ChunkKey::of(row.patch, region.level, at >> 4), cell_index(at & (chunk_size - 1)), Block::offset(x, y, z),
-            count);
-    });
-    x += count;
-  }
-}
-
 }  // namespace terrella

@@ -12,8 +12,6 @@ namespace {
 constexpr double pitch = 8;
 // No prop reaches further from its foot, sideways.
 constexpr double prop_radius = 5.5;
-// A prop shapes the density this many samples beyond its surface, for the sake of normals.
-constexpr double influence = 1.8;
 
 // A cone with rounded ends; a ball if they coincide.
 struct Limb {
@@ -127,17 +125,21 @@ Limbs grow(const Site& site, double thinnest, double scale) {
   return limbs;
 }
 
-void stamp(const Limb& limb, const Sphere& bounds, const Row& row, int first, const Survey& survey, Block& block) {
+void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& row, int first, const Survey& survey, Block& block) {
+  const auto [from, to] = row.span_within(bounds, block.spacing, block.region.first.x, block.region.size);
+  if (from >= to) return;
   const Vec3 axis = limb.to - limb.from;
   const double per_length = 1 / std::max(glm::dot(axis, axis), 1e-9);
-  const auto [from, to] = block.span_within(row, bounds);
   for (int x = from; x < to; ++x) {
     const int i = first + x;
     if (survey.depth(i) <= -Landscape::prop_height || survey.depth(i) >= float(2 * block.spacing)) continue;
     const Vec3 offset = block.position(row, x) - limb.from;
     const double along = glm::clamp(glm::dot(offset, axis) * per_length, 0.0, 1.0);
     const double radius = limb.from_radius + (limb.to_radius - limb.from_radius) * along;
-    const double depth = (radius - glm::distance(offset, axis * along)) / block.spacing;
+    const Vec3 away = axis * along - offset;
+    const double furthest = radius + (influence + 0.01) * block.spacing;
+    if (glm::dot(away, away) > furthest * furthest) continue;
+    const double depth = (radius - glm::length(away)) / block.spacing;
     if (depth < -influence) continue;
     const std::uint8_t density = encode_density(float(depth));
     if (is_solid(density) && !is_solid(block.density[i])) block.material[i] = std::uint8_t(limb.material);
@@ -152,9 +154,12 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
   if (!landscape.has_props() || block.spacing > Landscape::max_prop_spacing) return;
   if (!survey.may_reach(-Landscape::prop_height, float(2 * block.spacing))) return;
 
+  // A prop shapes the density this many samples beyond its surface, for the sake of normals. Blocks have no density.
+  const bool blocks = kind.has_blocks() && block.region.level == 0;
+  const double influence = blocks ? 0.01 : 1.8;
   const double margin = influence * block.spacing + 0.01;
   const Sphere block_bounds = kind.bounds(block.region);
-  const double thinnest = block.spacing * (kind.has_blocks() && block.region.level == 0 ? 0.55 : 0.78);
+  const double thinnest = block.spacing * (blocks ? 0.55 : 0.78);
   // Full-grown trees would dwarf an asteroid.
   const double scale = glm::clamp(0.45 + landscape.planet().radius / 400, 0.0, 1.0);
   for (const Site& site :
@@ -170,7 +175,7 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
                                                               std::max(limb.from_radius, limb.to_radius) + margin};
       if (!bounds.touches(block_bounds)) continue;
       for_each_row(block.region.size,
-                   [&](int y, int z) { stamp(limb, bounds, block.row(y, z), Block::offset(0, y, z), survey, block); });
+                   [&](int y, int z) { stamp(limb, bounds, influence, block.row(y, z), Block::offset(0, y, z), survey, block); });
     }
   }
 }

@@ -10,7 +10,7 @@ template <typename Accept>
 std::optional<RayHit> nearest_hit(Terrain& terrain, const Ray& ray, double length, std::vector<Triangle>& triangles,
                                   Accept&& accept) {
   triangles.clear();
-  terrain.kind().collect_triangles(terrain, {ray.at(length / 2), length / 2 + 1e-3}, triangles);
+  terrain.kind().collect_triangles(terrain, {ray.origin, ray.direction * length, 1e-3}, triangles);
   std::optional<RayHit> nearest;
   for (const Triangle& triangle : triangles) {
     const std::optional<RayHit> hit = intersect(ray, triangle);
@@ -64,7 +64,7 @@ std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_dist
 
 std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
   const TerrainKind& kind = terrain.kind();
-  const double top = kind.spacing(kind.root_level()) * chunk_size * 2 + kind.planet().radius;
+  const double top = kind.ceiling();
   std::optional<RayHit> hit = cast_ray(terrain, {direction * top, -direction}, top);
   // Under a tree, go on down to the first cell that is not part of it.
   const double stride = kind.cell_size() / 8;

@@ -71,7 +71,7 @@ void fill_slices(const Landscape& landscape, const Survey& survey, Block& block)
   const int count = block.region.size * Block::row_stride;
   for (int z = 0; z < block.region.size; ++z) {
     const int first = Block::offset(0, 0, z);
-    fill_shore(landscape.shore(), &survey.height[first], count, &block.shore[first]);
+    fill_shore(landscape.shore(block.spacing), &survey.height[first], count, &block.shore[first]);
     fill_density(landscape.cave_limits(), survey, first, count, 1 / float(block.spacing), &block.density[first]);
     if (survey.deepest < -float(block.spacing)) {
       std::fill_n(&block.material[first], count, 0);

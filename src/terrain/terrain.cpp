@@ -20,12 +20,29 @@ Terrain::Terrain(std::shared_ptr<const TerrainKind> kind, EditArchive* archive, 
 
 Voxel Terrain::voxel(const Cell& cell) { return chunk(cell.chunk())[cell.index()]; }
 
-const Chunk& Terrain::chunk(const ChunkKey& key) {
-  if (!recent_ || recent_->key != key) {
-    const Chunk* found = store_.find(key);
-    recent_ = {key, found != nullptr ? found : &load(key, kind_->generate(key))};
+void Terrain::read(const Cell& first, std::span<Voxel> voxels) {
+  for (Cell cell = first; !voxels.empty();) {
+    const auto count = std::min(voxels.size(), std::size_t(chunk_size - (cell.at.x & (chunk_size - 1))));
+    const Chunk& cells = chunk(cell.chunk());
+    for (std::size_t i = 0; i < count; ++i) voxels[i] = cells[cell.index() + int(i)];
+    voxels = voxels.subspan(count);
+    cell.at.x += int(count);
   }
-  return *recent_->chunk;
+}
+
+const Chunk& Terrain::chunk(const ChunkKey& key) {
+  Recent& recent = recent_[std::size_t(key.octant())];
+  if (recent.chunk != nullptr && recent.key == key) return *recent.chunk;
+  const Chunk* found = store_.use(key);
+  recent = {key, found != nullptr ? found : &load(key, natural(key))};
+  return *recent.chunk;
+}
+
+Chunk Terrain::natural(const ChunkKey& key) const {
+  for (TerrainObserver* observer : observers_) {
+    if (const Chunk* known = observer->natural_cells(key)) return *known;
+  }
+  return kind_->generate(key);
 }
 
 const Chunk& Terrain::load(const ChunkKey& key, const Chunk& natural) {
@@ -89,7 +106,7 @@ void Terrain::replace(const ChunkKey& key, const Overlay& overlay) {
   const std::vector<ChunkKey> dropped = edits_.prune(key);
   const EditRecord* old = edits_.find(key);
   const CellBox changed = old != nullptr && old->overlay && *old->overlay == overlay ? CellBox() : CellBox::all();
-  recent_.reset();
+  recent_ = {};
   store_.erase(key);
   for (const ChunkKey& below : dropped) {
     store_.erase(below);
@@ -134,7 +151,7 @@ double Terrain::clearance(const Vec3& point, double limit) {
     double natural = altitude - landscape.highest();
     if (natural < limit) {
       natural =
-          std::max(natural, (altitude - landscape.sample(up_at(point)).height) / (1 + 1.3 * landscape.max_slope()));
+          std::max(natural, (altitude - landscape.height_at(up_at(point))) / (1 + 1.3 * landscape.max_slope()));
     }
     clear = std::min(clear, natural);
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "terrain/chunk_store.hpp"
@@ -16,6 +15,8 @@ class TerrainObserver {
  public:
   virtual ~TerrainObserver() = default;
   virtual void cells_changed(const ChunkKey& key, const CellBox& cells) = 0;
+  /// The untouched cells of a chunk of level 0, if it happens to have them, which saves generating them again.
+  virtual const Chunk* natural_cells(const ChunkKey& /*key*/) { return nullptr; }
 };
 
 /// What changing a cell adds to Terrain::edit_hash. Changes that cancel out add nothing.
@@ -40,6 +41,7 @@ class Terrain final : public CellSource {
   const Palette& palette() const { return palette_; }
 
   Voxel voxel(const Cell& cell) override;
+  void read(const Cell& first, std::span<Voxel> voxels) override;
   /// A chunk of level 0, loaded if need be. Valid until it is unloaded.
   const Chunk& chunk(const ChunkKey& key);
   /// Copies cells into a laid-out block of level 0.
@@ -50,8 +52,14 @@ class Terrain final : public CellSource {
   const Chunk& load(const ChunkKey& key, const Chunk& natural);
   template <typename Predicate>
   void unload_if(Predicate&& unwanted) {
-    recent_.reset();
-    store_.erase_if(unwanted);
+    recent_ = {};
+    store_.erase_if([&unwanted](const ChunkKey& key, bool /*used*/) { return unwanted(key); });
+  }
+  /// The same, but it spares the chunks that have been read since either was last called.
+  template <typename Predicate>
+  void unload_idle_if(Predicate&& unwanted) {
+    recent_ = {};
+    store_.erase_if([&unwanted](const ChunkKey& key, bool used) { return !used && unwanted(key); });
   }
 
   /// Writes each cell's `after`: all of them, or none if it throws.
@@ -80,9 +88,10 @@ class Terrain final : public CellSource {
  private:
   struct Recent {
     ChunkKey key;
-    const Chunk* chunk;
+    const Chunk* chunk = nullptr;
   };
 
+  Chunk natural(const ChunkKey& key) const;
   void write(const ChunkWrites& writes);
   void publish(const ChunkKey& key, const Overlay& overlay, const Cells* cells, const CellBox& changed, bool whole);
   void tell(const ChunkKey& key, const CellBox& changed);
@@ -93,7 +102,7 @@ class Terrain final : public CellSource {
   EditTree edits_;
   std::uint64_t edit_hash_;
   bool has_coarse_levels_ = true;
-  std::optional<Recent> recent_;
+  std::array<Recent, 8> recent_{};  ///< By octant, so that the chunks around a corner all fit.
   std::vector<TerrainObserver*> observers_;
 };
 

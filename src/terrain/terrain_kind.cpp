@@ -72,12 +72,17 @@ Chunk TerrainKind::generate(const ChunkKey& key) const {
   generate(block, {.height = !under_soil || below < fringe(0) + landscape_.cave_depth(),
                    .strata = !over_ground,
                    .cover = !under_soil && !over_ground});
+  return chunk_in(block, key);
+}
+
+Chunk TerrainKind::chunk_in(const Block& block, const ChunkKey& key) const {
   Cells cells{};
   const Int3 size = extent(key);
+  const int first = Block::offset(key.index() * chunk_size - block.region.first);
   for (int z = 0; z < size.z; ++z) {
     for (int y = 0; y < size.y; ++y) {
-      std::memcpy(cells.density.data() + cell_index({0, y, z}), &block.density[Block::offset(0, y, z)], chunk_size);
-      std::memcpy(cells.material.data() + cell_index({0, y, z}), &block.material[Block::offset(0, y, z)], chunk_size);
+      std::memcpy(cells.density.data() + cell_index({0, y, z}), &block.density[first + Block::offset(0, y, z)], chunk_size);
+      std::memcpy(cells.material.data() + cell_index({0, y, z}), &block.material[first + Block::offset(0, y, z)], chunk_size);
     }
   }
   return Chunk(cells);

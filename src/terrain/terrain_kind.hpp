@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "terrain/block.hpp"
@@ -27,6 +28,15 @@ class CellSource {
  public:
   virtual ~CellSource() = default;
   virtual Voxel voxel(const Cell& cell) = 0;
+  /// A run of cells along x.
+  virtual void read(const Cell& first, std::span<Voxel> voxels) = 0;
+};
+
+/// A box of one patch's cells, both corners included.
+struct CellRange {
+  int patch = 0;
+  Int3 low{};
+  Int3 high{};
 };
 
 /// What the landscape's bounds say about a chunk and all its descendants, before any edit.
@@ -72,6 +82,9 @@ class TerrainKind {
   virtual Sphere bounds(const Region& region) const = 0;
   /// The chunks of level 0 whose bounds touch a sphere.
   std::vector<ChunkKey> chunks_within(const Sphere& sphere) const;
+  /// Holds every cell whose centre is in a sphere, and may reach outside the planet. Nothing if they may lie in several
+  /// patches.
+  virtual std::optional<CellRange> cells_within(const Sphere& sphere) const = 0;
 
   // Contents.
 
@@ -89,14 +102,18 @@ class TerrainKind {
   void generate(Block& block) const { generate(block, {}); }
   /// The untouched cells of a chunk of level 0.
   Chunk generate(const ChunkKey& key) const;
+  /// The same, taken from a block of level 0 that holds them.
+  Chunk chunk_in(const Block& block, const ChunkKey& key) const;
+  /// No ground, built or natural, is further from the centre.
+  double ceiling() const { return spacing(root_level_) * chunk_size * 2 + planet().radius; }
   Filling classify(const ChunkKey& key) const;
 
   // Geometry.
 
   /// Meshes a chunk from its `mesh_region`, with seams if its `seam_region` is given.
   virtual ProtoMesh mesh(const ChunkKey& key, const Block& block, const Block* parent) const = 0;
-  /// Appends the surface within a sphere a few cells wide, and perhaps some beyond it.
-  virtual void collect_triangles(CellSource& cells, const Sphere& sphere, std::vector<Triangle>& triangles) const = 0;
+  /// Appends the surface within a capsule a few cells long, and perhaps some beyond it.
+  virtual void collect_triangles(CellSource& cells, const Capsule& around, std::vector<Triangle>& triangles) const = 0;
   /// The cell of level 0 that holds a position, which must lie within 10^9 m of the centre.
   virtual Cell cell_at(const Vec3& position) const = 0;
   virtual Vec3 centre(const Cell& cell) const = 0;

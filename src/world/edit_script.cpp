@@ -44,7 +44,7 @@ void EditCommand::prepare(const Terrain& terrain) {
     throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest,
                                  Brush::max_radius, brush.radius));
   }
-  if (place.height) require_range("--at: the height", *place.height, -kind.planet().radius, Place::max_height);
+  if (place.height) require_range("--at: the height", *place.height, -kind.planet().radius, Landscape::max_altitude);
 }
 
 Brush EditCommand::aimed(Terrain& terrain) const {

@@ -27,7 +27,7 @@ class MapPainter {
         width_(width),
         height_(height),
         pixel_(std::numbers::pi * landscape_.planet().radius / height),
-        ceiling_(terrain.kind().spacing(terrain.kind().root_level()) * chunk_size * 2 + landscape_.planet().radius),
+        ceiling_(terrain.kind().ceiling()),
         spots_(std::size_t(width) * std::size_t(height)) {}
 
   void survey(JobPool& jobs) {

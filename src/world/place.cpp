@@ -74,7 +74,7 @@ Place parse_place(std::string_view what, std::string_view text) {
   require_range(fmt::format("{}: the longitude", what), numbers[1], -360, 360);
   Place place = {{numbers[0], numbers[1]}, std::nullopt};
   if (numbers.size() == 3) {
-    require_range(fmt::format("{}: the height", what), numbers[2], -Planet::max_radius, Place::max_height);
+    require_range(fmt::format("{}: the height", what), numbers[2], -Planet::max_radius, Landscape::max_altitude);
     place.height = numbers[2];
   }
   return place;
@@ -84,7 +84,7 @@ Vec3 locate(Terrain& terrain, const Place& place) {
   const Vec3 direction = direction_of(place.lat_lon);
   const double sea_level = terrain.kind().planet().radius;
   if (place.height) {
-    require_range("the height of a place on this planet", *place.height, -sea_level, Place::max_height);
+    require_range("the height of a place on this planet", *place.height, -sea_level, Landscape::max_altitude);
     return direction * (sea_level + *place.height);
   }
   const std::optional<RayHit> ground = find_ground(terrain, direction);

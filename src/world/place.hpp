@@ -10,9 +10,6 @@ namespace terrella {
 
 /// A place as users write it: LAT,LON[,HEIGHT].
 struct Place {
-  /// How far above sea level a place, or a player, may be.
-  static constexpr double max_height = 1e8;
-
   LatLon lat_lon;
   std::optional<double> height;  ///< Above sea level. Without it, the place is on the ground.
 };

@@ -3,9 +3,6 @@
 namespace terrella {
 namespace {
 
-// In cells. The tops of blocks lie exactly at sea level, and would flicker through a sea that did too.
-constexpr double sea_mesh_sink = 0.14;
-
 // Adds the wet squares of a grid. `point_at(u, v)` takes two numbers from -1 to 1, anticlockwise from outside, and
 // gives a point on the sea's sphere, or nothing.
 template <typename PointAt>
@@ -53,7 +50,7 @@ void add_sea_sheet(const TerrainKind& kind, const ExportPlan& plan, double width
 SolidMesh build_sea(const TerrainKind& kind, const ExportPlan& plan, JobPool& jobs) {
   SolidMesh sea;
   if (!kind.landscape().has_sea()) return sea;
-  const double radius = kind.planet().radius - sea_mesh_sink * kind.cell_size();
+  const double radius = kind.planet().radius + Landscape::sea_surface_altitude(kind.cell_size());
   const auto if_kept = [&plan](const Vec3& point) {
     const bool kept = !plan.cutout || plan.cutout->distance_to(point) < 1e-6 * plan.cutout->extent;
     return kept ? std::optional(point) : std::nullopt;

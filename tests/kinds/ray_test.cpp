@@ -40,7 +40,7 @@ TEST_P(Rays, FromFacesEdgesAndCornersMatchBruteForce) {
       const Vec3 middle = direction_of(place) * radius;
       for (int i = 0; i < 4; ++i) stamp(terrain, random_brush(middle, 5));
       std::vector<Triangle> all;
-      kind.collect_triangles(terrain, {middle, 13}, all);
+      kind.collect_triangles(terrain, {middle, Vec3(0), 13}, all);
       for (int i = 0; i < 40; ++i) {
         const Cell cell = kind.cell_at(middle + random_direction() * 4.0);
         const auto edges = kind.edges(cell);

@@ -125,10 +125,12 @@ class Writer : public Fields<Writer> {
   explicit Writer(Bytes& bytes) : bytes_(bytes) {}
 
   void raw(const void* data, std::size_t size) {
-    if (size == 0) return;
-    const std::size_t end = bytes_.size();
-    bytes_.resize(end + size);
-    std::memcpy(bytes_.data() + end, data, size);
+    const auto* bytes = static_cast<const std::uint8_t*>(data);
+    if (size > sizeof(double)) {
+      bytes_.insert(bytes_.end(), bytes, bytes + size);
+    } else {
+      for (std::size_t i = 0; i < size; ++i) bytes_.push_back(bytes[i]);
+    }
   }
 
   // Seven bits to a byte, lowest first. A sign goes in the lowest bit.
