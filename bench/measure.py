@@ -1,4 +1,4 @@
-"""Runs the terrella program and prints tables."""
+"""Runs the programs and prints tables."""
 
 import json
 import os
@@ -28,6 +28,12 @@ def terrella(*words: object) -> Run:
     if status != 0:
         raise SystemExit(f"failed: {' '.join(command)}")
     return Run(json.loads(output), time.perf_counter() - began, usage.ru_maxrss / 1024)
+
+
+def figures(work: str, kind: str = "hex", scale: float = 1) -> dict[str, float]:
+    """What one of terrella-bench's benchmarks measured."""
+    output = subprocess.check_output([f"{os.environ['TERRELLA']}-bench", work, kind, str(scale)])
+    return dict(json.loads(output))
 
 
 def best_of(count: int, *words: object) -> Run:

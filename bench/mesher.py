@@ -2,14 +2,16 @@
 
 import ctypes
 import os
+import sys
 import tempfile
-import time
-from collections.abc import Iterator
+import timeit
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from measure import print_header, print_row, terrella
+from measure import terrella
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkImageData
@@ -17,7 +19,13 @@ from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 
 SIZE = 256
 LEVEL = 127.5
-REPEATS = 15
+
+
+@dataclass
+class Times:
+    ours: float
+    vtk: float
+    floor: float
 
 
 def smooth_noise(wavelength: float, seed: int) -> Any:
@@ -36,15 +44,29 @@ def as_density(cells_deep: Any) -> Any:
 def volumes() -> Iterator[tuple[str, Any]]:
     z, y, x = np.ogrid[:SIZE, :SIZE, :SIZE]
     radius = np.sqrt((x - 127.5) ** 2 + (y - 127.5) ** 2 + (z - 127.5) ** 2)
-    yield "Planet, 256³", as_density(105 + 4 * smooth_noise(50, 1) + 0.6 * smooth_noise(10, 2) - radius)
-    yield "Caves, 256³", as_density(3 * smooth_noise(22, 3))
+    yield "planet", as_density(105 + 4 * smooth_noise(50, 1) + 0.6 * smooth_noise(10, 2) - radius)
+    yield "caves", as_density(3 * smooth_noise(22, 3))
     scan = Path(os.environ.get("TERRELLA_TEST_DATA", "")) / "volumes" / "ct-head_175x248x58.raw"
     if scan.is_file():
         yield "CT scan", np.fromfile(scan, np.uint8).reshape(58, 248, 175)
+    else:
+        print("The CT scan is left out: set TERRELLA_TEST_DATA.", file=sys.stderr)
 
 
-def time_vtk(volume: Any) -> tuple[float, int]:
-    """The best time of one warm filter, and its triangles. Like ours, the volume has zeros around it."""
+def best_seconds(repeats: int, work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=1, repeat=repeats))
+
+
+def time_floor(volume_bytes: int, mesh_bytes: int, repeats: int) -> float:
+    """Reading so many bytes once and writing so many once, with the C library's own routines."""
+    source, target = np.ones(volume_bytes, np.uint8), np.ones(mesh_bytes, np.uint8)
+    search = ctypes.CDLL(None).memchr
+    reading = best_seconds(repeats, lambda: search(ctypes.c_void_p(source.ctypes.data), 0, ctypes.c_size_t(source.size)))
+    return reading + best_seconds(repeats, lambda: ctypes.memset(target.ctypes.data, 0, target.size))
+
+
+def time_vtk(volume: Any, repeats: int) -> tuple[float, int, int]:
+    """The best time of one warm filter, its triangles and its vertices. Like ours, the volume has zeros around it."""
     padded = np.pad(volume, 1)
     image = vtkImageData()
     image.SetDimensions(*padded.shape[::-1])
@@ -55,13 +77,8 @@ def time_vtk(volume: Any) -> tuple[float, int]:
     mesher.ComputeNormalsOn()
     mesher.ComputeScalarsOff()
     mesher.ComputeGradientsOff()
-    times = []
-    for _ in range(REPEATS):
-        mesher.Modified()
-        began = time.perf_counter()
-        mesher.Update()
-        times.append(time.perf_counter() - began)
-    return min(times), mesher.GetOutput().GetNumberOfPolys()
+    seconds = best_seconds(repeats, lambda: (mesher.Modified(), mesher.Update()))
+    return seconds, mesher.GetOutput().GetNumberOfPolys(), mesher.GetOutput().GetNumberOfPoints()
 
 
 def keep_freed_memory() -> None:
@@ -72,21 +89,18 @@ def keep_freed_memory() -> None:
     libc.mallopt(mmap_max, 0)
 
 
-def main() -> None:
+def compare(volume: Any, repeats: int) -> Times:
     keep_freed_memory()
     vtkSMPTools.SetBackend("Sequential")
-    print_header("Volume", "Triangles", "Flying Edges, ms", "Terrella, ms", "Ratio")
     with tempfile.NamedTemporaryFile() as file:
-        for name, volume in volumes():
-            volume.tofile(file.name)
-            dims = "x".join(map(str, volume.shape[::-1]))
-            ours = terrella("mesh", file.name, "--dims", dims, "--iso", LEVEL, "--repeat", REPEATS).report
-            seconds, triangles = time_vtk(volume)
-            if triangles != ours["triangles"]:
-                raise SystemExit(f"{name}: VTK made {triangles} triangles, and Terrella {ours['triangles']}")
-            mine = ours["mesh_seconds"]
-            print_row(name, f"{triangles:,}", f"{seconds * 1e3:.1f}", f"{mine * 1e3:.1f}", f"{seconds / mine:.1f}×")
+        volume.tofile(file.name)
+        dims = "x".join(map(str, volume.shape[::-1]))
+        ours = terrella("mesh", file.name, "--dims", dims, "--iso", LEVEL, "--repeat", repeats).report
+    seconds, triangles, vertices = time_vtk(volume, repeats)
+    if triangles != ours["triangles"]:
+        raise SystemExit(f"VTK made {triangles} triangles, and Terrella {ours['triangles']}")
+    return Times(ours["mesh_seconds"], seconds, time_floor(volume.size, 12 * vertices + 6 * triangles, repeats))
 
 
-if __name__ == "__main__":
-    main()
+def tenfold(volume: Any) -> Any:
+    return np.tile(volume, (5, 2, 1))

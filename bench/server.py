@@ -7,17 +7,23 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
-from measure import KINDS, print_header, print_row
+from measure import terrella
+from saves import ordinary_digging
 
 # The server's figures cover its last 30 seconds.
 SECONDS = 40
 
 
 @dataclass
-class Crowd:
-    groups: int
-    size: int
+class Load:
+    median_seconds: float
+    p99_seconds: float
+    interval: float
+    edits_per_second: float
+    kilobytes_per_second: float
+    mismatched: int
 
 
 def ask(server: subprocess.Popen[str], command: str) -> str:
@@ -32,18 +38,17 @@ def names_on(server: subprocess.Popen[str]) -> list[str]:
     return [line.split()[0] for line in lines if "joining" not in line]
 
 
-def measure(kind: str, crowd: Crowd, folder: str) -> None:
+def run(world: str, groups: int, size: int) -> Load:
     """The server has one core to itself, and the bots have the rest."""
-    count = crowd.groups * crowd.size
+    count = groups * size
     cores = sorted(os.sched_getaffinity(0))
-    terrella = os.environ["TERRELLA"]
-    serve = ["taskset", "-c", str(cores[0]), f"{terrella}-server", f"{folder}/{kind}-{crowd.groups}-{count}"]
-    serve += f"--terrain {kind} --seed 7 --land 1 --port 0".split()
+    program = os.environ["TERRELLA"]
+    serve = ["taskset", "-c", str(cores[0]), f"{program}-server", world, "--port", "0"]
     pipe = subprocess.PIPE
     with subprocess.Popen(serve, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout is not None
         address = server.stdout.readline().split()[-1]
-        play = ["taskset", "-c", ",".join(map(str, cores[1:] or cores)), terrella, "bots", "--connect", address]
+        play = ["taskset", "-c", ",".join(map(str, cores[1:] or cores)), program, "bots", "--connect", address]
         play += f"--count {count} --group {count} --seconds {SECONDS} --json".split()
         with subprocess.Popen(play, stdout=pipe, text=True) as bots:
             while len(names := names_on(server)) < count and bots.poll() is None:
@@ -51,41 +56,21 @@ def measure(kind: str, crowd: Crowd, folder: str) -> None:
             joined = time.monotonic()
             # Groups are put out of each other's sight.
             for number, name in enumerate(names):
-                ask(server, f"teleport {name} 10,{number // crowd.size * 10}")
+                ask(server, f"teleport {name} 10,{number // size * 10}")
             time.sleep(joined + SECONDS - 1 - time.monotonic())
             stats = ask(server, "stats")
             report = json.loads(bots.communicate()[0])
         ask(server, "stop")
-    median, p99, _, interval = map(float, re.findall(r"([\d.]+) ms", stats))
-    print_row(
-        kind,
-        f"{crowd.groups} × {crowd.size}",
-        f"{report['edits_accepted'] / SECONDS / count:.1f}",
-        f"{median:.2f}",
-        f"{p99:.2f}",
-        f"{p99 / interval:.0%}",
-        f"{report['bytes_per_second_each'] / 1000:.1f}",
-        f"{report['chunks_mismatched']} of {report['chunks_compared']}",
-    )
+    median, p99, _, interval = (float(figure) / 1000 for figure in re.findall(r"([\d.]+) ms", stats))
+    edits = report["edits_accepted"] / SECONDS / count
+    return Load(median, p99, interval, edits, report["bytes_per_second_each"] / 1000, report["chunks_mismatched"])
 
 
-def main() -> None:
-    print_header(
-        "Terrain",
-        "Bots",
-        "Edits a second, each",
-        "Tick: median, ms",
-        "99th percentile, ms",
-        "Of the interval",
-        "kB/s to each",
-        "Chunks mismatched",
-    )
+def measure(kind: str, groups: int, size: int, stored_edits: int) -> Load:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = folder
-        for kind in KINDS:
-            for crowd in (Crowd(2, 33), Crowd(32, 8)):
-                measure(kind, crowd, folder)
-
-
-if __name__ == "__main__":
-    main()
+        world, script = f"{folder}/world", Path(folder, "script")
+        script.write_text("".join(ordinary_digging(stored_edits)))
+        terrella("new", world, "--terrain", kind, "--seed", 7, "--land", 1)
+        terrella("edit", world, "--script", script)
+        return run(world, groups, size)

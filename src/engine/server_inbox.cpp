@@ -68,7 +68,8 @@ bool ServerState::take(Guest& guest, const Ready& /*ready*/) {
   may.max_brush = options_.max_brush;
   may.change_time = records_.account(guest.key).is_operator;
   announce(guest.name + " joined");
-  guest.seat = std::make_unique<Seat>(Seat{
+  // NOLINTNEXTLINE(modernize-make-unique): a feed cannot be moved.
+  guest.seat.reset(new Seat{
       player, {state(), registry, player, options_.edits_per_second}, {source_, options_.kilobytes_per_second * 1000}});
   guest.stage = Guest::Stage::playing;
   guest.heard_at = now();

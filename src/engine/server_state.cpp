@@ -48,11 +48,8 @@ ServerState::ServerState(const Rules& rules, World& world, ServerOptions options
   state().sun_longitude = records_.sun_longitude().value_or(state().spawn().sun_longitude);
   state().start();
   state().open_world().listen([this](const Edit& edit, const Brush* brush) {
-    TerrainSource::Broadcast broadcast(state().terrain(), edit, brush);
     const Guest* author = std::exchange(editing_, nullptr);
-    for (auto& [link, guest] : guests_) {
-      if (guest.seat) guest.seat->terrain.edited(broadcast, &guest == author);
-    }
+    source_.broadcast(edit, brush, author != nullptr && author->seat ? &author->seat->terrain : nullptr);
   });
 }
 

@@ -2,18 +2,24 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <utility>
+
 #include "hex/hex_kind.hpp"
 
 namespace terrella {
 namespace {
 
-// In spacings: no corner is further from its column's centre, and no two corners of a column are nearer each other.
-constexpr double furthest_corner = 0.75;
-constexpr double shortest_side = 0.45;
+// The directions in which a capsule lies: those within an angle of an arc.
+struct Shadow {
+  Vec3 from;
+  Vec3 to;
+  double width;
+};
 
 struct Pile {
   Column column;
   Vec3 centre;
+  bool is_reached = false;
   int first_voxel = -1;  // Once they have been read: those of the layers in question, and one more below and above.
 };
 
@@ -22,29 +28,17 @@ class FaceCollector {
   FaceCollector(const HexKind& kind, CellSource& cells, int lowest, int highest, std::vector<Triangle>& triangles)
       : kind_(kind), grid_(kind.grid()), cells_(cells), lowest_(lowest), highest_(highest), triangles_(triangles) {}
 
-  // `reach` is an angle about `up`.
-  void collect(const Vec3& up, double reach) {
-    const Column middle = grid_.column_at(up);
-    const double furthest = reach + furthest_corner * grid_.spacing();
-    const auto try_column = [&](Column column) {
-      const std::size_t pile = find(column);
-      const Vec3 offset = piles_[pile].centre - up;
-      if (glm::dot(offset, offset) <= furthest * furthest) add_faces(pile, up, reach);
-    };
-    if (reach < shortest_side * grid_.spacing()) {
-      try_column(middle);
-      std::ranges::for_each(grid_.neighbours(middle), try_column);
-    } else {
-      std::ranges::for_each(grid_.disk(middle, int(furthest / grid_.spacing() / HexKind::narrowest_ring) + 1), [&](Column column) {
-        if (piles_.size() > most_piles - 7) forget();
-        if (glm::distance(grid_.centre(column), up) <= furthest) try_column(column);
-      });
+  // Spreads out across each side that comes near the shadow.
+  void collect(const Shadow& shadow) {
+    piles_[find(grid_.column_at(shadow.from))].is_reached = true;
+    for (reached_ = {0}; !reached_.empty();) {
+      const std::size_t pile = reached_.back();
+      reached_.pop_back();
+      visit(pile, shadow);
     }
   }
 
  private:
-  static constexpr std::size_t most_piles = 32;
-
   std::size_t find(Column column) {
     const auto found = std::size_t(std::ranges::find(piles_, column, &Pile::column) - piles_.begin());
     if (found == piles_.size()) piles_.push_back({column, grid_.centre(column)});
@@ -62,20 +56,10 @@ class FaceCollector {
     return pile;
   }
 
-  // Searching a long list would cost more than it saves.
-  void forget() {
-    piles_.clear();
-    voxels_.clear();
-  }
-
   Material material(const Pile& pile, int at) const { return voxels_.data()[pile.first_voxel + at].material; }
   bool is_air(const Pile& pile, int at) const { return material(pile, at) == Material::air; }
 
-  void add_faces(std::size_t index, const Vec3& up, double reach) {
-    const int layers = highest_ - lowest_ + 1;
-    int first_solid = 1;
-    while (first_solid <= layers && is_air(read(index), first_solid)) ++first_solid;
-    if (first_solid > layers) return;
+  void visit(std::size_t index, const Shadow& shadow) {
     std::array<std::size_t, 7> beside{};
     std::size_t sides = 0;
     for (const Column next : grid_.neighbours(piles_[index].column)) beside[sides++] = find(next);
@@ -86,17 +70,28 @@ class FaceCollector {
     std::array<Vec3, 6> corners;
     for (std::size_t i = 0; i < sides; ++i)
       corners[i] = GeodesicGrid::corner(here.centre, piles_[beside[i]].centre, piles_[beside[i + 1]].centre);
-    std::array<const Pile*, 6> facing{};
+    unsigned near_sides = 0;
     for (std::size_t i = 0; i < sides; ++i) {
       const Vec3& from = corners[i == 0 ? sides - 1 : i - 1];
       const Vec3 inward = glm::cross(from, corners[i] - from);
-      const double inside = glm::dot(inward, up - from);
-      const bool is_far = inside * inside > reach * reach * glm::dot(inward, inward);
-      if (is_far && inside < 0) return;
-      if (!is_far) facing[i] = &read(beside[i]);
+      const auto [least, most] = std::minmax({glm::dot(inward, shadow.from - from), glm::dot(inward, shadow.to - from)});
+      const double margin_squared = shadow.width * shadow.width * glm::dot(inward, inward);
+      if (most * std::abs(most) < -margin_squared) return;
+      near_sides |= unsigned(least * std::abs(least) <= margin_squared) << i;
     }
+    std::array<const Pile*, 6> facing{};
+    for (std::size_t i = 0; i < sides; ++i) {
+      if ((near_sides >> i & 1) == 0) continue;
+      facing[i] = &read(beside[i]);
+      if (!std::exchange(piles_[beside[i]].is_reached, true)) reached_.push_back(beside[i]);
+    }
+    add_faces(read(index), std::span(corners).first(sides), facing);
+  }
 
-    for (int at = first_solid; at <= layers; ++at) {
+  // Only the sides that face a pile get walls.
+  void add_faces(const Pile& here, std::span<const Vec3> corners, const std::array<const Pile*, 6>& facing) {
+    const std::size_t sides = corners.size();
+    for (int at = 1; at <= highest_ - lowest_ + 1; ++at) {
       if (is_air(here, at)) continue;
       const int layer = lowest_ + at - 1;
       const double low = kind_.layer_radius(layer);
@@ -122,7 +117,8 @@ class FaceCollector {
   int lowest_;
   int highest_;
   std::vector<Triangle>& triangles_;
-  absl::InlinedVector<Pile, most_piles> piles_;
+  absl::InlinedVector<Pile, 32> piles_;
+  absl::InlinedVector<std::size_t, 16> reached_;
   absl::InlinedVector<Voxel, 128> voxels_;
 };
 
@@ -140,7 +136,13 @@ void HexKind::collect_triangles(CellSource& cells, const Capsule& around, std::v
   // A face is flat, so it sags a little below its corners.
   const int lowest = std::max(layer_at(distance - rise - 0.01 * cell_size()), 0);
   const int highest = std::min(layer_at(distance + rise + 0.05 * cell_size() + aside * aside / floor_), layer_count() - 1);
-  if (lowest <= highest) FaceCollector(*this, cells, lowest, highest, triangles).collect(up, 1.02 * aside / layer_radius(lowest));
+  if (lowest > highest) return;
+  // Nothing under the floor matters, and there a direction may be far off, or none at all.
+  const bool is_deep = distance - rise < floor_ / 2;
+  const double per_metre = 1.02 / layer_radius(lowest);
+  const Shadow shadow = is_deep ? Shadow{up, up, aside * per_metre}
+                                : Shadow{up_at(around.base), up_at(around.base + around.axis), around.radius * per_metre};
+  FaceCollector(*this, cells, lowest, highest, triangles).collect(shadow);
 }
 
 }  // namespace terrella

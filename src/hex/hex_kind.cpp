@@ -93,7 +93,7 @@ Int3 HexKind::extent(const ChunkKey& key) const {
 
 std::vector<Neighbour> HexKind::neighbours(const ChunkKey& key) const {
   std::vector<Neighbour> around;
-  around.reserve(26);
+  around.reserve(27);
   const int layers = 1 << (root_level() - key.level);
   const auto add_column = [&](Neighbour next) {
     for (next.side.x = -1; next.side.x <= 1; ++next.side.x) {
@@ -164,7 +164,8 @@ std::optional<CellRange> HexKind::cells_within(const Sphere& sphere) const {
   const double distance = glm::length(sphere.centre);
   if (distance - sphere.radius < floor_ / 2 || distance > 2 * planet().radius) return std::nullopt;
   const Cell middle = cell_at(sphere.centre);
-  // The centre is at most two thirds of a ring from that of its own column.
+  // In spacings. The sphere's centre is at most two thirds of a ring from that of its own column.
+  constexpr double narrowest_ring = 0.7;
   const double rings = sphere.radius / (distance - sphere.radius) / grid_.spacing() / narrowest_ring + 0.7;
   const Int3 half(int(sphere.radius / cell_size() + 0.501), int(rings), int(rings));
   const CellRange range = {middle.patch, middle.at - half, middle.at + half};

@@ -15,9 +15,6 @@ namespace terrella {
 /// densities on the same grid, at the floors of their layers, and are meshed by marching cubes.
 class HexKind final : public TerrainKind {
  public:
-  /// In spacings: no ring of columns is nearer to the last.
-  static constexpr double narrowest_ring = 0.7;
-
   explicit HexKind(const Planet& planet);
 
   const GeodesicGrid& grid() const { return grid_; }

@@ -47,12 +47,13 @@ ProtoMesh HexKind::mesh(const ChunkKey& key, const Block& block, const Block* pa
 
   if (key.level == 0) {
     const PrismFaces faces(*this, key, block);
-    PrismMesher prisms(*this, block, made);
-    prisms.add(0, faces.body());
-    for (int axis = 0; parent != nullptr && axis < 3; ++axis) {
-      prisms.add(1 + axis, faces.seam(axis, *parent));
-      if (extent(key) == Int3(chunk_size)) add_transition_cells(key, axis, block, *parent, true, place, made);
-    }
+    std::vector<std::vector<Stack>> parts;
+    parts.reserve(ProtoMesh::part_count);
+    parts.push_back(faces.body());
+    for (int axis = 0; parent != nullptr && axis < 3; ++axis) parts.push_back(faces.seam(axis, *parent));
+    PrismMesher(*this, block, made).add(parts);
+    for (int axis = 0; parent != nullptr && extent(key) == Int3(chunk_size) && axis < 3; ++axis)
+      add_transition_cells(key, axis, block, *parent, true, place, made);
   } else {
     march_cubes(block, surface_level, made);
     for (Vertex& vertex : made.vertices) wrap_onto_globe(block, made, 1, vertex);

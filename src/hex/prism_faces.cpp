@@ -88,6 +88,7 @@ std::vector<Stack> PrismFaces::seam(int axis, const Block& parent) const {
   const Int3 extent = kind_.extent(key_);
   if (extent[axis] == 1) return stacks;
   const bool high = (key_.index()[axis] & 1) != 0;
+  stacks.reserve(axis == 0 ? chunk_cells / chunk_size : chunk_size + 1);
 
   if (axis == 0) {
     const int x = high ? chunk_size : 1;
@@ -117,6 +118,13 @@ std::vector<Stack> PrismFaces::seam(int axis, const Block& parent) const {
                                              .is_pentagon = is_pentagon(y, z),
                                              .is_own = is_inland_});
     std::fill_n(stack.walls.begin(), stack.is_pentagon ? 5 : 6, shown);
+    if (!is_inland_ || stacks.size() < 2 || stack.y + stack.z != stacks.end()[-2].y + stacks.end()[-2].z + 1) continue;
+    // No face is needed between two cells of the wall.
+    const std::size_t onward = axis == 1 ? 1 : 0;
+    Layers& from_last = stacks.end()[-2].walls[onward];
+    const Layers inner = from_last & shown;
+    from_last &= ~inner;
+    stack.walls[onward + 3] &= ~inner;
   }
   return stacks;
 }

@@ -9,31 +9,39 @@ namespace terrella {
 /// Turns the faces of prisms into the vertices and triangles of a mesh whose origin and step are set.
 class PrismMesher {
  public:
+  /// The upright line on which the corners of three columns' prisms lie. Its ends, at the chunk's floor and ceiling, are
+  /// the nearest points of the lattice of steps, and it runs straight between them, so every chunk that has a vertex
+  /// there gives it the same place. Each array is x, y, z and a zero.
+  struct Upright {
+    std::array<std::uint16_t, 4> foot;
+    std::array<std::uint16_t, 4> rise;       ///< In whole steps for each layer, modulo 2^16.
+    std::array<std::uint16_t, 4> remainder;  ///< In sixteenths.
+  };
+
   /// The block is a `mesh_region` of level 0.
   PrismMesher(const HexKind& kind, const Block& block, ProtoMesh& mesh);
 
-  /// Parts are added in order.
-  void add(int part, std::span<const Stack> stacks);
+  /// Adds a part for each list of stacks, in order.
+  void add(std::span<const std::vector<Stack>> parts);
 
  private:
-  /// A column's corners, with the first repeated after the last.
-  using Corners = std::array<const Vec3*, 7>;
-  struct Pen;
+  /// Those of a column, with the last also before the first.
+  using Uprights = std::array<const Upright*, 7>;
 
-  Corners corners_of(const Stack& stack);
-  void find_corners(int z);
-  template <int Sides>
-  void draw(const Stack& stack, const Corners& corners, Pen& pen) const;
+  /// From the sum of the three columns' centres.
+  Upright upright_along(const Vec3& direction) const;
+  void find_uprights(int z);
+  Uprights uprights_of(const Stack& stack);
 
   const HexKind& kind_;
   const Block& block_;
   ProtoMesh& mesh_;
-  /// In steps, to the floor of each layer.
-  std::array<double, Block::max_size> radii_;
-  /// Two corners lie between each four columns. They are worked out a line at a time, when first needed.
-  std::array<std::array<std::array<Vec3, 2>, Block::max_size - 1>, Block::max_size - 1> corners_;
+  double floor_;  ///< In steps from the planet's centre.
+  double ceiling_;
+  /// Two lie between each four columns. They are worked out a line at a time, when first needed.
+  std::array<std::array<std::array<Upright, 2>, Block::max_size - 1>, Block::max_size - 1> uprights_;
   std::bitset<Block::max_size> lines_found_;
-  Around<Vec3> odd_corners_;  ///< Of a column that the lattice does not serve.
+  std::array<Upright, 6> odd_uprights_;  ///< Of a column that the lattice does not serve.
 };
 
 }  // namespace terrella

@@ -1,26 +1,14 @@
 #include "meshing/chunk_job.hpp"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 
 namespace terrella {
 
-ChunkJob::ChunkJob(Terrain& terrain, const ChunkKey& key, bool near_edits) : kind_(terrain.shared_kind()), key_(key) {
-  if (!near_edits) return;
-  const auto keep = [&](const ChunkKey& wanted) {
-    const EditRecord* record = terrain.edits().find(wanted);
-    if (record != nullptr && record->overlay) overlays_.emplace(wanted, record->overlay);
-  };
-  std::vector<Neighbour> around = kind_->neighbours(key);
-  around.push_back({key, Int3(0)});
-  absl::InlinedVector<ChunkKey, 12> parents;
-  for (const Neighbour& next : around) {
-    keep(next.key);
-    if (key.level < kind_->root_level() && std::ranges::find(parents, next.key.parent()) == parents.end())
-      keep(parents.emplace_back(next.key.parent()));
-  }
-}
+ChunkJob::ChunkJob(Terrain& terrain, const ChunkKey& key, bool near_edits)
+    : ChunkJob(terrain, key, near_edits ? std::make_shared<EditSnapshot>() : nullptr) {}
+
+ChunkJob::ChunkJob(Terrain& terrain, const ChunkKey& key, const std::shared_ptr<EditSnapshot>& edits)
+    : kind_(terrain.shared_kind()), key_(key), edits_(edits && edits->include(terrain, key) ? edits : nullptr) {}
 
 void ChunkJob::gather(const Region& region, Block& block) const {
   kind_->lay_out(region, block);
@@ -29,18 +17,13 @@ void ChunkJob::gather(const Region& region, Block& block) const {
 }
 
 void ChunkJob::add_edits(Block& block) const {
-  if (overlays_.empty()) return;
-  const auto lookup = [this](const ChunkKey& key) {
-    const auto found = overlays_.find(key);
-    return found == overlays_.end() ? nullptr : found->second.get();
-  };
-  apply_overlays(lookup, kind_->upright_axes(), block);
+  if (edits_) apply_overlays([this](const ChunkKey& key) { return edits_->find(key); }, kind_->upright_axes(), block);
 }
 
 ChunkJob::Result ChunkJob::run() const {
   const Filling filling = kind_->classify(key_);
   const bool shows_caves = kind_->spacing(key_.level) <= Landscape::max_cave_spacing;
-  if (overlays_.empty() && filling != Filling::mixed && !(filling == Filling::buried && shows_caves))
+  if (!edits_ && filling != Filling::mixed && !(filling == Filling::buried && shows_caves))
     return {filling, {}};
   Result result = {filling};
   Block block;

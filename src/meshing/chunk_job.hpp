@@ -1,9 +1,7 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
+#include "meshing/edit_snapshot.hpp"
 #include "meshing/natural_samples.hpp"
-#include "terrain/terrain.hpp"
 
 namespace terrella {
 
@@ -22,6 +20,8 @@ class ChunkJob {
 
   /// `near_edits` may be false if no edit is known to be near the chunk, which saves looking.
   ChunkJob(Terrain& terrain, const ChunkKey& key, bool near_edits = true);
+  /// Adds to a snapshot that several jobs share. None of them may run until all are made.
+  ChunkJob(Terrain& terrain, const ChunkKey& key, const std::shared_ptr<EditSnapshot>& edits);
 
   /// Meshes the chunk and its seams, unless the landscape's bounds prove that there is nothing to see.
   Result run() const;
@@ -35,7 +35,7 @@ class ChunkJob {
 
   std::shared_ptr<const TerrainKind> kind_;
   ChunkKey key_;
-  absl::flat_hash_map<ChunkKey, std::shared_ptr<const Overlay>> overlays_;
+  std::shared_ptr<const EditSnapshot> edits_;  ///< Null if the mesh reads none.
 };
 
 /// Generates what a chunk's mesh reads.

@@ -12,6 +12,8 @@ constexpr double edit_rank = -100;
 // A batch of up to so many meshes is worth this thread's time, up to so many seconds.
 constexpr std::size_t small_batch = 32;
 constexpr double longest_help = 0.003;
+// In cells: how far an eye moves before the tree is fitted to it again.
+constexpr double view_slack = 1;
 
 bool reaches(const CellBox& cells, const Int3& side) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -43,6 +45,7 @@ void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
     for (ChunkKey above = reader; above.level <= terrain_.kind().root_level(); above = above.parent()) {
       Node* node = tree_.find(above);
       if (node != nullptr && std::exchange(node->near_edits, true)) break;
+      tree_is_stale_ = tree_is_stale_ || node != nullptr;
     }
   };
   mark(key);
@@ -69,10 +72,10 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
 
 // A mesh that edits have changed is held back, as it would show them too soon.
 void MeshScheduler::request(Node& node) {
-  if (!node.order && !stale_.contains(node.key) && !batch_.contains(node.key)) node.order = order(node, false);
+  if (!node.order && !stale_.contains(node.key) && !batch_.contains(node.key)) node.order = order(node, {terrain_, node.key, node.near_edits}, false);
 }
 
-std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for_edit) {
+std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, ChunkJob job, bool for_edit) {
   ++*open_orders_;
   const std::shared_ptr<const MeshOrder> made(new MeshOrder{node.key, for_edit},
                                               [open = open_orders_](const MeshOrder* done) {
@@ -81,7 +84,7 @@ std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, bool for
                                               });
   jobs_.submit(
       for_edit ? edit_rank + node.key.level : DetailTree::rank(node, views_),
-      [ticket = std::weak_ptr(made), job = ChunkJob(terrain_, node.key, node.near_edits), samples = samples_.find(node.key), repository = repository_] {
+      [ticket = std::weak_ptr(made), job = std::move(job), samples = samples_.find(node.key), repository = repository_] {
         const auto wanted = ticket.lock();
         if (wanted) repository->deliver(wanted, wanted->for_edit ? job.remesh(samples) : job.run());
       });
@@ -104,12 +107,14 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   }
   node->take(filling, std::move(mesh));
   node->natural = std::move(natural);
-  choice_is_stale_ = true;
+  choice_is_stale_ = tree_is_stale_ = true;
 }
 
 void MeshScheduler::start_batch() {
   batch_since_ = stale_since_;
   batch_ = std::exchange(stale_, {});
+  const auto edits = std::make_shared<EditSnapshot>();
+  std::vector<std::pair<const Node*, ChunkJob>> jobs;
   for (const ChunkKey& key : batch_) {
     Node* node = tree_.find(key);
     if (node == nullptr) continue;
@@ -117,9 +122,10 @@ void MeshScheduler::start_batch() {
       node->take(node->filling, nullptr);
       node->outdated = true;
     } else {
-      batch_orders_[key] = order(*node, true);
+      jobs.emplace_back(node, ChunkJob(terrain_, key, edits));
     }
   }
+  for (auto& [node, job] : jobs) batch_orders_[node->key] = order(*node, std::move(job), true);
 }
 
 void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
@@ -128,7 +134,7 @@ void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
   while (!batch_orders_.empty()) {
     if (std::optional<MeshRepository::Delivery> delivery = repository_->take_for_edit()) {
       receive(*delivery);
-      if (clock.seconds() > budget * (helps ? 0.75 : 0.35)) break;
+      if (clock.seconds() > budget * (helps ? 0.75 : 0.2)) break;
     } else if (!helps || clock.seconds() > std::min(0.75 * budget, longest_help)) {
       break;
     } else if (!jobs_.run_one_before(edit_rank / 2)) {
@@ -139,14 +145,17 @@ void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
 
 void MeshScheduler::publish_batch() {
   for (auto& [key, filling, mesh] : remeshed_) {
-    if (Node* node = tree_.find(key)) node->take(filling, std::move(mesh));
+    Node* node = tree_.find(key);
+    if (node == nullptr) continue;
+    tree_is_stale_ = tree_is_stale_ || !node->ready || node->outdated;
+    node->take(filling, std::move(mesh));
   }
   remeshed_.clear();
   ++edit_batches_;
   edit_seconds_ = batch_since_.seconds();
   for (const ChunkKey& key : std::exchange(batch_, {})) {
     Node* node = tree_.find(key);
-    if (node != nullptr && !node->ready) request(*node);
+    if (node != nullptr && (!node->ready || (node->outdated && node->merging))) request(*node);
   }
 }
 
@@ -164,13 +173,19 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   const auto after = [&clock, budget](double share) {
     return [&clock, end = budget * share] { return clock.seconds() > end; };
   };
-  views_.assign(views.begin(), views.end());
-  if (batch_.empty()) start_batch();
-  advance_batch(clock, budget);
-  const bool edited = !batch_.empty() && batch_orders_.empty();
-  if (edited) {
-    publish_batch();
-    start_batch();
+  // Publishing a large batch, starting the next and fitting the tree each take a good part of a frame, so they take turns.
+  const bool was_idle = batch_.empty();
+  if (was_idle) start_batch();
+  const bool is_busy = was_idle && batch_orders_.size() > small_batch;
+  const bool was_complete = batch_orders_.empty();
+  if (!is_busy) advance_batch(clock, budget);
+  const bool is_small = remeshed_.size() <= small_batch;
+  const bool edited = !batch_.empty() && batch_orders_.empty() && (is_small || was_complete || !may_fade);
+  if (edited) publish_batch();
+  if (edited && is_small) start_batch();
+  if (has_moved(views, may_fade ? view_slack : 0)) {
+    views_.assign(views.begin(), views.end());
+    tree_is_stale_ = true;
   }
   while (std::optional<MeshRepository::Delivery> delivery = repository_->take_streamed()) {
     receive(*delivery);
@@ -178,12 +193,19 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   }
 
   // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.
-  if (edited || fade_ >= 1) {
-    const bool pruned = tree_.prune(views, after(0.5));
-    if (edited || pruned || choice_is_stale_) show(may_fade && !edited);
-  }
-  const bool grew = tree_.grow(views, after(0.9));
-  settled_ = !grew && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && fade_ >= 1;
+  const bool may_change = edited || fade_ >= 1;
+  const bool fits = tree_is_stale_ && !is_busy && !(edited && !is_small && may_fade);
+  const bool pruned = fits && may_change && tree_.prune(views_, after(0.5));
+  if (may_change && (edited || pruned || choice_is_stale_)) show(may_fade && !edited);
+  if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
+  settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() && fade_ >= 1;
+}
+
+bool MeshScheduler::has_moved(DetailViews views, double slack) const {
+  const auto is_alike = [&](const DetailView& a, const DetailView& b) {
+    return a.reach == b.reach && glm::distance(a.eye, b.eye) <= slack * terrain_.kind().cell_size();
+  };
+  return !std::ranges::equal(views, views_, is_alike);
 }
 
 void MeshScheduler::settle(DetailViews views, double limit) {

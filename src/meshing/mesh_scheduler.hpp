@@ -86,11 +86,12 @@ class MeshScheduler final : TerrainObserver {
   void node_added(Node& node, const Node* parent);
   void request(Node& node);
   void work(DetailViews views, double budget, bool may_fade);
-  std::shared_ptr<const MeshOrder> order(const Node& node, bool for_edit);
+  std::shared_ptr<const MeshOrder> order(const Node& node, ChunkJob job, bool for_edit);
   void receive(MeshRepository::Delivery& delivery);
   void start_batch();
   void advance_batch(const Stopwatch& clock, double budget);
   void publish_batch();
+  bool has_moved(DetailViews views, double slack) const;
   void show(bool fade);
   void end_fade();
 
@@ -99,7 +100,7 @@ class MeshScheduler final : TerrainObserver {
   MeshDevice& device_;
   std::shared_ptr<MeshRepository> repository_ = std::make_shared<MeshRepository>();
   std::shared_ptr<std::atomic<int>> open_orders_ = std::make_shared<std::atomic<int>>(0);
-  std::vector<DetailView> views_;
+  std::vector<DetailView> views_;  ///< Those that the tree was last fitted to.
   SampleCache samples_;
   DetailTree tree_;
 
@@ -113,6 +114,7 @@ class MeshScheduler final : TerrainObserver {
   std::vector<DrawItem> draw_list_;
   double fade_ = 1;
   bool choice_is_stale_ = false;
+  bool tree_is_stale_ = true;  ///< Something other than the views may have made it too coarse or too fine.
   bool settled_ = false;
   std::uint64_t revision_ = 0;
   std::uint64_t delivered_ = 0;

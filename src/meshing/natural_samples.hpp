@@ -13,13 +13,10 @@ class PackedBlock {
 
   /// Into a block that is laid out as the first was.
   void unpack(Block& block) const {
-    std::size_t row = 0;
-    for_each_row(block.region.size, [&](int y, int z) {
-      const int first = Block::offset(0, y, z);
-      std::memcpy(&block.density[first], density_.row(row), Block::row_stride);
-      std::memcpy(&block.material[first], material_.row(row), Block::row_stride);
-      std::memcpy(&block.shore[first], shore_.row(row++), Block::row_stride);
-    });
+    const int size = block.region.size;
+    density_.unpack(row_count(size), RowWalk{block.density.data(), size});
+    material_.unpack(row_count(size), RowWalk{block.material.data(), size});
+    shore_.unpack(row_count(size), RowWalk{reinterpret_cast<std::uint8_t*>(block.shore.data()), size});
   }
 
   std::size_t bytes() const {
@@ -29,12 +26,27 @@ class PackedBlock {
  private:
   using Plane = PackedRows<Block::row_stride, Block::max_size * Block::max_size>;
 
+  /// Gives a block's rows one after another.
+  struct RowWalk {
+    std::uint8_t* slice;
+    int size;
+    int y = 0;
+
+    std::uint8_t* operator()(std::size_t /*number*/) {
+      if (y == size) slice += Block::slice_stride;
+      y = y == size ? 1 : y + 1;
+      return slice + std::ptrdiff_t{y - 1} * Block::row_stride;
+    }
+  };
+
+  static std::size_t row_count(int size) { return std::size_t(size) * std::size_t(size); }
+
   template <typename T>
   static Plane pack(const Block& block, const Block::Samples<T>& samples) {
     const int size = block.region.size;
     // What lies past the end of a row would only tell like rows apart.
     std::array<std::uint8_t, Block::row_stride> row{};
-    return {std::size_t(size) * std::size_t(size), [&](std::size_t i) {
+    return {row_count(size), [&](std::size_t i) {
               std::memcpy(row.data(), &samples[Block::offset(0, int(i) % size, int(i) / size)], std::size_t(size));
               return row.data();
             }};

@@ -22,9 +22,19 @@ ChunkKey ancestor(const ChunkKey& key, int level) {
 
 TerrainFeed::TerrainFeed(TerrainSource& source, double bytes_per_second)
     : source_(source),
+      number_(source.add(*this)),
       kind_(source.terrain().kind()),
       budget_(bytes_per_second, std::min(bytes_per_second / 4, 500'000.0)) {
   for (const ChunkKey& root : source.terrain().edits().roots()) nodes_[root] = {};
+}
+
+TerrainFeed::~TerrainFeed() {
+  for (auto& [key, node] : nodes_) set_muted(key, node, false);
+  source_.remove(number_);
+}
+
+void TerrainFeed::set_muted(const ChunkKey& key, Node& node, bool muted) {
+  if (std::exchange(node.is_muted, muted) != muted) source_.set_muted(number_, key, muted);
 }
 
 bool TerrainFeed::wants_open(const ChunkKey& key, double leniency) const {
@@ -64,12 +74,15 @@ void TerrainFeed::replan() {
 
 void TerrainFeed::forget_below(const ChunkKey& key) {
   for (int octant = 0; octant < 8; ++octant) {
-    const auto child = nodes_.extract(key.child(octant));
-    if (child && child.mapped().held == Held::open) forget_below(child.key());
+    auto child = nodes_.extract(key.child(octant));
+    if (!child) continue;
+    set_muted(child.key(), child.mapped(), false);
+    if (child.mapped().held == Held::open) forget_below(child.key());
   }
 }
 
 void TerrainFeed::mark_stale(const ChunkKey& key, Node& node) {
+  set_muted(key, node, true);
   if (std::exchange(node.held, Held::stale) == Held::stale) return;
   if (key.level > 0) {
     resting_.emplace_back(now_ + coarse_interval, key);
@@ -81,6 +94,7 @@ void TerrainFeed::mark_stale(const ChunkKey& key, Node& node) {
 void TerrainFeed::open(const ChunkKey& key) {
   const EditRecord* record = source_.terrain().edits().find(key);
   const unsigned children = record != nullptr ? record->children : 0;
+  set_muted(key, nodes_[key], false);
   nodes_[key] = {Held::open};
   for (int octant = 0; octant < 8; ++octant) {
     if ((children >> octant & 1) == 0) continue;
@@ -92,6 +106,7 @@ void TerrainFeed::open(const ChunkKey& key) {
 void TerrainFeed::send_whole(const ChunkKey& key) {
   const TerrainSource::Whole& whole = source_.whole(key);
   Node& node = nodes_[key];
+  set_muted(key, node, false);
   node.held = Held::current;
   // At level 0 the client has been changing its copy since.
   if (std::exchange(node.digest, whole.digest) == whole.digest && key.level > 0) return;
@@ -132,18 +147,15 @@ TerrainFeed::Node* TerrainFeed::reach_down(const ChunkKey& key, bool insist) {
   return &(nodes_[key] = {Held::current});
 }
 
-void TerrainFeed::edited(TerrainSource::Broadcast& broadcast, bool own) {
-  const std::vector<ChunkWrites>& chunks = broadcast.edit().chunks;
-  for (std::size_t i = 0; i < chunks.size(); ++i) {
-    Node* node = reach_down(chunks[i].key, own);
-    if (node == nullptr) continue;
-    if (node->held == Held::stale) {
-      if (own) send_whole(chunks[i].key);
-    } else if (own || (!behind_ && budget_.available(now_) > 0)) {
-      add(broadcast.change(i));
-    } else {
-      mark_stale(chunks[i].key, *node);
-    }
+void TerrainFeed::edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) {
+  Node* node = reach_down(key, own);
+  if (node == nullptr) return;
+  if (node->held == Held::stale && own) {
+    send_whole(key);
+  } else if (node->held != Held::stale && (own || (!behind_ && budget_.available(now_) > 0))) {
+    add(change());
+  } else {
+    mark_stale(key, *node);
   }
 }
 

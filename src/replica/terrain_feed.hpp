@@ -14,16 +14,19 @@ namespace terrella {
 /// the cut for itself, so an edit concerns one node of the cut for each chunk, and what joining costs does not depend
 /// on what was built elsewhere. Nodes of level 0 get each edit as it happens; coarser ones are sent whole, now and
 /// then.
-class TerrainFeed {
+class TerrainFeed final : public TerrainSource::Listener {
  public:
   /// A bound on DetailView::reach.
   static constexpr double most_detail = 160;
 
   TerrainFeed(TerrainSource& source, double bytes_per_second);
+  TerrainFeed(const TerrainFeed&) = delete;
+  TerrainFeed& operator=(const TerrainFeed&) = delete;
+  ~TerrainFeed() override;
 
   void look_from(const Vec3& eye, double detail);
   /// A client's `own` edit goes out whatever the budget, since its verdict will.
-  void edited(TerrainSource::Broadcast& broadcast, bool own);
+  void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) override;
   /// Ignores keys that the client should not hold at level 0.
   void answer(const ChunkQuery& query);
   void accept_command() { ++update_.accepted; }
@@ -42,6 +45,7 @@ class TerrainFeed {
   };
   struct Node {
     Held held = Held::stale;
+    bool is_muted = false;  ///< Only while it is stale.
     std::optional<std::uint64_t> digest;  ///< Of what was last sent, if the client holds nothing below it.
     double sent_at = -HUGE_VAL;
   };
@@ -50,6 +54,7 @@ class TerrainFeed {
   double distance_to(const ChunkKey& key) const { return kind_.bounds(key).distance_to(eye_); }
   bool wants_open(const ChunkKey& key, double leniency = 1) const;
   void replan();
+  void set_muted(const ChunkKey& key, Node& node, bool muted);
   void mark_stale(const ChunkKey& key, Node& node);
   void open(const ChunkKey& key);
   void forget_below(const ChunkKey& key);
@@ -58,6 +63,7 @@ class TerrainFeed {
   void add(ChunkChange change);
 
   TerrainSource& source_;
+  std::size_t number_;  ///< Among the source's listeners.
   const TerrainKind& kind_;
   RateLimit budget_;
   double now_ = 0;

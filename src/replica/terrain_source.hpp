@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include "replica/protocol.hpp"
 #include "terrain/terrain.hpp"
 
@@ -13,20 +15,11 @@ class TerrainSource final : TerrainObserver {
     std::uint64_t digest = 0;  ///< Of its data.
   };
 
-  /// One edit, just after it was made. Valid until the next.
-  class Broadcast {
+  class Listener {
    public:
-    Broadcast(Terrain& terrain, const Edit& edit, const Brush* brush);
-
-    const Edit& edit() const { return edit_; }
-    /// What to send for one of the edit's chunks. A brush is far smaller than its writes, so it goes where it can.
-    const ChunkChange& change(std::size_t chunk);
-
-   private:
-    Terrain& terrain_;
-    const Edit& edit_;
-    const Brush* brush_;
-    std::vector<std::optional<ChunkChange>> changes_;
+    virtual ~Listener() = default;
+    /// A chunk of level 0 has just been edited. `change` makes what to send for it.
+    virtual void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) = 0;
   };
 
   explicit TerrainSource(Terrain& terrain) : terrain_(terrain) { terrain_.add_observer(*this); }
@@ -38,11 +31,27 @@ class TerrainSource final : TerrainObserver {
   /// Valid until the next call.
   const Whole& whole(const ChunkKey& key);
 
+  /// Returns the listener's number.
+  std::size_t add(Listener& listener);
+  /// It must have nothing muted.
+  void remove(std::size_t listener) { listeners_[listener] = nullptr; }
+  /// A listener does not hear of others' edits below a chunk that it has muted. So an edit costs nothing for all those
+  /// far away who know already that their copy of its surroundings is stale.
+  void set_muted(std::size_t listener, const ChunkKey& key, bool muted);
+  /// Tells the listeners of an edit, just after it was made. The brush and the author may be null.
+  void broadcast(const Edit& edit, const Brush* brush, const Listener* author);
+
  private:
+  /// A bit for each listener.
+  using Listeners = absl::InlinedVector<std::uint64_t, 4>;
+
   void cells_changed(const ChunkKey& key, const CellBox& /*cells*/) override { encoded_.erase(key); }
+  ChunkChange change_for(const ChunkWrites& writes, const Brush* brush);
 
   Terrain& terrain_;
   absl::flat_hash_map<ChunkKey, Whole> encoded_;
+  std::vector<Listener*> listeners_;
+  absl::flat_hash_map<ChunkKey, Listeners> muted_;
 };
 
 }  // namespace terrella

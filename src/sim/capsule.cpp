@@ -107,8 +107,8 @@ const std::vector<CapsuleSweeper::Facet>& CapsuleSweeper::facets_near(const Caps
   const double slack = known_.radius - around.radius;
   const auto holds = [&](const Vec3& end) { return squared_distance(end, known_) <= slack * slack; };
   if (slack >= 0 && holds(around.base) && holds(around.base + around.axis)) return facets_;
-  // There is room for the rest of a walker's tick: a stride ahead, and a look at the ground below.
-  known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + 0.11};
+  // There is room for the rest of a walker's tick: a stride ahead and a look at the ground, or else a step up.
+  known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + (known_.radius < 0 ? 0.11 : 0.2)};
   triangles_.clear();
   triangles_.reserve(64);
   terrain_.kind().collect_triangles(terrain_, known_, triangles_);

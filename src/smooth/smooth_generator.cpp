@@ -78,16 +78,30 @@ void SmoothKind::generate(Block& block, Aspects aspects) const {
     for (int x = 0; x < lattice.size; ++x) {
       const auto i = std::size_t(lattice.index(x, y, z));
       points[i] = Vec3(lattice.first + Int3(x, y, z)) * (2 * block.spacing);
-      directions[i] = up_at(points[i]);
     }
   });
 
+  std::ranges::transform(points, directions.begin(), [](const Vec3& point) { return up_at(point); });
+
   Survey survey;
+  std::vector<float> caves;
+  const auto find_caves = [&] {
+    caves.resize(count + EvenLattice::line_room);
+    landscape().sample_caves(points, caves);
+  };
+  if (aspects.height && aspects.is_buried()) {
+    find_caves();
+    aspects.height = *std::min_element(caves.begin(), caves.end() - EvenLattice::line_room) < Survey::density_range * block.spacing;
+  }
   survey.grounds.resize(count);
   landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds, aspects);
-  std::vector<float> values(count + EvenLattice::line_room);
-  std::ranges::transform(survey.grounds, values.begin(), &Ground::height);
-  interpolate(lattice, values, region.size, survey.height);
+  if (aspects.height) {
+    std::vector<float> heights(count + EvenLattice::line_room);
+    std::ranges::transform(survey.grounds, heights.begin(), &Ground::height);
+    interpolate(lattice, heights, region.size, survey.height);
+  } else {
+    survey.height.fill(survey.grounds[0].height);
+  }
 
   const double sea_level = planet().radius;
   std::array<double, Block::row_stride> along_squared{};
@@ -102,17 +116,25 @@ void SmoothKind::generate(Block& block, Aspects aspects) const {
     const double aside = origin.y * origin.y + origin.z * origin.z;
     const int first = Block::offset(0, y, z);
     const int line = lattice.index(0, (y + lattice.parity.y) / 2, (z + lattice.parity.z) / 2);
-    for (int x = 0; x < Block::row_stride; ++x) {
-      survey.altitude[first + x] = float(std::sqrt(along_squared.data()[x] + aside) - sea_level);
-      survey.ground[first + x] = std::uint16_t(line + in_line.data()[x]);
+    const auto fill = [&](int from, int to) {
+#pragma GCC unroll 0
+      for (int x = from; x < to; ++x) survey.altitude[first + x] = float(std::sqrt(along_squared.data()[x] + aside) - sea_level);
+    };
+    fill(0, chunk_size);
+    if (region.size > chunk_size) {
+      fill(chunk_size, Block::row_stride);
+    } else {
+      std::fill_n(&survey.altitude[first + chunk_size], Block::row_stride - chunk_size, 0);
     }
+    for (int x = 0; x < Block::row_stride; ++x) survey.ground[first + x] = std::uint16_t(line + in_line.data()[x]);
   });
   if (region.level > 0) refine(landscape(), block, survey);
 
   survey.sound(landscape(), block);
+  survey.has_caves = survey.has_caves && aspects.height;
   if (survey.has_caves) {
-    landscape().sample_caves(points, values);
-    interpolate(lattice, values, region.size, survey.cave);
+    if (caves.empty()) find_caves();
+    interpolate(lattice, caves, region.size, survey.cave);
   }
   survey.cover_depth = region.level == 0 ? 1.5F : 2.5F;
   fill_block(landscape(), survey, block);

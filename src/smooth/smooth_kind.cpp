@@ -34,7 +34,7 @@ bool SmoothKind::contains(const ChunkKey& key) const {
 
 std::vector<Neighbour> SmoothKind::neighbours(const ChunkKey& key) const {
   std::vector<Neighbour> around;
-  around.reserve(26);
+  around.reserve(27);
   for (int i = 0; i < 27; ++i) {
     const Int3 side(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
     const ChunkKey next = ChunkKey::of(0, key.level, key.index() + side);

@@ -41,10 +41,11 @@ std::optional<Bytes> decompress(std::span<const std::uint8_t> packed, std::size_
 template <typename ByteOf>
 void write_cells(const Indices& indices, std::size_t planes, Bytes& into, ByteOf&& byte_of) {
   const std::size_t start = into.size();
-  into.resize(start + mask_bytes);
+  into.resize(start + mask_bytes + planes * indices.size());
   for (const std::uint16_t index : indices) into[start + index / 8] |= std::uint8_t(1 << index % 8);
+  std::uint8_t* next = into.data() + start + mask_bytes;
   for (std::size_t plane = 0; plane < planes; ++plane) {
-    for (std::size_t i = 0; i < indices.size(); ++i) into.push_back(byte_of(i, plane));
+    for (std::size_t i = 0; i < indices.size(); ++i) *next++ = byte_of(i, plane);
   }
 }
 
@@ -71,8 +72,14 @@ bool read_cells(std::span<const std::uint8_t>& from, Visit&& visit) {
 
 Bytes encode(const Overlay& overlay) {
   Indices indices;
-  for (std::uint16_t i = 0; i < chunk_cells; ++i) {
-    if (overlay.density[i] != 0 || overlay.material[i] != 0) indices.push_back(i);
+  static constexpr Overlay none;
+  for (std::size_t row = 0; row < chunk_cells; row += chunk_size) {
+    if (std::memcmp(&overlay.density[row], none.density.data(), chunk_size * sizeof(std::int16_t)) == 0 &&
+        std::memcmp(&overlay.material[row], none.material.data(), chunk_size) == 0)
+      continue;
+    for (std::size_t i = row; i < row + chunk_size; ++i) {
+      if (overlay.density[i] != 0 || overlay.material[i] != 0) indices.push_back(std::uint16_t(i));
+    }
   }
   if (indices.empty()) return {};
   Bytes raw;

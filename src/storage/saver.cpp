@@ -34,7 +34,7 @@ Saver::Status Saver::wait_for(std::uint64_t number) const {
 
 void Saver::run(const std::stop_token& stop) {
   // On one core, a save should stretch a tick by little, and still be done in its half second.
-  lower_thread_priority(6);
+  lower_thread_priority(10);
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return waiting_.has_value(); }) && !stop.stop_requested() && waiting_) {
     SaveBatch batch = std::move(*waiting_);

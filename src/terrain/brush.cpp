@@ -36,6 +36,17 @@ double radius_of(const Brush& brush) {
                                                                              : 1);
 }
 
+// Where a cell is in a brush.
+struct Depth {
+  bool is_reached;
+  bool is_inside;
+  std::uint8_t outside;  // Its distance from the brush, as a density.
+
+  // Digging may take a density down to the first, and building up to the second.
+  int lowest(Voxel voxel) const { return std::min(voxel.density, outside); }
+  int highest(Voxel voxel) const { return std::max<int>(voxel.density, 255 - outside); }
+};
+
 // Applies one brush to the chunks that it reaches.
 class Stamp {
  public:
@@ -83,17 +94,25 @@ class Stamp {
     for_each_point({0, low.y, low.z}, {0, high.y, high.z}, [&](Int3 at) {
       const Row row = kind_.row(key.patch, 0, first.y + at.y, first.z + at.z);
       const auto [from, to] = row.span_within(reach_, cell, first.x, extent.x);
+      const auto position = [&](int x) { return row.origin + row.axis * ((first.x + x) * cell); };
+      // The arithmetic goes first, where no branch holds it up.
+      std::array<Depth, chunk_size> depths;
+      for (int x = from; x < to; ++x) {
+        const double distance = distance_to(brush_, frame_, position(x));
+        depths.data()[x] = {distance <= band_, distance <= 0, blocks_ ? std::uint8_t{0} : encode(distance)};
+      }
+      if (holds_middle && first.y + at.y == middle_.at.y && first.z + at.z == middle_.at.z)
+        depths.data()[middle_.at.x - first.x] = {true, true, 0};
       for (at.x = from; at.x < to; ++at.x) {
-        const Vec3 position = row.origin + row.axis * ((first.x + at.x) * cell);
-        const double distance = holds_middle && first + at == middle_.at ? -1 : distance_to(brush_, frame_, position);
-        if (distance > band_) continue;
+        const Depth depth = depths.data()[at.x];
+        if (!depth.is_reached) continue;
         if (!std::exchange(gathered, true)) gather(key);
         if (cells == nullptr) cells = &terrain_.chunk(key);
         const Voxel before = (*cells)[cell_index(at)];
-        const Voxel after =
-            reshape(before, position, distance, block_ ? Block::offset(first + at - block_->region.first) : 0);
-        if (after == before) continue;
-        if (writes.cells.empty()) writes.cells.reserve(blocks_ ? 32 : 128);
+        const Voxel after = reads_neighbours_ ? blend(before, depth, position(at.x), Block::offset(first + at - block_->region.first))
+                                              : reshape(before, depth);
+        if (after == before || before.material == Material::bedrock) continue;
+        if (writes.cells.empty()) writes.cells.reserve(blocks_ ? 32 : 256);
         writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
       }
     });
@@ -107,39 +126,29 @@ class Stamp {
     terrain_.gather(*block_);
   }
 
-  Voxel reshape(Voxel voxel, const Vec3& position, double distance, int offset) const {
-    if (voxel.material == Material::bedrock) return voxel;
-    const bool inside = distance <= 0;
-    // Digging may take the density down to `lowest`, and building up to `highest`.
-    const int outside_depth = blocks_ ? 0 : encode(distance);
-    const int lowest = std::min<int>(voxel.density, outside_depth);
-    const int highest = std::max<int>(voxel.density, 255 - outside_depth);
-    int target = voxel.density;
-    switch (brush_.tool) {
-      case Tool::dig:
-        target = lowest;
-        break;
-      case Tool::build:
-        target = highest;
-        break;
-      case Tool::flatten:
-        target = std::clamp<int>(encode(glm::length(brush_.centre) - glm::length(position)), lowest, highest);
-        break;
-      case Tool::smooth:
-        target = inside ? average_around(offset) : target;
-        break;
-      case Tool::paint:
-        return inside && voxel.material != Material::air ? Voxel{voxel.density, brush_.material} : voxel;
-    }
-
+  // Moves a voxel's density towards a target. If that makes it solid, it is of the brush's material.
+  Voxel move_towards(Voxel voxel, int target) const {
     const int gap = target - voxel.density;
-    if (gap == 0) return voxel;
     const double share = std::abs(gap) * brush_.strength;
     const int moved = voxel.density + (gap > 0 ? 1 : -1) * (int(share) + int{int(share) < share});
     const std::uint8_t density = blocks_ ? (is_solid(std::uint8_t(target)) ? 255 : 0) : std::uint8_t(moved);
-    if (!is_solid(density)) return {density, Material::air};
-    if (voxel.material != Material::air) return {density, voxel.material};
-    return {density, reads_neighbours_ ? material_around(offset) : brush_.material};
+    const Material solid = voxel.material != Material::air ? voxel.material : brush_.material;
+    return {density, is_solid(density) ? solid : Material::air};
+  }
+
+  // For the tools that change each cell by itself.
+  Voxel reshape(Voxel voxel, Depth depth) const {
+    if (brush_.tool != Tool::paint) return move_towards(voxel, brush_.tool == Tool::dig ? depth.lowest(voxel) : depth.highest(voxel));
+    return depth.is_inside && voxel.material != Material::air ? Voxel{voxel.density, brush_.material} : voxel;
+  }
+
+  // For those that read its neighbours, around an offset in the block.
+  Voxel blend(Voxel voxel, Depth depth, const Vec3& position, int offset) const {
+    const int level = encode(glm::length(brush_.centre) - glm::length(position));
+    Voxel after = move_towards(voxel, brush_.tool == Tool::flatten ? std::clamp(level, depth.lowest(voxel), depth.highest(voxel))
+                                      : depth.is_inside ? average_around(offset) : voxel.density);
+    if (voxel.material == Material::air && after.material != Material::air) after.material = material_around(offset);
+    return after;
   }
 
   std::uint8_t encode(double depth) const { return encode_density(float(depth / kind_.cell_size())); }

@@ -37,7 +37,7 @@ void Chunk::copy_run(int first, std::span<std::uint8_t> density, std::span<std::
 
 Cells Chunk::cells() const {
   const auto unpack = [](const Plane& plane, Cells::Bytes& into) {
-    for (std::size_t row = 0; row < rows; ++row) std::memcpy(&into[row * chunk_size], plane.row(row), chunk_size);
+    plane.unpack(rows, [&into](std::size_t row) { return &into[row * chunk_size]; });
   };
   Cells made;
   unpack(material_, made.material);

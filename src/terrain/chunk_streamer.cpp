@@ -5,7 +5,8 @@
 namespace terrella {
 namespace {
 
-// Chunks that no viewer wants are swept out once there are this many, and an eighth as many as are wanted.
+// Chunks that no viewer wants are swept out once there are this many more, an eighth as many as are wanted, and as many
+// again as the last sweep found in use.
 constexpr std::size_t stray_limit = 32;
 // A crowd that moves at once is planned for over several updates.
 constexpr int plans_per_update = 2;
@@ -28,9 +29,10 @@ void ChunkStreamer::update(std::span<const Sphere> viewers) {
     release(std::exchange(plans_[next_], plan(viewers[next_])).keys);
     ++planned;
   }
-  if (terrain_.loaded().size() + pending_.size() > kept_ + kept_ / 8 + stray_limit) {
+  if (terrain_.loaded().size() + pending_.size() > next_sweep_) {
     terrain_.unload_idle_if([this](const ChunkKey& key) { return !wanted_.contains(key); });
-    kept_ = terrain_.loaded().size() + pending_.size();
+    const std::size_t kept = terrain_.loaded().size() + pending_.size();
+    next_sweep_ = kept + stray_limit + wanted_.size() / 8 + (kept - std::min(kept, wanted_.size()));
   }
 }
 

@@ -42,7 +42,7 @@ class ChunkStreamer {
   std::vector<Plan> plans_;
   absl::flat_hash_map<ChunkKey, int> wanted_;  ///< By so many viewers.
   std::size_t next_ = 0;
-  std::size_t kept_ = 0;  ///< By the last sweep.
+  std::size_t next_sweep_ = 0;  ///< When so many are loaded or pending.
 };
 
 }  // namespace terrella

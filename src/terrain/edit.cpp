@@ -15,6 +15,7 @@ void Edit::append(const Edit& later) {
     auto chunk = std::ranges::lower_bound(chunks, added.key, {}, &ChunkWrites::key);
     if (chunk == chunks.end() || chunk->key != added.key) chunk = chunks.insert(chunk, {added.key, {}});
     std::vector<CellWrite> merged;
+    merged.reserve(chunk->cells.size() + added.cells.size());
     auto earlier = chunk->cells.begin();
     for (CellWrite write : added.cells) {
       while (earlier != chunk->cells.end() && earlier->index < write.index) merged.push_back(*earlier++);

@@ -33,6 +33,9 @@ struct Aspects {
   bool height = true;
   bool strata = true;
   bool cover = true;  ///< With the soil and the prop. It needs the height.
+
+  /// Of a block: whether it lies under all soil, so that only caves make its height matter.
+  bool is_buried() const { return strata && !cover; }
 };
 
 /// A planet's natural shape, before it is cut into cells of either kind. Immutable and thread-safe. Every answer is a

@@ -14,10 +14,22 @@ std::uint8_t add_density(std::uint8_t density, std::int16_t change) {
   return std::uint8_t(std::min(std::max(sum, std::int16_t{0}), std::int16_t{255}));
 }
 
+using Shorts [[gnu::vector_size(16)]] = std::int16_t;
+using Bytes8 [[gnu::vector_size(8)]] = std::uint8_t;
+
+template <typename Vector>
+Vector load(const void* from) {
+  Vector vector;
+  std::memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+Shorts widen(const std::uint8_t* bytes) { return __builtin_convertvector(load<Bytes8>(bytes), Shorts); }
+
 // The overlays' values at a block's samples.
 struct Changes {
-  Block::Samples<std::int16_t> density;
   Block::Samples<std::uint8_t> material;
+  Block::Samples<std::int16_t> density;  // Second, so that a vector may start just before it.
 };
 
 // False if there are none.
@@ -58,42 +70,42 @@ bool gather_changes(const OverlayLookup& lookup, const Block& block, Changes& ch
 // when the ground below is removed, and would be left floating over the crater. So samples near the natural surface
 // follow whichever neighbour has changed the most.
 void change_coarse_row(const Changes& changes, int upright_axes, int y, int z, Block& block) {
-  // Whole vectors, the last of which runs on into the next row.
-  constexpr std::size_t lanes = 24;
-  using Lanes = std::array<std::int16_t, lanes>;
   const int size = block.region.size;
   const int first = Block::offset(0, y, z);
   const std::int16_t* own = &changes.density[first];
   const auto stride = [&](int axis, int at, int step) { return axis < upright_axes && at > 0 && at < size - 1 ? step : 0; };
   const int dy = stride(1, y, Block::row_stride);
   const int dz = stride(2, z, Block::slice_stride);
-  Lanes before;
-  Lanes after;
-  std::memcpy(before.data() + 1, own, sizeof before - sizeof *own);
-  std::memcpy(after.data(), own + 1, sizeof after);
-  for (const int end : {0, size - 1}) before.data()[end] = after.data()[end] = own[end];
 
-  std::array<std::uint8_t, lanes> density;
-  std::array<std::uint8_t, lanes> material;
-#pragma GCC unroll 0
-  for (int x = 0; x < int{lanes}; ++x) {
-    const std::int16_t here = own[x];
-    const auto extreme = [&](auto pick) {
-      return pick(pick(pick(here, before.data()[x]), pick(after.data()[x], own[x - dy])),
-                  pick(pick(own[x + dy], own[x - dz]), own[x + dz]));
+#pragma GCC unroll 3
+  for (int x = 0; x < Block::row_stride; x += 8) {
+    const Shorts here = load<Shorts>(own + x);
+    const Shorts lane = Shorts{0, 1, 2, 3, 4, 5, 6, 7} + std::int16_t(x);
+    const auto is_end = (lane == 0) | (lane == std::int16_t(size - 1));
+    const auto beside = [&](int step) { return load<Shorts>(own + x + step); };
+    Shorts least = here;
+    Shorts most = here;
+    for (const Shorts other : {is_end ? here : beside(-1), is_end ? here : beside(1), beside(-dy), beside(dy), beside(-dz), beside(dz)}) {
+      least = other < least ? other : least;
+      most = other > most ? other : most;
+    }
+    const Shorts natural = widen(&block.density[first + x]);
+    constexpr auto crust = std::int16_t(density_per_cell);
+    const Shorts if_solid = (natural < 128 + crust) & (here <= 0) ? least : here;
+    const Shorts if_air = (natural >= 128 - crust) & (here >= 0) ? most : here;
+    Shorts density = natural + (natural > 127 ? if_solid : if_air) / std::int16_t{Overlay::coarse_scale};
+    density = density < 0 ? 0 : density > 255 ? 255 : density;
+    const Shorts painted = widen(&changes.material[first + x]);
+    const Shorts shown = painted != 0 ? painted : widen(&block.material[first + x]);
+    const Shorts material = (shown == 0) & (density > 127) ? std::int16_t(Material::stone) : shown;
+    // The last vector runs on into the next row.
+    const auto store = [count = std::size_t(std::min(8, Block::row_stride - x))](Shorts values, std::uint8_t* into) {
+      const auto bytes = __builtin_convertvector(values, Bytes8);
+      std::memcpy(into, &bytes, count);
     };
-    const std::int16_t least = extreme([](std::int16_t a, std::int16_t b) { return a < b ? a : b; });
-    const std::int16_t most = extreme([](std::int16_t a, std::int16_t b) { return a > b ? a : b; });
-    const std::uint8_t natural = block.density[first + x];
-    const std::int16_t if_solid = natural < 128 + int{std::uint8_t(density_per_cell)} && here <= 0 ? least : here;
-    const std::int16_t if_air = natural >= 128 - int{std::uint8_t(density_per_cell)} && here >= 0 ? most : here;
-    density.data()[x] = add_density(natural, std::int16_t((is_solid(natural) ? if_solid : if_air) / Overlay::coarse_scale));
-    const std::uint8_t painted = changes.material[first + x];
-    const std::uint8_t shown = painted != 0 ? painted : block.material[first + x];
-    material.data()[x] = shown == 0 && is_solid(density.data()[x]) ? std::uint8_t(Material::stone) : shown;
+    store(density, &block.density[first + x]);
+    store(material, &block.material[first + x]);
   }
-  std::memcpy(&block.density[first], density.data(), Block::row_stride);
-  std::memcpy(&block.material[first], material.data(), Block::row_stride);
 }
 
 }  // namespace

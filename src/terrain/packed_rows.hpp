@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -22,23 +23,28 @@ class PackedRows {
   template <typename RowAt>
   PackedRows(std::size_t count, RowAt&& row_at) : count_(std::uint16_t(count)) {
     std::array<Index, MaxRows> indices;
-    std::array<Row, MaxRows> distinct;
-    std::array<std::uint16_t, table_size> table{};  // Open addressing; each holds an index plus one.
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint8_t* row = row_at(i);
-      std::memcpy(distinct[distinct_].data(), row, Width);
-      std::size_t slot = hash(row);
-      while (table[slot] != 0 && std::memcmp(distinct[table[slot] - 1U].data(), row, Width) != 0)
-        slot = (slot + 1) % table_size;
-      if (table[slot] == 0) table[slot] = ++distinct_;
-      indices[i] = Index(table[slot] - 1);
-    }
+    std::array<Words, MaxRows + 1> distinct;
+    // The last row with each hash. A collision only costs a duplicate, and nothing here branches on the bytes.
+    std::array<Index, table_size> table{};
     std::memcpy(only_.data(), row_at(0), Width);
+    distinct[0] = words_of(only_.data());
+    std::size_t found = 1;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Words row = words_of(row_at(i));
+      Index& known = table[hash(row)];
+      std::uint64_t differences = 0;
+      for (std::size_t k = 0; k < row.size(); ++k) differences |= row[k] ^ distinct[known][k];
+      distinct[found] = row;
+      const std::size_t is_new = differences != 0 ? 1 : 0;
+      indices[i] = known = Index(known + (found - known) * is_new);
+      found += is_new;
+    }
+    distinct_ = std::uint16_t(found);
     if (distinct_ == 1) return;
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): one allocation holds the counts and the bytes.
     auto bytes = std::make_shared_for_overwrite<std::uint8_t[]>(heap_bytes());
     std::memcpy(bytes.get(), indices.data(), count * sizeof(Index));
-    std::memcpy(bytes.get() + count * sizeof(Index), distinct.data(), distinct_ * Width);
+    for (std::size_t i = 0; i < found; ++i) std::memcpy(bytes.get() + count * sizeof(Index) + i * Width, &distinct[i], Width);
     bytes_ = std::move(bytes);
   }
 
@@ -49,28 +55,41 @@ class PackedRows {
     return bytes_.get() + count_ * sizeof(Index) + index * Width;
   }
 
+  /// Copies each of so many rows to `row_at(i)`.
+  template <typename RowAt>
+  void unpack(std::size_t count, RowAt&& row_at) const {
+    // A copy shows the compiler that writing bytes changes nothing here.
+    const std::uint8_t* const indices = bytes_.get();
+    const std::uint8_t* const distinct = indices != nullptr ? indices + count_ * sizeof(Index) : only_.data();
+    for (std::size_t i = 0; i < count; ++i) {
+      Index index = 0;
+      if (indices != nullptr) std::memcpy(&index, indices + i * sizeof(Index), sizeof index);
+      std::memcpy(row_at(i), distinct + index * Width, Width);
+    }
+  }
+
   std::size_t heap_bytes() const { return distinct_ > 1 ? count_ * sizeof(Index) + distinct_ * Width : 0; }
 
  private:
-  static_assert(Width >= 16 && Width <= 24);
-  static constexpr std::size_t table_size = 4 * std::bit_ceil(MaxRows);
+  static constexpr std::size_t table_size = 8 * std::bit_ceil(MaxRows);
 
   using Index = std::conditional_t<MaxRows <= 256, std::uint8_t, std::uint16_t>;
-  using Row = std::array<std::uint8_t, Width>;
+  using Words = std::array<std::uint64_t, (Width + 7) / 8>;
 
-  static std::size_t hash(const std::uint8_t* row) {
-    const auto word = [row](std::size_t offset) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, row + offset, sizeof bits);
-      return bits;
-    };
-    const std::uint64_t sum =
-        word(0) * 0x9e3779b97f4a7c15 + word(8) * 0xbf58476d1ce4e5b9 + word(Width - 8) * 0x94d049bb133111eb;
+  static Words words_of(const std::uint8_t* row) {
+    Words words{};
+    for (std::size_t k = 0; k < words.size(); ++k) std::memcpy(&words[k], row + 8 * k, std::min<std::size_t>(8, Width - 8 * k));
+    return words;
+  }
+
+  static std::size_t hash(const Words& words) {
+    std::uint64_t sum = 0;
+    for (const std::uint64_t word : words) sum = (std::rotl(sum, 29) ^ word) * 0x9e3779b97f4a7c15;
     return sum >> (64 - std::countr_zero(table_size));
   }
 
   std::shared_ptr<const std::uint8_t[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): the indices, then the rows.
-  Row only_{};                                   ///< If there is just one.
+  std::array<std::uint8_t, Width> only_{};                                   ///< If there is just one.
   std::uint16_t count_ = 0;
   std::uint16_t distinct_ = 0;
 };

@@ -28,9 +28,10 @@ inline std::uint32_t pack_normal(const glm::vec3& normal) {
   const float scale = 1 / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z) + 1e-20F);
   const float x = normal.x * scale;
   const float y = normal.y * scale;
-  const float u = normal.z < 0 ? std::copysign(1 - std::abs(y), x) : x;
-  const float v = normal.z < 0 ? std::copysign(1 - std::abs(x), y) : y;
-  return std::uint32_t(u * 511 + 511.5F) | std::uint32_t(v * 511 + 511.5F) << 10;
+  // The lower half folds outward by as much as it lies below.
+  const float fold = (std::abs(normal.z) - normal.z) * 0.5F * scale;
+  const auto bits = [fold](float value) { return std::uint32_t(int((value + std::copysign(fold, value)) * 511 + 511.5F)); };
+  return bits(x) | bits(y) << 10;
 }
 
 struct Vertex {
@@ -89,7 +90,7 @@ struct ProtoMesh {
   Vec3 position(const Vertex& vertex) const { return Vec3(steps(vertex)) * step; }
 
   /// Makes room in a part for a polygon of so many vertices, which the caller then appends, and adds its triangles as a
-  /// fan. Parts are filled in order.
+  /// fan.
   void add_polygon(int part, int corners) {
     if (pieces.empty() || pieces.back().part != part || vertices.size() - pieces.back().first_vertex > 65'000) {
       pieces.push_back({part, std::uint32_t(vertices.size()), std::uint32_t(indices.size()), 0});

@@ -44,13 +44,17 @@ std::optional<RayHit> intersect(const Ray& ray, const Triangle& triangle) {
 std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_distance) {
   const double stride = 2 * terrain.kind().cell_size();
   std::vector<Triangle> triangles;
+  // Near the ground, asking for the clearance costs more than a stride and seldom helps.
+  constexpr int strides_between_asking = 6;
+  int strides_to_go = 0;
   for (double gone = 0; gone < max_distance;) {
     const Ray rest = {ray.at(gone), ray.direction};
-    const double clear = terrain.clearance(rest.origin, max_distance - gone + stride);
+    const double clear = strides_to_go > 0 ? 0 : terrain.clearance(rest.origin, max_distance - gone + stride);
     if (clear > stride) {
       gone += clear;
       continue;
     }
+    strides_to_go = strides_to_go > 0 ? strides_to_go - 1 : strides_between_asking;
     const double length = std::min(stride, max_distance - gone);
     auto hit = nearest_hit(terrain, rest, length, triangles, [&](const RayHit& found) { return enters(ray, found); });
     if (hit) {

@@ -41,6 +41,25 @@ void number_strata(const Slice& shifts, const float* HWY_RESTRICT altitude, cons
   }
 }
 
+void look_up_strata(const Landscape::Strata& strata, int count, std::uint8_t* HWY_RESTRICT numbers) {
+  int i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  static_assert(Landscape::stratum_count == 32);
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::FixedTag<std::int8_t, 16> tag;
+  const auto* table = reinterpret_cast<const std::int8_t*>(strata.data());
+  for (; i + 16 <= count; i += 16) {
+    auto* at = reinterpret_cast<std::int8_t*>(numbers + i);
+    const auto number = hn::LoadU(tag, at);
+    const auto within = hn::And(number, hn::Set(tag, 15));
+    const auto rock = hn::IfThenElse(hn::Lt(number, hn::Set(tag, 16)), hn::TableLookupBytes(hn::LoadU(tag, table), within),
+                                     hn::TableLookupBytes(hn::LoadU(tag, table + 16), within));
+    hn::StoreU(hn::IfThenElseZero(hn::Lt(number, hn::Set(tag, 32)), rock), tag, at);
+  }
+#endif
+  for (; i < count; ++i) numbers[i] = std::uint8_t(strata[numbers[i]]);
+}
+
 void fill_materials(const Landscape& landscape, const Survey& survey, int z, Block& block) {
   const int size = block.region.size;
   const int first = Block::offset(0, 0, z);
@@ -53,14 +72,18 @@ void fill_materials(const Landscape& landscape, const Survey& survey, int z, Blo
   Slice shifts;
   for (int i = 0; i < count; ++i) shifts.data()[i] = grounds[ground[i]].strata_shift;
   number_strata(shifts, &survey.altitude[first], &block.density[first], count, std::max(2.5F, 2 * cover), material);
-  const Material* strata = landscape.strata().data();
-  for (int i = 0; i < count; ++i) material[i] = std::uint8_t(strata[material[i]]);
+  look_up_strata(landscape.strata(), count, material);
 
   const float shallow = std::max(cover, float(landscape.deepest_soil()));
   if (survey.shallowest >= shallow) return;
+  std::array<std::uint16_t, Block::slice_stride> topsoil;
+  std::size_t found = 0;
   for (int i = 0; i < count; ++i) {
+    topsoil[found] = std::uint16_t(i);
+    found += std::size_t(int{material[i] != 0} & int{survey.depth(first + i) < shallow});
+  }
+  for (const int i : std::span(topsoil).first(found)) {
     const float depth = survey.depth(first + i);
-    if (material[i] == 0 || depth >= shallow) continue;
     const Ground& above = grounds[ground[i]];
     if (depth < above.soil_depth) material[i] = std::uint8_t(above.soil);
     if (depth < cover) material[i] = std::uint8_t(above.cover);
@@ -107,8 +130,7 @@ void Survey::sound(const Landscape& landscape, const Block& block) {
   shallowest = *std::min_element(least.begin(), least.begin() + block.region.size);
   deepest = *std::max_element(most.begin(), most.begin() + block.region.size);
 
-  // Density stops changing 128 steps from a surface.
-  const float range = (128 / density_per_cell + 1) * float(block.spacing);
+  const float range = (density_range + 1) * float(block.spacing);
   has_caves = landscape.cave_depth() > 0 && block.spacing <= Landscape::max_cave_spacing &&
               may_reach(-range, float(landscape.cave_depth()) + range);
 }

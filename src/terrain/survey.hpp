@@ -11,6 +11,9 @@ namespace terrella {
 /// What the landscape says about each sample of a block. Each kind takes it in its own way, to suit its lattice;
 /// turning it into cells is shared.
 struct Survey {
+  /// Density stops changing this many samples from a surface.
+  static constexpr float density_range = 128 / density_per_cell;
+
   std::vector<Ground> grounds;
   // These four are filled for a whole stride of each row, however small the block.
   Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.

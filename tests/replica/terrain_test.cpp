@@ -21,8 +21,7 @@ struct Mirror {
   void edit(const Brush& brush, bool own = false) {
     const Edit made = resolve(server, brush);
     server.apply(made);
-    TerrainSource::Broadcast broadcast(server, made, &brush);
-    if (feed) feed->edited(broadcast, own);
+    source.broadcast(made, &brush, own ? feed.get() : nullptr);
   }
 
   void deliver() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -122,15 +123,18 @@ class Writer : public Fields<Writer> {
  public:
   static constexpr bool reads = false;
 
-  explicit Writer(Bytes& bytes) : bytes_(bytes) {}
+  explicit Writer(Bytes bytes) : bytes_(std::move(bytes)), size_(bytes_.size()) {}
+
+  Bytes finish() && {
+    bytes_.resize(size_);
+    return std::move(bytes_);
+  }
 
   void raw(const void* data, std::size_t size) {
-    const auto* bytes = static_cast<const std::uint8_t*>(data);
-    if (size > sizeof(double)) {
-      bytes_.insert(bytes_.end(), bytes, bytes + size);
-    } else {
-      for (std::size_t i = 0; i < size; ++i) bytes_.push_back(bytes[i]);
-    }
+    if (size == 0) return;
+    if (size_ + size > bytes_.size()) bytes_.resize(std::max(2 * (size_ + size) + 32, bytes_.capacity()));
+    std::memcpy(bytes_.data() + size_, data, size);
+    size_ += size;
   }
 
   // Seven bits to a byte, lowest first. A sign goes in the lowest bit.
@@ -138,8 +142,10 @@ class Writer : public Fields<Writer> {
   void whole(T value) {
     auto bits = std::uint64_t(value);
     if constexpr (std::is_signed_v<T>) bits = value < 0 ? ~(bits << 1) : bits << 1;
-    for (; bits >= 128; bits >>= 7) bytes_.push_back(std::uint8_t(bits | 128));
-    bytes_.push_back(std::uint8_t(bits));
+    do {
+      const auto byte = std::uint8_t(bits >= 128 ? bits | 128 : bits);
+      raw(&byte, 1);
+    } while ((bits >>= 7) != 0);
   }
 
   std::size_t count(std::size_t size) {
@@ -152,7 +158,8 @@ class Writer : public Fields<Writer> {
   }
 
  private:
-  Bytes& bytes_;
+  Bytes bytes_;
+  std::size_t size_;  // Of those written; the rest is room.
 };
 
 class Reader : public Fields<Reader> {
@@ -203,9 +210,9 @@ class Reader : public Fields<Reader> {
 /// Appends a value to some bytes. Throws a UsageError if it holds an infinity or a NaN.
 template <typename T>
 Bytes to_bytes(const T& value, Bytes bytes = {}) {
-  detail::Writer writer(bytes);
+  detail::Writer writer(std::move(bytes));
   writer(const_cast<T&>(value));  // `fields` is not const, but writing changes nothing.
-  return bytes;
+  return std::move(writer).finish();
 }
 
 /// Nothing if the bytes are cut short, are too many, or hold a number that is not finite. Any bytes are safe to give.
