@@ -45,6 +45,7 @@ Figures generation(const Setting& setting) {
   }
   std::uint64_t hash = 0;
   for (const Chunk& chunk : chunks) hash += chunk.hash();
+  // The hash is for whoever tunes the generator: it must not change.
   return {{"cells", double(keys.size() * chunk_cells)}, {"seconds", best}, {"hash", double(hash % 1'000'000)}};
 }
 

@@ -47,7 +47,8 @@ void add_h3(const std::vector<Vec3>& directions, Figures& figures) {
   }
   figures["h3_cell_seconds"] = seconds_each(places, cell_at);
   std::array<H3Index, 7> disk{};
-  figures["h3_neighbours_seconds"] = seconds_each(cells, [&disk](H3Index cell) { return gridDisk(cell, 1, disk.data()); });
+  figures["h3_neighbours_seconds"] =
+      seconds_each(cells, [&disk](H3Index cell) { return gridDisk(cell, 1, disk.data()); });
 }
 #endif
 

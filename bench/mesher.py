@@ -61,7 +61,9 @@ def time_floor(volume_bytes: int, mesh_bytes: int, repeats: int) -> float:
     """Reading so many bytes once and writing so many once, with the C library's own routines."""
     source, target = np.ones(volume_bytes, np.uint8), np.ones(mesh_bytes, np.uint8)
     search = ctypes.CDLL(None).memchr
-    reading = best_seconds(repeats, lambda: search(ctypes.c_void_p(source.ctypes.data), 0, ctypes.c_size_t(source.size)))
+    reading = best_seconds(
+        repeats, lambda: search(ctypes.c_void_p(source.ctypes.data), 0, ctypes.c_size_t(source.size))
+    )
     return reading + best_seconds(repeats, lambda: ctypes.memset(target.ctypes.data, 0, target.size))
 
 

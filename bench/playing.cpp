@@ -35,7 +35,8 @@ Vec3 natural_ground(const TerrainKind& kind, const Vec3& point, double above = 0
 void store_edits(Stage& stage, double thousands) {
   Scatter scatter(1);
   for (int i = 0; i < int(1000 * thousands); ++i) {
-    stage.world().apply({Tool::dig, Shape::sphere, natural_ground(stage.kind(), scatter.within(1000, stage.position())), 2});
+    stage.world().apply(
+        {Tool::dig, Shape::sphere, natural_ground(stage.kind(), scatter.within(1000, stage.position())), 2});
     if (i % 1000 == 999) stage.world().save();
   }
 }
@@ -81,13 +82,14 @@ Figures strokes(const Setting& setting) {
     const MeshScheduler::Statistics after = stage.meshes().statistics();
     if (after.edit_batches != batches && applying > 0) waits.push_back(std::exchange(applying, 0) + after.edit_seconds);
   }
-  return {{"strokes", double(waits.size())},
-          {"median_seconds", percentile(waits, 0.5)},
-          {"p99_seconds", percentile(waits, 0.99)},
-          {"meshes", double(stage.meshes().statistics().delivered - delivered)}};
+  return {
+      {"strokes", double(waits.size())},        {"median_seconds", percentile(waits, 0.5)},
+      {"p90_seconds", percentile(waits, 0.9)},  {"p95_seconds", percentile(waits, 0.95)},
+      {"p99_seconds", percentile(waits, 0.99)}, {"meshes", double(stage.meshes().statistics().delivered - delivered)}};
 }
 
-// The arena example's grenades fall all over the ground within 100 m of the player, and so soon in each other's craters.
+// The arena example's grenades fall all over the ground within 100 m of the player, and so soon in each other's
+// craters.
 Figures craters(const Setting& setting) {
   constexpr int each_second = 1000;
   constexpr int frames = 15 * ticks_per_second;
@@ -101,7 +103,9 @@ Figures craters(const Setting& setting) {
   for (Scatter scatter(3); blasts.size() < frames * each_second / ticks_per_second;) {
     const Vec3 above = natural_ground(stage.kind(), scatter.within(100, stage.position()), Landscape::prop_height);
     const std::optional<RayHit> hit = cast_ray(copy, {above, -up_at(above)}, 1000);
-    if (hit) copy.apply(resolve(copy, blasts.emplace_back(Brush{Tool::dig, Shape::sphere, hit->position + up_at(above) * 0.8, 2.4})));
+    if (hit)
+      copy.apply(
+          resolve(copy, blasts.emplace_back(Brush{Tool::dig, Shape::sphere, hit->position + up_at(above) * 0.8, 2.4})));
   }
 
   stage.settle();

@@ -61,7 +61,9 @@ def generation(scale: int) -> Iterator[Row]:
     for kind in KINDS:
         found = figures("generation", kind, scale)
         ours = found["cells"] / found["seconds"]
-        yield Row(f"Generating, {kind}", f"{ours / 1e6:.0f} M cells/s", f"Luanti {theirs / 1e6:.1f} M", ours / theirs, 5)
+        yield Row(
+            f"Generating, {kind}", f"{ours / 1e6:.0f} M cells/s", f"Luanti {theirs / 1e6:.1f} M", ours / theirs, 5
+        )
 
 
 def noise(scale: int) -> Iterator[Row]:

@@ -32,6 +32,11 @@ struct Capsule {
 
   Capsule moved(const Vec3& by) const { return {base + by, axis, radius}; }
   Sphere bounds() const { return {base + axis / 2.0, glm::length(axis) / 2 + radius}; }
+  double squared_distance_from_axis(const Vec3& point) const {
+    const Vec3 offset = point - base;
+    const Vec3 aside = offset - axis * glm::clamp(glm::dot(offset, axis) / (glm::dot(axis, axis) + 1e-30), 0.0, 1.0);
+    return glm::dot(aside, aside);
+  }
 };
 
 /// Calls `visit(point)` for each point of a box, both corners included, with x running fastest.

@@ -21,7 +21,7 @@ class InputQueue {
   std::vector<InputFrame> take_due() {
     unused_ticks_ = credit_ == most_credit ? unused_ticks_ + 1 : std::max(unused_ticks_ - 0.1, 0.0);
     credit_ = std::min(credit_ + 1, most_credit);
-    const std::size_t count = std::min({frames_.size(), credit_, std::size_t(frames_.size() > in_hand ? 3 : 1)});
+    const std::size_t count = std::min({frames_.size(), credit_, std::size_t(frames_.size() > in_hand ? 2 : 1)});
     std::vector<InputFrame> due(frames_.begin(), frames_.begin() + std::ptrdiff_t(count));
     frames_.erase(frames_.begin(), frames_.begin() + std::ptrdiff_t(count));
     credit_ -= count;

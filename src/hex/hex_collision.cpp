@@ -19,6 +19,7 @@ struct Shadow {
 struct Pile {
   Column column;
   Vec3 centre;
+  std::uint32_t next = 0;  // In its bucket. Piles are numbered from 1 there.
   bool is_reached = false;
   int first_voxel = -1;  // Once they have been read: those of the layers in question, and one more below and above.
 };
@@ -40,9 +41,12 @@ class FaceCollector {
 
  private:
   std::size_t find(Column column) {
-    const auto found = std::size_t(std::ranges::find(piles_, column, &Pile::column) - piles_.begin());
-    if (found == piles_.size()) piles_.push_back({column, grid_.centre(column)});
-    return found;
+    std::uint32_t& last = buckets_[std::size_t(column.x() % 8 + column.y() % 8 * 8)];
+    std::uint32_t number = last;
+    while (number != 0 && piles_[number - 1].column != column) number = piles_[number - 1].next;
+    if (number != 0) return number - 1;
+    piles_.push_back({column, grid_.centre(column), std::exchange(last, std::uint32_t(piles_.size() + 1))});
+    return last - 1;
   }
 
   const Pile& read(std::size_t index) {
@@ -74,7 +78,8 @@ class FaceCollector {
     for (std::size_t i = 0; i < sides; ++i) {
       const Vec3& from = corners[i == 0 ? sides - 1 : i - 1];
       const Vec3 inward = glm::cross(from, corners[i] - from);
-      const auto [least, most] = std::minmax({glm::dot(inward, shadow.from - from), glm::dot(inward, shadow.to - from)});
+      const auto [least, most] =
+          std::minmax({glm::dot(inward, shadow.from - from), glm::dot(inward, shadow.to - from)});
       const double margin_squared = shadow.width * shadow.width * glm::dot(inward, inward);
       if (most * std::abs(most) < -margin_squared) return;
       near_sides |= unsigned(least * std::abs(least) <= margin_squared) << i;
@@ -118,6 +123,7 @@ class FaceCollector {
   int highest_;
   std::vector<Triangle>& triangles_;
   absl::InlinedVector<Pile, 32> piles_;
+  std::array<std::uint32_t, 64> buckets_{};  // By the low bits of x and y.
   absl::InlinedVector<std::size_t, 16> reached_;
   absl::InlinedVector<Voxel, 128> voxels_;
 };
@@ -135,13 +141,15 @@ void HexKind::collect_triangles(CellSource& cells, const Capsule& around, std::v
   };
   // A face is flat, so it sags a little below its corners.
   const int lowest = std::max(layer_at(distance - rise - 0.01 * cell_size()), 0);
-  const int highest = std::min(layer_at(distance + rise + 0.05 * cell_size() + aside * aside / floor_), layer_count() - 1);
+  const int highest =
+      std::min(layer_at(distance + rise + 0.05 * cell_size() + aside * aside / floor_), layer_count() - 1);
   if (lowest > highest) return;
   // Nothing under the floor matters, and there a direction may be far off, or none at all.
   const bool is_deep = distance - rise < floor_ / 2;
   const double per_metre = 1.02 / layer_radius(lowest);
-  const Shadow shadow = is_deep ? Shadow{up, up, aside * per_metre}
-                                : Shadow{up_at(around.base), up_at(around.base + around.axis), around.radius * per_metre};
+  const Shadow shadow = is_deep
+                            ? Shadow{up, up, aside * per_metre}
+                            : Shadow{up_at(around.base), up_at(around.base + around.axis), around.radius * per_metre};
   FaceCollector(*this, cells, lowest, highest, triangles).collect(shadow);
 }
 

@@ -50,12 +50,12 @@ struct UprightPair {
   UprightPair(const Upright& a, const Upright& b)
       : foot(join(a.foot, b.foot)), rise(join(a.rise, b.rise)), remainder(join(a.remainder, b.remainder)) {}
 
-  static Lanes join(const std::array<std::uint16_t, 4>& a, const std::array<std::uint16_t, 4>& b) {
-    return Lanes(Halves{std::bit_cast<std::uint64_t>(a), std::bit_cast<std::uint64_t>(b)});
-  }
+  static Lanes join(std::uint64_t a, std::uint64_t b) { return Lanes(Halves{a, b}); }
 
   // The first eight bytes of two vertices, so many layers up.
-  Halves at(Lanes layers, Lanes cover) const { return Halves(foot + rise * layers + ((remainder * layers + 8) >> 4) + cover); }
+  Halves at(Lanes layers, Lanes cover) const {
+    return Halves(foot + rise * layers + ((remainder * layers + 8) >> 4) + cover);
+  }
 };
 
 // Writes the faces of one stack.
@@ -74,20 +74,23 @@ class Pen {
     if (stack.bottoms != 0) draw_caps<Sides, false>(stack, &uprights[1], pack_normal(-up));
     Layers sides = 0;
     for (unsigned side = 0; side < Sides; ++side) sides |= Layers(stack.walls[side] != 0) << side;
-    for_each_bit(sides, [&](unsigned side) { draw_walls<Sides>(stack, side, *uprights[side], *uprights[side + 1], up); });
+    for_each_bit(sides,
+                 [&](unsigned side) { draw_walls<Sides>(stack, side, *uprights[side], *uprights[side + 1], up); });
   }
 
  private:
   static Lanes all(int value) { return Lanes{} + std::uint16_t(value); }
 
   Lanes cover(int x) const {
-    const auto bytes = std::uint64_t(block_.material[first_sample_ + x] | std::uint8_t(block_.shore[first_sample_ + x]) << 8);
+    const auto bytes =
+        std::uint64_t(block_.material[first_sample_ + x] | std::uint8_t(block_.shore[first_sample_ + x]) << 8);
     return Lanes(Halves{} + (bytes << 48));
   }
 
   // Each block has a tint of its own. The brightness of corner i is the high byte of lane i.
   Lanes shades(int x, const std::array<std::uint16_t, 8>& occluded) const {
-    const std::uint64_t hash = (column_hash_ ^ std::uint64_t(block_.region.first.x + x) * 0xbf58476d1ce4e5b9) * 0x9e3779b97f4a7c15;
+    const std::uint64_t hash =
+        (column_hash_ ^ std::uint64_t(block_.region.first.x + x) * 0xbf58476d1ce4e5b9) * 0x9e3779b97f4a7c15;
     return std::bit_cast<Lanes>(occluded) * all(255 - int(hash >> 58) * 29 / 32);
   }
 
@@ -111,17 +114,20 @@ class Pen {
         {{*uprights[0], *uprights[1]}, {*uprights[2], *uprights[3]}, {*uprights[4], *uprights[Sides - 1]}}};
     for_each_bit(Top ? stack.tops : stack.bottoms, [&](int x) {
       unsigned crowding = 0;
-      for (unsigned side = 0; side < Sides; ++side) crowding |= (stack.beside[side] >> (Top ? x + 1 : x - 1) & 1) << side;
+      for (unsigned side = 0; side < Sides; ++side)
+        crowding |= (stack.beside[side] >> (Top ? x + 1 : x - 1) & 1) << side;
       const Lanes shade = shades(x, occlusion<Sides>[crowding]);
       const Lanes layers = all(Top ? x : x - 1);
       const Lanes made_of = cover(x);
-      const std::array places = {pairs[0].at(layers, made_of), pairs[1].at(layers, made_of), pairs[2].at(layers, made_of)};
+      const std::array places = {pairs[0].at(layers, made_of), pairs[1].at(layers, made_of),
+                                 pairs[2].at(layers, made_of)};
       begin_polygon<Sides>();
 #pragma GCC unroll 6
       for (unsigned k = 0; k < Sides; ++k) {
         // Both faces fan out from corner 0, as the collision triangles do.
         const unsigned i = Top || k == 0 ? k : Sides - k;
-        add_vertex(places[i / 2][i % 2], normal, (Sides == 6 ? face_corner::hexagon : face_corner::pentagon) + i, shade[i]);
+        add_vertex(places[i / 2][i % 2], normal, (Sides == 6 ? face_corner::hexagon : face_corner::pentagon) + i,
+                   shade[i]);
       }
     });
   }
@@ -129,7 +135,9 @@ class Pen {
   template <unsigned Sides>
   void draw_walls(const Stack& stack, unsigned side, const Upright& left, const Upright& right, const glm::vec3& up) {
     const UprightPair ends(left, right);
-    const auto along = [&](std::size_t axis) { return float(right.foot[axis] - left.foot[axis]); };
+    const auto along = [&](int axis) {
+      return float(std::uint16_t(right.foot >> 16 * axis) - std::uint16_t(left.foot >> 16 * axis));
+    };
     const std::uint32_t normal = pack_normal(glm::cross({along(0), along(1), along(2)}, up));
     const Layers on_left = stack.beside[side == 0 ? Sides - 1 : side - 1];
     const Layers on_right = stack.beside[side == Sides - 1 ? 0 : side + 1];
@@ -171,15 +179,13 @@ inline Upright PrismMesher::upright_along(const Vec3& direction) const {
   using Doubles [[gnu::vector_size(16)]] = double;
   const Doubles scale = Doubles{floor_, ceiling_} / std::sqrt(glm::dot(direction, direction));
   // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits.
-  const auto steps = [&](int axis) { return Halves(scale * direction[axis] + 0x1.8p52) & 0xffff; };
-  const Halves ends = steps(0) | steps(1) << 16 | steps(2) << 32;
-  using Half [[gnu::vector_size(8)]] = std::int16_t;
-  using Place [[gnu::vector_size(8)]] = std::uint16_t;
-  const auto foot = Place(ends[0]);
-  const auto height = Half(Place(ends[1]) - foot);
-  const Place origin = {std::uint16_t(mesh_.origin.x), std::uint16_t(mesh_.origin.y), std::uint16_t(mesh_.origin.z)};
-  using Four = std::array<std::uint16_t, 4>;
-  return {std::bit_cast<Four>(foot - origin), std::bit_cast<Four>(height >> 4), std::bit_cast<Four>(height & 15)};
+  const auto steps = [&](int axis) { return Halves(scale * direction[axis] + 0x1.8p52); };
+  // Borrows between the fields cancel out, since every result fits its own.
+  const auto origin = glm::u64vec3(mesh_.origin) + std::bit_cast<std::uint64_t>(0x1.8p52);
+  const Halves ends = steps(0) + (steps(1) << 16) + (steps(2) << 32) - (origin.x + (origin.y << 16) + (origin.z << 32));
+  constexpr std::uint64_t each = 0x1'0001'0001;
+  const std::uint64_t height = ends[1] - ends[0] + 0x4000 * each;
+  return {ends[0], ((height >> 4 & 0xfff * each) + (0x8000 - 0x400) * each) ^ 0x8000 * each, height & 15 * each};
 }
 
 void PrismMesher::find_uprights(int z) {
@@ -188,7 +194,8 @@ void PrismMesher::find_uprights(int z) {
   for (int y = 0; y + 1 < Block::max_size; ++y) {
     // Sums of centres are exact, so their order does not matter.
     const Vec3 shared = block_.row(y + 1, z).axis + block_.row(y, z + 1).axis;
-    line.data()[y] = {upright_along(shared + block_.row(y, z).axis), upright_along(shared + block_.row(y + 1, z + 1).axis)};
+    line.data()[y] = {upright_along(shared + block_.row(y, z).axis),
+                      upright_along(shared + block_.row(y + 1, z + 1).axis)};
   }
 }
 
@@ -210,7 +217,8 @@ PrismMesher::Uprights PrismMesher::uprights_of(const Stack& stack) {
   }
   const auto* here = &uprights_.data()[z].data()[y];
   const auto* before = &uprights_.data()[z - 1].data()[y];
-  return {&before[0][1], here[0].data(), &here[-1][1], here[-1].data(), &before[-1][1], before[0].data(), &before[0][1]};
+  return {&before[0][1],  here[0].data(),   &here[-1][1], here[-1].data(),
+          &before[-1][1], before[0].data(), &before[0][1]};
 }
 
 void PrismMesher::add(std::span<const std::vector<Stack>> parts) {
@@ -242,14 +250,17 @@ void PrismMesher::add(std::span<const std::vector<Stack>> parts) {
   const std::size_t spare = parts.size() > 1 ? 256 : 0;
   mesh_.vertices.reserve(vertices + spare);
   mesh_.indices.reserve(indices + 2 * spare);
-  mesh_.vertices.resize(vertices);
   mesh_.indices.resize(indices);
+  // Growing a vector of vertices would set each one, at half the cost of making it.
+  thread_local std::vector<Vertex> made;
+  made.resize(std::max(made.size(), vertices));
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    Pen pen(block_, &mesh_.vertices[mesh_.pieces[i].first_vertex], &mesh_.indices[mesh_.pieces[i].first_index]);
+    Pen pen(block_, &made[mesh_.pieces[i].first_vertex], &mesh_.indices[mesh_.pieces[i].first_index]);
     for (const Stack& stack : runs[i]) {
       stack.is_pentagon ? pen.draw<5>(stack, uprights_of(stack)) : pen.draw<6>(stack, uprights_of(stack));
     }
   }
+  mesh_.vertices.assign(made.data(), made.data() + vertices);
 }
 
 }  // namespace terrella

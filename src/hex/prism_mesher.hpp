@@ -9,13 +9,13 @@ namespace terrella {
 /// Turns the faces of prisms into the vertices and triangles of a mesh whose origin and step are set.
 class PrismMesher {
  public:
-  /// The upright line on which the corners of three columns' prisms lie. Its ends, at the chunk's floor and ceiling, are
-  /// the nearest points of the lattice of steps, and it runs straight between them, so every chunk that has a vertex
-  /// there gives it the same place. Each array is x, y, z and a zero.
+  /// The upright line on which the corners of three columns' prisms lie. Its ends, at the chunk's floor and ceiling,
+  /// are the nearest points of the lattice of steps, and it runs straight between them, so every chunk that has a
+  /// vertex there gives it the same place. Each word is x, y and z in 16 bits apiece.
   struct Upright {
-    std::array<std::uint16_t, 4> foot;
-    std::array<std::uint16_t, 4> rise;       ///< In whole steps for each layer, modulo 2^16.
-    std::array<std::uint16_t, 4> remainder;  ///< In sixteenths.
+    std::uint64_t foot;
+    std::uint64_t rise;       ///< In whole steps for each layer, modulo 2^16.
+    std::uint64_t remainder;  ///< In sixteenths.
   };
 
   /// The block is a `mesh_region` of level 0.

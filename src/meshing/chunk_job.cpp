@@ -23,8 +23,7 @@ void ChunkJob::add_edits(Block& block) const {
 ChunkJob::Result ChunkJob::run() const {
   const Filling filling = kind_->classify(key_);
   const bool shows_caves = kind_->spacing(key_.level) <= Landscape::max_cave_spacing;
-  if (!edits_ && filling != Filling::mixed && !(filling == Filling::buried && shows_caves))
-    return {filling, {}};
+  if (!edits_ && filling != Filling::mixed && !(filling == Filling::buried && shows_caves)) return {filling, {}};
   Result result = {filling};
   Block block;
   kind_->lay_out(kind_->mesh_region(key_), block);
@@ -38,7 +37,7 @@ ChunkJob::Result ChunkJob::run() const {
   return result;
 }
 
-ChunkJob::Result ChunkJob::remesh(std::shared_ptr<const NaturalSamples> samples) const {
+ChunkJob::Result ChunkJob::remesh(std::shared_ptr<const NaturalSamples> samples, bool with_seams) const {
   if (!samples) samples = natural_samples(*kind_, key_);
   const auto restore = [this](const Region& region, const PackedBlock& packed, Block& block) {
     kind_->lay_out(region, block);
@@ -47,7 +46,8 @@ ChunkJob::Result ChunkJob::remesh(std::shared_ptr<const NaturalSamples> samples)
   };
   Block block;
   restore(kind_->mesh_region(key_), samples->own, block);
-  if (key_.level == kind_->root_level()) return {samples->filling, kind_->mesh(key_, block, nullptr), samples};
+  if (!with_seams || key_.level == kind_->root_level())
+    return {samples->filling, kind_->mesh(key_, block, nullptr), samples};
   Block parent;
   restore(kind_->seam_region(key_), samples->parent, parent);
   return {samples->filling, kind_->mesh(key_, block, &parent), samples};

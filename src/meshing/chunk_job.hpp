@@ -26,7 +26,7 @@ class ChunkJob {
   /// Meshes the chunk and its seams, unless the landscape's bounds prove that there is nothing to see.
   Result run() const;
   /// The same, for a chunk that is likely to be edited again. It uses the samples that it is given, or else makes them.
-  Result remesh(std::shared_ptr<const NaturalSamples> samples) const;
+  Result remesh(std::shared_ptr<const NaturalSamples> samples, bool with_seams) const;
   /// The samples of the chunk's `mesh_region` or `seam_region`, edits included.
   void gather(const Region& region, Block& block) const;
 

@@ -125,11 +125,46 @@ void DetailTree::expand(Node& node) {
   expanded_[node.key.level].push_back(&node);
 }
 
+unsigned DetailTree::Branch::parts_of(const Node& child) const {
+  unsigned parts = ProtoMesh::body;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Node* across = beside.data()[2 * axis + (child.key.index()[axis] & 1)];
+    if (across != nullptr && !across->is_split()) parts |= ProtoMesh::seam(axis);
+  }
+  return parts;
+}
+
+DetailTree::Lack DetailTree::can_spare(const Node& node) {
+  if (!node.ready || node.is_awaited) return Lack::nothing;
+  if (node.is_split()) return Lack::mesh;
+  const Node* parent = find(node.key.parent());
+  const bool is_inner = parent != nullptr && parent->is_split() && parent->branch->parts_of(node) == ProtoMesh::body;
+  return is_inner ? Lack::seams : Lack::nothing;
+}
+
+// A merge shows the node's own mesh, and the seams of the finer nodes beside it.
+bool DetailTree::is_ready_to_merge(Node& node) {
+  bool is_ready = true;
+  const auto need = [&](Node& needed) {
+    if (needed.lacks == Lack::nothing) return;
+    is_ready = false;
+    needed.is_awaited = true;
+    wanted_(needed);
+  };
+  need(node);
+  for (Node* across : node.branch->beside) {
+    if (across == nullptr || !across->branch) continue;
+    for (Node& child : across->branch->children) {
+      if (!child.is_split()) need(child);
+    }
+  }
+  return is_ready;
+}
+
 void DetailTree::collapse(Node& node) {
   for (Node* support : node.branch->supports) --support->branch->supported;
   for (const Node& child : node.branch->children) nodes_.erase(child.key);
   node.branch.reset();
-  node.merging = false;
 }
 
 bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
@@ -138,10 +173,9 @@ bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
   bool stop = false;
   for (std::vector<Node*>& level : expanded_) {
     std::erase_if(level, [&](Node* node) {
-      if (stop || !node->ready) return false;
-      node->merging = node->branch->supported == 0 && !is_too_coarse(*node, lookouts, hysteresis);
-      if (node->merging && node->outdated) wanted_(*node);
-      if (!node->merging || node->outdated) return false;
+      if (stop || !node->ready || node->branch->supported > 0 || is_too_coarse(*node, lookouts, hysteresis) ||
+          !is_ready_to_merge(*node))
+        return false;
       collapse(*node);
       stop = ++pruned % 16 == 0 && out_of_time();
       return true;
@@ -167,13 +201,7 @@ void DetailTree::choose(const std::function<void(const Node&, unsigned)>& draw) 
     for (const Node* node : level) {
       if (!node->branch->split) continue;
       for (const Node& child : node->branch->children) {
-        if (!child.mesh) continue;
-        unsigned parts = ProtoMesh::body;
-        for (int axis = 0; axis < 3; ++axis) {
-          const Node* across = node->branch->beside.data()[2 * axis + (child.key.index()[axis] & 1)];
-          if (across != nullptr && !across->is_split()) parts |= ProtoMesh::seam(axis);
-        }
-        offer(child, parts);
+        if (child.mesh) offer(child, node->branch->parts_of(child));
       }
     }
   }

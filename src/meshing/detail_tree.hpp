@@ -37,27 +37,22 @@ class DetailTree {
  public:
   struct Branch;
 
+  /// After an edit, only what is being drawn is meshed again. The rest is made up before a merge would show it.
+  enum class Lack : std::uint8_t { nothing, seams, mesh };
+
   struct Node {
     Sphere bounds;
     ChunkKey key;
     Filling filling = Filling::mixed;
     bool near_edits = false;
     bool ready = false;
-    /// An edit changed it while its children were drawn in its place, so it has no mesh until it is needed again.
-    bool outdated = false;
-    bool merging = false;  ///< Its children are finer than needed.
+    Lack lacks = Lack::nothing;
+    bool is_awaited = false;  ///< A merge is waiting for what it lacks.
     std::unique_ptr<Branch> branch;
     std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
     std::unique_ptr<const Chunk> natural;    ///< Its untouched cells, if its first mesh needed them.
     std::shared_ptr<const MeshOrder> order;  ///< The one that will next replace the mesh.
 
-    void take(Filling found, std::shared_ptr<const DeviceMesh> made) {
-      order.reset();
-      filling = found;
-      mesh = std::move(made);
-      ready = true;
-      outdated = false;
-    }
     bool is_split() const { return branch && branch->split; }
     /// Neither it nor any descendant has a surface.
     bool is_barren() const { return !near_edits && (filling == Filling::air || filling == Filling::rock); }
@@ -67,14 +62,17 @@ class DetailTree {
     std::vector<Node> children;
     /// The parent, and those of its neighbours that touch the node. Each must be split before the node is.
     absl::InlinedVector<Node*, 8> supports;
-    std::array<const Node*, 6> beside{};  ///< Across the low and high face of each axis.
-    int supported = 0;                    ///< How many branches have this among their supports.
-    bool split = false;                   ///< Whether the children are drawn in the node's place.
+    std::array<Node*, 6> beside{};  ///< Across the low and high face of each axis.
+    int supported = 0;              ///< How many branches have this among their supports.
+    bool split = false;             ///< Whether the children are drawn in the node's place.
+
+    /// A mask of the parts of a child's mesh to draw.
+    unsigned parts_of(const Node& child) const;
   };
 
   /// Called for each new node, which is not yet ready. The parent is null for a root.
   using NodeAdded = std::function<void(Node& node, const Node* parent)>;
-  /// Called, again and again, for an outdated node that is due to be drawn.
+  /// Called, again and again, for a node that is awaited.
   using MeshWanted = std::function<void(Node& node)>;
   /// Whether time is up.
   using Deadline = std::function<bool()>;
@@ -85,6 +83,8 @@ class DetailTree {
 
   Node* find(const ChunkKey& key);
   std::size_t size() const { return nodes_.size(); }
+  /// What of a node's mesh is not drawn, and will not be before a merge.
+  Lack can_spare(const Node& node);
   /// Visits the nodes of level 0 that touch a sphere.
   void for_each_finest(const Sphere& sphere, const std::function<void(const Node&)>& visit) const;
 
@@ -103,6 +103,7 @@ class DetailTree {
 
   Lookouts lookouts_for(DetailViews views) const;
   bool is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const;
+  bool is_ready_to_merge(Node& node);
   void expand(Node& node);
   void collapse(Node& node);
   void add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys, const Node* parent);

@@ -45,6 +45,7 @@ class DeviceMesh {
 struct MeshOrder {
   ChunkKey key;
   bool for_edit = false;
+  bool with_seams = true;
 };
 
 /// Where workers leave proto-meshes for the device thread. Thread-safe.

@@ -30,7 +30,9 @@ MeshScheduler::MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device
       jobs_(jobs),
       device_(device),
       samples_(terrain.shared_kind(), jobs),
-      tree_(terrain.kind(), [this](Node& node, const Node* parent) { node_added(node, parent); }, [this](Node& node) { request(node); }) {
+      tree_(
+          terrain.kind(), [this](Node& node, const Node* parent) { node_added(node, parent); },
+          [this](Node& node) { request(node); }) {
   tree_.plant();
   terrain_.add_observer(*this);
 }
@@ -72,22 +74,21 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
 
 // A mesh that edits have changed is held back, as it would show them too soon.
 void MeshScheduler::request(Node& node) {
-  if (!node.order && !stale_.contains(node.key) && !batch_.contains(node.key)) node.order = order(node, {terrain_, node.key, node.near_edits}, false);
+  if (node.order || stale_.contains(node.key) || batch_.contains(node.key)) return;
+  node.order = order({node.key}, DetailTree::rank(node, views_), {terrain_, node.key, node.near_edits});
 }
 
-std::shared_ptr<const MeshOrder> MeshScheduler::order(const Node& node, ChunkJob job, bool for_edit) {
+std::shared_ptr<const MeshOrder> MeshScheduler::order(const MeshOrder& wanted, double rank, ChunkJob job) {
   ++*open_orders_;
-  const std::shared_ptr<const MeshOrder> made(new MeshOrder{node.key, for_edit},
-                                              [open = open_orders_](const MeshOrder* done) {
-                                                delete done;
-                                                --*open;
-                                              });
-  jobs_.submit(
-      for_edit ? edit_rank + node.key.level : DetailTree::rank(node, views_),
-      [ticket = std::weak_ptr(made), job = std::move(job), samples = samples_.find(node.key), repository = repository_] {
-        const auto wanted = ticket.lock();
-        if (wanted) repository->deliver(wanted, wanted->for_edit ? job.remesh(samples) : job.run());
-      });
+  const std::shared_ptr<const MeshOrder> made(new MeshOrder(wanted), [open = open_orders_](const MeshOrder* done) {
+    delete done;
+    --*open;
+  });
+  jobs_.submit(rank, [ticket = std::weak_ptr(made), job = std::move(job), samples = samples_.find(wanted.key),
+                      repository = repository_] {
+    const auto open = ticket.lock();
+    if (open) repository->deliver(open, open->for_edit ? job.remesh(samples, open->with_seams) : job.run());
+  });
   return made;
 }
 
@@ -102,30 +103,47 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   if (done->for_edit) {
     batch_orders_.erase(done->key);
     samples_.keep(done->key, samples);
-    if (node != nullptr) remeshed_.push_back({done->key, filling, std::move(mesh)});
+    if (node != nullptr) remeshed_.push_back({*done, filling, std::move(mesh)});
     return;
   }
-  node->take(filling, std::move(mesh));
+  take(*node, *done, filling, std::move(mesh));
   node->natural = std::move(natural);
-  choice_is_stale_ = tree_is_stale_ = true;
+  choice_is_stale_ = true;
+}
+
+void MeshScheduler::take(Node& node, const MeshOrder& order, Filling filling, std::shared_ptr<const DeviceMesh> mesh) {
+  // A node that was merged away and added again while its job ran may be about to show its seams.
+  if (!order.with_seams && node.lacks != Lack::seams) return;
+  tree_is_stale_ = tree_is_stale_ || !node.ready || node.is_awaited;
+  node.order.reset();
+  node.filling = filling;
+  node.mesh = std::move(mesh);
+  node.ready = true;
+  if (!order.with_seams) return;
+  node.lacks = Lack::nothing;
+  node.is_awaited = false;
 }
 
 void MeshScheduler::start_batch() {
   batch_since_ = stale_since_;
   batch_ = std::exchange(stale_, {});
+  if (batch_.empty()) return;
   const auto edits = std::make_shared<EditSnapshot>();
-  std::vector<std::pair<const Node*, ChunkJob>> jobs;
+  std::vector<std::pair<MeshOrder, ChunkJob>> jobs;
   for (const ChunkKey& key : batch_) {
     Node* node = tree_.find(key);
     if (node == nullptr) continue;
-    if (node->ready && node->is_split() && !node->merging) {
-      node->take(node->filling, nullptr);
-      node->outdated = true;
+    const Lack spared = tree_.can_spare(*node);
+    if (spared != Lack::nothing) node->lacks = spared;
+    if (spared == Lack::mesh) {
+      node->order.reset();
+      node->mesh.reset();
     } else {
-      jobs.emplace_back(node, ChunkJob(terrain_, key, edits));
+      jobs.emplace_back(MeshOrder{key, true, spared == Lack::nothing}, ChunkJob(terrain_, key, edits));
     }
   }
-  for (auto& [node, job] : jobs) batch_orders_[node->key] = order(*node, std::move(job), true);
+  for (auto& [wanted, job] : jobs)
+    batch_orders_[wanted.key] = order(wanted, edit_rank + wanted.key.level, std::move(job));
 }
 
 void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
@@ -144,18 +162,15 @@ void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
 }
 
 void MeshScheduler::publish_batch() {
-  for (auto& [key, filling, mesh] : remeshed_) {
-    Node* node = tree_.find(key);
-    if (node == nullptr) continue;
-    tree_is_stale_ = tree_is_stale_ || !node->ready || node->outdated;
-    node->take(filling, std::move(mesh));
+  for (auto& [done, filling, mesh] : remeshed_) {
+    if (Node* node = tree_.find(done.key)) take(*node, done, filling, std::move(mesh));
   }
   remeshed_.clear();
   ++edit_batches_;
   edit_seconds_ = batch_since_.seconds();
   for (const ChunkKey& key : std::exchange(batch_, {})) {
     Node* node = tree_.find(key);
-    if (node != nullptr && (!node->ready || (node->outdated && node->merging))) request(*node);
+    if (node != nullptr && (!node->ready || node->is_awaited)) request(*node);
   }
 }
 
@@ -173,7 +188,8 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   const auto after = [&clock, budget](double share) {
     return [&clock, end = budget * share] { return clock.seconds() > end; };
   };
-  // Publishing a large batch, starting the next and fitting the tree each take a good part of a frame, so they take turns.
+  // Publishing a large batch, starting the next and fitting the tree each take a good part of a frame, so they take
+  // turns.
   const bool was_idle = batch_.empty();
   if (was_idle) start_batch();
   const bool is_busy = was_idle && batch_orders_.size() > small_batch;
@@ -198,7 +214,8 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   const bool pruned = fits && may_change && tree_.prune(views_, after(0.5));
   if (may_change && (edited || pruned || choice_is_stale_)) show(may_fade && !edited);
   if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
-  settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() && fade_ >= 1;
+  settled_ =
+      !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() && fade_ >= 1;
 }
 
 bool MeshScheduler::has_moved(DetailViews views, double slack) const {

@@ -25,8 +25,7 @@ struct DrawItem {
 /// Keeps a device supplied with the meshes that a view needs, and says which to draw. Used from the terrain's thread.
 ///
 /// Every mesh that can be drawn shows the terrain as of one moment. Edits since then are meshed as one batch, which
-/// replaces its meshes in a single update; edits made meanwhile form the next batch, so nothing starves. A node that
-/// its children hide is left out, and meshed only when it is due to be drawn again.
+/// replaces its meshes in a single update; edits made meanwhile form the next batch, so nothing starves.
 class MeshScheduler final : TerrainObserver {
  public:
   static constexpr double default_budget = 0.004;
@@ -65,10 +64,13 @@ class MeshScheduler final : TerrainObserver {
   double fade() const { return fade_; }
   /// Changes whenever the draw list does.
   std::uint64_t revision() const { return revision_; }
-  Statistics statistics() const { return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_, samples_.bytes()}; }
+  Statistics statistics() const {
+    return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_, samples_.bytes()};
+  }
 
  private:
   using Node = DetailTree::Node;
+  using Lack = DetailTree::Lack;
   using KeySet = absl::flat_hash_set<ChunkKey>;
 
   struct Shown {
@@ -76,7 +78,7 @@ class MeshScheduler final : TerrainObserver {
     DrawItem item;
   };
   struct Remeshed {
-    ChunkKey key;
+    MeshOrder order;
     Filling filling;
     std::shared_ptr<const DeviceMesh> mesh;
   };
@@ -86,8 +88,9 @@ class MeshScheduler final : TerrainObserver {
   void node_added(Node& node, const Node* parent);
   void request(Node& node);
   void work(DetailViews views, double budget, bool may_fade);
-  std::shared_ptr<const MeshOrder> order(const Node& node, ChunkJob job, bool for_edit);
+  std::shared_ptr<const MeshOrder> order(const MeshOrder& wanted, double rank, ChunkJob job);
   void receive(MeshRepository::Delivery& delivery);
+  void take(Node& node, const MeshOrder& order, Filling filling, std::shared_ptr<const DeviceMesh> mesh);
   void start_batch();
   void advance_batch(const Stopwatch& clock, double budget);
   void publish_batch();

@@ -9,7 +9,9 @@ class PackedBlock {
  public:
   PackedBlock() = default;
   explicit PackedBlock(const Block& block)
-      : density_(pack(block, block.density)), material_(pack(block, block.material)), shore_(pack(block, block.shore)) {}
+      : density_(pack(block, block.density)),
+        material_(pack(block, block.material)),
+        shore_(pack(block, block.shore)) {}
 
   /// Into a block that is laid out as the first was.
   void unpack(Block& block) const {

@@ -46,7 +46,8 @@ void SampleCache::update(const DetailTree& tree, DetailViews views, double elaps
   // Missing meshes matter more, so these jobs rank with those a few chunks further out.
   for (const DetailView& view : jobs_.has_threads() ? views : DetailViews()) {
     tree.for_each_finest({view.eye, warm_range * kind_->cell_size()}, [&](const DetailTree::Node& node) {
-      if (node.ready && (node.mesh || node.filling == Filling::mixed)) want(node.key, DetailTree::rank(node, views) + 3);
+      if (node.ready && (node.mesh || node.filling == Filling::mixed))
+        want(node.key, DetailTree::rank(node, views) + 3);
     });
   }
   absl::erase_if(entries_, [this](const auto& item) {

@@ -10,7 +10,7 @@ namespace terrella {
 class SampleCache {
  public:
   /// In cells.
-  static constexpr double warm_range = 44;
+  static constexpr double warm_range = 48;
   static constexpr std::size_t most_bytes = 48 << 20;
 
   SampleCache(std::shared_ptr<const TerrainKind> kind, JobPool& jobs) : kind_(std::move(kind)), jobs_(jobs) {}

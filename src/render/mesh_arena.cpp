@@ -11,18 +11,20 @@ constexpr std::size_t staging_bytes = 6 << 20;
 constexpr std::uint32_t indices_per_vertex = sizeof(Vertex) / sizeof(std::uint16_t);
 
 Sphere bounds_of(const ProtoMesh& mesh) {
-  // A position and two bytes more, as one vector.
-  using Lanes [[gnu::vector_size(8)]] = std::uint16_t;
-  Lanes least = ~Lanes{};
-  Lanes most = {};
+  // A position and what follows it, as one vector. Every processor can compare signed lanes.
+  using Lanes [[gnu::vector_size(16)]] = std::int16_t;
+  using Halves [[gnu::vector_size(16)]] = std::uint64_t;
+  Lanes least = Lanes{} + INT16_MAX;
+  Lanes most = Lanes{} + INT16_MIN;
   for (const Vertex& vertex : mesh.vertices) {
-    Lanes at;
-    std::memcpy(&at, &vertex, sizeof at);
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, &vertex, sizeof bytes);
+    const Lanes at = Lanes(Halves{bytes}) ^ INT16_MIN;
     least = at < least ? at : least;
     most = at > most ? at : most;
   }
-  const Int3 low(least[0], least[1], least[2]);
-  const Int3 high(most[0], most[1], most[2]);
+  const Int3 low = Int3(least[0], least[1], least[2]) - INT16_MIN;
+  const Int3 high = Int3(most[0], most[1], most[2]) - INT16_MIN;
   return {(Vec3(mesh.origin) + Vec3(low + high) / 2.0) * mesh.step, glm::length(Vec3(high - low)) / 2 * mesh.step};
 }
 

@@ -45,7 +45,7 @@ class TerrainFeed final : public TerrainSource::Listener {
   };
   struct Node {
     Held held = Held::stale;
-    bool is_muted = false;  ///< Only while it is stale.
+    bool is_muted = false;                ///< Only while it is stale.
     std::optional<std::uint64_t> digest;  ///< Of what was last sent, if the client holds nothing below it.
     double sent_at = -HUGE_VAL;
   };

@@ -25,19 +25,13 @@ Vec3 between_segments(const Vec3& edge, const Vec3& start, const Vec3& axis) {
   return start + axis * on_axis - edge * on_edge;
 }
 
-double squared_distance(const Vec3& point, const Capsule& capsule) {
-  const Vec3 offset = point - capsule.base;
-  const double along = glm::dot(offset, capsule.axis) / std::max(squared(capsule.axis), 1e-30);
-  return squared(offset - capsule.axis * std::clamp(along, 0.0, 1.0));
-}
-
 // Whether a triangle is surely further than `margin` from a capsule, by the sphere around its corners.
 bool is_far(const Triangle& triangle, const Capsule& capsule, double margin) {
   const auto& [a, b, c] = triangle.corners;
   const Vec3 middle = (a + b + c) * (1.0 / 3);
   const double size = std::sqrt(std::max({squared(a - middle), squared(b - middle), squared(c - middle)}));
   const double reach = size + capsule.radius + margin;
-  return squared_distance(middle, capsule) > reach * reach;
+  return capsule.squared_distance_from_axis(middle) > reach * reach;
 }
 
 // Whether a capsule stays over `margin` from a plane, all through a motion.
@@ -105,7 +99,7 @@ Vec3 separation(const Capsule& capsule, const Triangle& triangle) {
 
 const std::vector<CapsuleSweeper::Facet>& CapsuleSweeper::facets_near(const Capsule& around) {
   const double slack = known_.radius - around.radius;
-  const auto holds = [&](const Vec3& end) { return squared_distance(end, known_) <= slack * slack; };
+  const auto holds = [&](const Vec3& end) { return known_.squared_distance_from_axis(end) <= slack * slack; };
   if (slack >= 0 && holds(around.base) && holds(around.base + around.axis)) return facets_;
   // There is room for the rest of a walker's tick: a stride ahead and a look at the ground, or else a step up.
   known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + (known_.radius < 0 ? 0.11 : 0.2)};

@@ -91,7 +91,8 @@ void SmoothKind::generate(Block& block, Aspects aspects) const {
   };
   if (aspects.height && aspects.is_buried()) {
     find_caves();
-    aspects.height = *std::min_element(caves.begin(), caves.end() - EvenLattice::line_room) < Survey::density_range * block.spacing;
+    aspects.height =
+        *std::min_element(caves.begin(), caves.end() - EvenLattice::line_room) < Survey::density_range * block.spacing;
   }
   survey.grounds.resize(count);
   landscape().sample(directions, landscape().resolution(block.spacing), survey.grounds, aspects);
@@ -118,7 +119,8 @@ void SmoothKind::generate(Block& block, Aspects aspects) const {
     const int line = lattice.index(0, (y + lattice.parity.y) / 2, (z + lattice.parity.z) / 2);
     const auto fill = [&](int from, int to) {
 #pragma GCC unroll 0
-      for (int x = from; x < to; ++x) survey.altitude[first + x] = float(std::sqrt(along_squared.data()[x] + aside) - sea_level);
+      for (int x = from; x < to; ++x)
+        survey.altitude[first + x] = float(std::sqrt(along_squared.data()[x] + aside) - sea_level);
     };
     fill(0, chunk_size);
     if (region.size > chunk_size) {

@@ -72,9 +72,8 @@ void SmoothKind::collect_triangles(CellSource& cells, const Capsule& around, std
   const Int3 size = Int3(glm::floor((glm::max(around.base, top) + around.radius) / cell_size())) + 2 - low;
   const auto index = [&size](const Int3& at) { return unsigned(at.x + size.x * (at.y + size.y * at.z)); };
   absl::InlinedVector<Voxel, 256> voxels(index({0, 0, size.z}));
-  for_each_point(Int3(0), {0, size.y - 1, size.z - 1}, [&](const Int3& at) {
-    cells.read({0, low + at}, {&voxels[index(at)], std::size_t(size.x)});
-  });
+  for_each_point(Int3(0), {0, size.y - 1, size.z - 1},
+                 [&](const Int3& at) { cells.read({0, low + at}, {&voxels[index(at)], std::size_t(size.x)}); });
   std::array<unsigned, 8> corners{};
   for (int corner = 0; corner < 8; ++corner) corners.data()[corner] = index(corner_of(corner));
 

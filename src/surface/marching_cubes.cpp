@@ -157,9 +157,9 @@ HWY_INLINE Ints pack_normals(Floats x, Floats y, Floats z) {
   const Floats scale = all(1) / (hn::Abs(x) + hn::Abs(y) + hn::Abs(z) + all(1e-20F));
   x = x * scale;
   y = y * scale;
-  const auto folded = hn::Lt(z, all(0));
-  const Floats u = hn::IfThenElse(folded, hn::CopySign(all(1) - hn::Abs(y), x), x);
-  const Floats v = hn::IfThenElse(folded, hn::CopySign(all(1) - hn::Abs(x), y), y);
+  const Floats fold = (hn::Abs(z) - z) * all(0.5F) * scale;
+  const Floats u = x + hn::CopySign(fold, x);
+  const Floats v = y + hn::CopySign(fold, y);
   return hn::Or(to_ints(u * all(511) + all(511.5F)), hn::ShiftLeft<10>(to_ints(v * all(511) + all(511.5F))));
 }
 

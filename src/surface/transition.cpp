@@ -33,7 +33,8 @@ const std::vector<TransitionCase>& transition_cases() {
       const Contour contour(faces, solid);
       std::ranges::transform(contour.edges, made[solid].edges.begin(),
                              [](const CellEdge& edge) { return std::uint8_t(edge[0] | edge[1] << 4); });
-      for (int i = 0; i < contour.loop_count; ++i) made[solid].loop_sizes.data()[i] = std::uint8_t(contour.loop(i).size());
+      for (int i = 0; i < contour.loop_count; ++i)
+        made[solid].loop_sizes.data()[i] = std::uint8_t(contour.loop(i).size());
     }
     return made;
   }();

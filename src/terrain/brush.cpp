@@ -109,8 +109,9 @@ class Stamp {
         if (!std::exchange(gathered, true)) gather(key);
         if (cells == nullptr) cells = &terrain_.chunk(key);
         const Voxel before = (*cells)[cell_index(at)];
-        const Voxel after = reads_neighbours_ ? blend(before, depth, position(at.x), Block::offset(first + at - block_->region.first))
-                                              : reshape(before, depth);
+        const Voxel after = reads_neighbours_
+                                ? blend(before, depth, position(at.x), Block::offset(first + at - block_->region.first))
+                                : reshape(before, depth);
         if (after == before || before.material == Material::bedrock) continue;
         if (writes.cells.empty()) writes.cells.reserve(blocks_ ? 32 : 256);
         writes.cells.push_back({std::uint16_t(cell_index(at)), before, after});
@@ -138,15 +139,18 @@ class Stamp {
 
   // For the tools that change each cell by itself.
   Voxel reshape(Voxel voxel, Depth depth) const {
-    if (brush_.tool != Tool::paint) return move_towards(voxel, brush_.tool == Tool::dig ? depth.lowest(voxel) : depth.highest(voxel));
+    if (brush_.tool != Tool::paint)
+      return move_towards(voxel, brush_.tool == Tool::dig ? depth.lowest(voxel) : depth.highest(voxel));
     return depth.is_inside && voxel.material != Material::air ? Voxel{voxel.density, brush_.material} : voxel;
   }
 
   // For those that read its neighbours, around an offset in the block.
   Voxel blend(Voxel voxel, Depth depth, const Vec3& position, int offset) const {
     const int level = encode(glm::length(brush_.centre) - glm::length(position));
-    Voxel after = move_towards(voxel, brush_.tool == Tool::flatten ? std::clamp(level, depth.lowest(voxel), depth.highest(voxel))
-                                      : depth.is_inside ? average_around(offset) : voxel.density);
+    Voxel after =
+        move_towards(voxel, brush_.tool == Tool::flatten ? std::clamp(level, depth.lowest(voxel), depth.highest(voxel))
+                            : depth.is_inside            ? average_around(offset)
+                                                         : voxel.density);
     if (voxel.material == Material::air && after.material != Material::air) after.material = material_around(offset);
     return after;
   }

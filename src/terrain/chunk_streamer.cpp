@@ -20,7 +20,7 @@ void ChunkStreamer::update(std::span<const Sphere> viewers) {
   for (; plans_.size() > viewers.size(); plans_.pop_back()) release(plans_.back().keys);
   plans_.resize(viewers.size());
 
-  const double slack = terrain_.kind().cell_size() * chunk_size / 4;
+  const double slack = terrain_.kind().cell_size() * chunk_size / 2;
   int planned = 0;
   for (std::size_t tried = 0; tried < viewers.size() && planned < plans_per_update; ++tried) {
     next_ = (next_ + 1) % viewers.size();

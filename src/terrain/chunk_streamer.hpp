@@ -10,8 +10,8 @@
 
 namespace terrella {
 
-/// Keeps the chunks around some viewers loaded, generating them on workers, and unloads the rest once they are idle. Used from the
-/// terrain's thread.
+/// Keeps the chunks around some viewers loaded, generating them on workers, and unloads the rest once they are idle.
+/// Used from the terrain's thread.
 class ChunkStreamer {
  public:
   ChunkStreamer(Terrain& terrain, JobPool& jobs) : terrain_(terrain), jobs_(jobs) {}

@@ -156,7 +156,8 @@ Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int
   return fields;
 }
 
-void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground, Aspects aspects) const {
+void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+                       Aspects aspects) const {
   assert(ground.size() >= directions.size());
   if (planet_.landscape) return sample_custom(directions, ground);
   if (continents_.octaves.empty() && !planet_.heightmap) {

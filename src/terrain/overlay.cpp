@@ -73,7 +73,9 @@ void change_coarse_row(const Changes& changes, int upright_axes, int y, int z, B
   const int size = block.region.size;
   const int first = Block::offset(0, y, z);
   const std::int16_t* own = &changes.density[first];
-  const auto stride = [&](int axis, int at, int step) { return axis < upright_axes && at > 0 && at < size - 1 ? step : 0; };
+  const auto stride = [&](int axis, int at, int step) {
+    return axis < upright_axes && at > 0 && at < size - 1 ? step : 0;
+  };
   const int dy = stride(1, y, Block::row_stride);
   const int dz = stride(2, z, Block::slice_stride);
 
@@ -85,7 +87,8 @@ void change_coarse_row(const Changes& changes, int upright_axes, int y, int z, B
     const auto beside = [&](int step) { return load<Shorts>(own + x + step); };
     Shorts least = here;
     Shorts most = here;
-    for (const Shorts other : {is_end ? here : beside(-1), is_end ? here : beside(1), beside(-dy), beside(dy), beside(-dz), beside(dz)}) {
+    for (const Shorts other :
+         {is_end ? here : beside(-1), is_end ? here : beside(1), beside(-dy), beside(dy), beside(-dz), beside(dz)}) {
       least = other < least ? other : least;
       most = other > most ? other : most;
     }

@@ -44,7 +44,8 @@ class PackedRows {
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): one allocation holds the counts and the bytes.
     auto bytes = std::make_shared_for_overwrite<std::uint8_t[]>(heap_bytes());
     std::memcpy(bytes.get(), indices.data(), count * sizeof(Index));
-    for (std::size_t i = 0; i < found; ++i) std::memcpy(bytes.get() + count * sizeof(Index) + i * Width, &distinct[i], Width);
+    for (std::size_t i = 0; i < found; ++i)
+      std::memcpy(bytes.get() + count * sizeof(Index) + i * Width, &distinct[i], Width);
     bytes_ = std::move(bytes);
   }
 
@@ -78,7 +79,8 @@ class PackedRows {
 
   static Words words_of(const std::uint8_t* row) {
     Words words{};
-    for (std::size_t k = 0; k < words.size(); ++k) std::memcpy(&words[k], row + 8 * k, std::min<std::size_t>(8, Width - 8 * k));
+    for (std::size_t k = 0; k < words.size(); ++k)
+      std::memcpy(&words[k], row + 8 * k, std::min<std::size_t>(8, Width - 8 * k));
     return words;
   }
 
@@ -89,7 +91,7 @@ class PackedRows {
   }
 
   std::shared_ptr<const std::uint8_t[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): the indices, then the rows.
-  std::array<std::uint8_t, Width> only_{};                                   ///< If there is just one.
+  std::array<std::uint8_t, Width> only_{};       ///< If there is just one.
   std::uint16_t count_ = 0;
   std::uint16_t distinct_ = 0;
 };

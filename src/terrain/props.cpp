@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "terrain/row_bundles.hpp"
 #include "terrain/terrain_kind.hpp"
 
 namespace terrella {
@@ -39,12 +40,19 @@ std::vector<Site> find_sites(const TerrainKind& kind, const Sphere& around) {
   const Int3 low(glm::floor((middle - reach) / pitch));
   const Int3 high(glm::floor((middle + reach) / pitch));
 
+  // A cube whose middle is not between these holds no point near sea level.
+  const double inner = planet.radius - 1.25 * pitch;
+  const double outer = planet.radius + 1.25 * pitch;
+
   std::vector<Vec3> directions;
   std::vector<std::uint64_t> hashes;
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
       const std::uint64_t row = mix(mix(~planet.seed, std::uint64_t(z)), std::uint64_t(y));
+      const double aside = ((y + 0.5) * (y + 0.5) + (z + 0.5) * (z + 0.5)) * pitch * pitch;
       for (int x = low.x; x <= high.x; ++x) {
+        const double squared = (x + 0.5) * (x + 0.5) * pitch * pitch + aside;
+        if (squared < inner * inner || squared > outer * outer) continue;
         const std::uint64_t hash = mix(row, std::uint64_t(x));
         const Vec3 jitter(unit_interval(hash, 0), unit_interval(hash, 1), unit_interval(hash, 2));
         const Vec3 point = (Vec3(x, y, z) + 0.15 + jitter * 0.7) * pitch;
@@ -125,7 +133,8 @@ Limbs grow(const Site& site, double thinnest, double scale) {
   return limbs;
 }
 
-void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& row, int first, const Survey& survey, Block& block) {
+void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& row, int first, const Survey& survey,
+           Block& block) {
   const auto [from, to] = row.span_within(bounds, block.spacing, block.region.first.x, block.region.size);
   if (from >= to) return;
   const Vec3 axis = limb.to - limb.from;
@@ -162,8 +171,11 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
   const double thinnest = block.spacing * (blocks ? 0.55 : 0.78);
   // Full-grown trees would dwarf an asteroid.
   const double scale = glm::clamp(0.45 + landscape.planet().radius / 400, 0.0, 1.0);
-  for (const Site& site :
-       find_sites(kind, {block_bounds.centre, block_bounds.radius + prop_radius + thinnest + margin})) {
+  const std::vector<Site> sites =
+      find_sites(kind, {block_bounds.centre, block_bounds.radius + prop_radius + thinnest + margin});
+  if (sites.empty()) return;
+  const RowBundles bundles(block);
+  for (const Site& site : sites) {
     // Far levels keep the crowns alone, and sink them to where the trunks were.
     const bool far = block.spacing > 2.9;
     const Vec3 sink = far ? up_at(site.foot) * (-3 * scale) : Vec3(0);
@@ -174,8 +186,9 @@ void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
       const Sphere bounds = {(limb.from + limb.to) / 2.0, glm::distance(limb.from, limb.to) / 2 +
                                                               std::max(limb.from_radius, limb.to_radius) + margin};
       if (!bounds.touches(block_bounds)) continue;
-      for_each_row(block.region.size,
-                   [&](int y, int z) { stamp(limb, bounds, influence, block.row(y, z), Block::offset(0, y, z), survey, block); });
+      bundles.for_each_row_near(bounds, [&](int y, int z) {
+        stamp(limb, bounds, influence, block.row(y, z), Block::offset(0, y, z), survey, block);
+      });
     }
   }
 }

@@ -30,7 +30,9 @@ inline std::uint32_t pack_normal(const glm::vec3& normal) {
   const float y = normal.y * scale;
   // The lower half folds outward by as much as it lies below.
   const float fold = (std::abs(normal.z) - normal.z) * 0.5F * scale;
-  const auto bits = [fold](float value) { return std::uint32_t(int((value + std::copysign(fold, value)) * 511 + 511.5F)); };
+  const auto bits = [fold](float value) {
+    return std::uint32_t(int((value + std::copysign(fold, value)) * 511 + 511.5F));
+  };
   return bits(x) | bits(y) << 10;
 }
 

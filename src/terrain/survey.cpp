@@ -52,8 +52,9 @@ void look_up_strata(const Landscape::Strata& strata, int count, std::uint8_t* HW
     auto* at = reinterpret_cast<std::int8_t*>(numbers + i);
     const auto number = hn::LoadU(tag, at);
     const auto within = hn::And(number, hn::Set(tag, 15));
-    const auto rock = hn::IfThenElse(hn::Lt(number, hn::Set(tag, 16)), hn::TableLookupBytes(hn::LoadU(tag, table), within),
-                                     hn::TableLookupBytes(hn::LoadU(tag, table + 16), within));
+    const auto rock =
+        hn::IfThenElse(hn::Lt(number, hn::Set(tag, 16)), hn::TableLookupBytes(hn::LoadU(tag, table), within),
+                       hn::TableLookupBytes(hn::LoadU(tag, table + 16), within));
     hn::StoreU(hn::IfThenElseZero(hn::Lt(number, hn::Set(tag, 32)), rock), tag, at);
   }
 #endif

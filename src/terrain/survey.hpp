@@ -17,9 +17,9 @@ struct Survey {
   std::vector<Ground> grounds;
   // These four are filled for a whole stride of each row, however small the block.
   Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.
-  Block::Samples<float> height;    ///< Of the ground above or below the sample.
-  Block::Samples<float> altitude;  ///< Of the sample, above sea level.
-  Block::Samples<float> cave;      ///< As Landscape::sample_caves gives it, if `has_caves`.
+  Block::Samples<float> height;          ///< Of the ground above or below the sample.
+  Block::Samples<float> altitude;        ///< Of the sample, above sea level.
+  Block::Samples<float> cave;            ///< As Landscape::sample_caves gives it, if `has_caves`.
   float shallowest = 0;
   float deepest = 0;
   bool has_caves = false;  ///< Whether a cave could change any sample.

@@ -54,7 +54,8 @@ const Chunk& Terrain::load(const ChunkKey& key, const Chunk& natural) {
 void Terrain::gather(Block& block) {
   assert(block.region.level == 0);
   for_each_run(block, [&](const ChunkKey& key, int index, int offset, int count) {
-    chunk(key).copy_run(index, {&block.density[offset], std::size_t(count)}, {&block.material[offset], std::size_t(count)});
+    chunk(key).copy_run(index, {&block.density[offset], std::size_t(count)},
+                        {&block.material[offset], std::size_t(count)});
   });
 }
 
@@ -150,8 +151,7 @@ double Terrain::clearance(const Vec3& point, double limit) {
     const double altitude = glm::length(point) - kind_->planet().radius - Landscape::prop_height - fringe;
     double natural = altitude - landscape.highest();
     if (natural < limit) {
-      natural =
-          std::max(natural, (altitude - landscape.height_at(up_at(point))) / (1 + 1.3 * landscape.max_slope()));
+      natural = std::max(natural, (altitude - landscape.height_at(up_at(point))) / (1 + 1.3 * landscape.max_slope()));
     }
     clear = std::min(clear, natural);
   }

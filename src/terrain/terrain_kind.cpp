@@ -81,8 +81,10 @@ Chunk TerrainKind::chunk_in(const Block& block, const ChunkKey& key) const {
   const int first = Block::offset(key.index() * chunk_size - block.region.first);
   for (int z = 0; z < size.z; ++z) {
     for (int y = 0; y < size.y; ++y) {
-      std::memcpy(cells.density.data() + cell_index({0, y, z}), &block.density[first + Block::offset(0, y, z)], chunk_size);
-      std::memcpy(cells.material.data() + cell_index({0, y, z}), &block.material[first + Block::offset(0, y, z)], chunk_size);
+      std::memcpy(cells.density.data() + cell_index({0, y, z}), &block.density[first + Block::offset(0, y, z)],
+                  chunk_size);
+      std::memcpy(cells.material.data() + cell_index({0, y, z}), &block.material[first + Block::offset(0, y, z)],
+                  chunk_size);
     }
   }
   return Chunk(cells);

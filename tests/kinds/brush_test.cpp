@@ -139,5 +139,16 @@ TEST(HexBrush, OfNoSizeTakesExactlyOneBlock) {
   }
 }
 
+TEST_P(Brushes, LeaveASnapshotOfAnOverlayAsItWas) {
+  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  const Vec3 centre = direction_of({5, 5}) * scenes::small_radius;
+  const ChunkKey key = stamp(terrain, {Tool::dig, Shape::sphere, centre, 2}).chunks.front().key;
+  const std::shared_ptr<const Overlay> snapshot = terrain.edits().find(key)->overlay;
+  const Overlay before = *snapshot;
+  stamp(terrain, {Tool::dig, Shape::sphere, centre, 4});
+  EXPECT_TRUE(*snapshot == before);
+  EXPECT_FALSE(*terrain.edits().find(key)->overlay == before);
+}
+
 }  // namespace
 }  // namespace terrella

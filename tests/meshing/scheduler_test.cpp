@@ -1,3 +1,4 @@
+#include <latch>
 #include <set>
 
 #include "support/each_kind.hpp"
@@ -126,7 +127,12 @@ TEST_P(Scheduler, AfterEditsAtCornersAndSeamsTheMeshesEqualAFullRebuild) {
     for (const DrawItem& item : viewer.meshes.draw_list()) {
       ChunkKey key = kind.cell_at(item.bounds.centre).chunk();
       while (key.level < viewer.device.level(item.mesh)) key = key.parent();
-      ASSERT_TRUE(viewer.device.mesh(item.mesh) == ChunkJob(viewer.terrain, key).run().mesh)
+      const auto drawn_of = [&item](const ProtoMesh& mesh) {
+        std::vector<Vertex> corners;
+        mesh.for_each_triangle(item.parts, [&corners](auto... vertices) { (corners.push_back(vertices), ...); });
+        return std::pair(mesh.origin, corners);
+      };
+      ASSERT_TRUE(drawn_of(viewer.device.mesh(item.mesh)) == drawn_of(ChunkJob(viewer.terrain, key).run().mesh))
           << radius << " level " << int{key.level};
     }
     EXPECT_TRUE(viewer.device.drawn(viewer.meshes).open_edges == 0 || (radius > 100 && kind.has_blocks()));
@@ -190,6 +196,47 @@ TEST_P(Scheduler, ContinuousDiggingWhileMovingStaysClosedAndStarvesNothing) {
       ASSERT_EQ(viewer.device.drawn(viewer.meshes, without).open_edges, 0U) << frame;
   }
   EXPECT_GT(changes, 20);
+}
+
+TEST_P(Scheduler, WhatAnEditLeftUnmeshedIsMadeUpBeforeItIsDrawn) {
+  Viewer viewer(scenes::earthlike(GetParam(), 425));
+  const TerrainKind& kind = viewer.terrain.kind();
+  // On hex the eye stays too high for prisms, so that every frame can be checked edge by edge.
+  const auto view_at = [&](double longitude) {
+    return DetailView{scenes::ground_at(kind, {0, longitude}, kind.has_blocks() ? 130 : 5), 20};
+  };
+  viewer.meshes.settle(view_at(0));
+  const std::size_t bytes = viewer.device.bytes();
+  for (int i = 0; i < 60; ++i)
+    stamp(viewer.terrain, {Tool::paint, Shape::sphere, scenes::ground_at(kind, {random(-9, 9), random(-9, 9)}), 6});
+  viewer.meshes.settle(view_at(0));
+  EXPECT_LT(viewer.device.bytes(), bytes);
+  for (int frame = 0; frame < 100 || !viewer.meshes.is_settled(); ++frame) {
+    ASSERT_LT(frame, 2000);
+    viewer.meshes.update(view_at(std::min(frame, 100) * 0.6), MeshScheduler::fade_seconds, HUGE_VAL);
+    for (int job = 0; job < 25; ++job) viewer.jobs.run_out_of_turn(std::size_t(random(0, 1000)));
+    ASSERT_EQ(viewer.device.drawn(viewer.meshes).open_edges, 0U) << frame;
+  }
+}
+
+TEST_P(Scheduler, AStrokeDoesNotWaitForABusyWorker) {
+  Viewer viewer(tiny(GetParam()), 1);
+  viewer.meshes.settle(all_finest);
+  // The worker is kept busy, so this thread must do the batch. It has a limit in time, so that may take a few frames.
+  std::latch started(1);
+  const auto release = std::make_shared<std::latch>(1);
+  viewer.jobs.submit(0, [&started, release] {
+    started.count_down();
+    release->wait();
+  });
+  started.wait();
+  const double before = viewer.device.drawn(viewer.meshes).volume;
+  stamp(viewer.terrain, {Tool::dig, Shape::sphere, scenes::ground_at(viewer.terrain.kind(), {0, 0}), 3});
+  for (int frame = 0; frame < 1000 && viewer.meshes.statistics().edit_batches == 0; ++frame)
+    viewer.meshes.update(all_finest, 0.01, HUGE_VAL);
+  release->count_down();
+  EXPECT_LT(viewer.device.drawn(viewer.meshes).volume, before - 10);
+  EXPECT_GT(viewer.meshes.statistics().sample_bytes, 0U);
 }
 
 TEST_P(Scheduler, ACraterShowsAtEveryLevelThatCanHoldIt) {

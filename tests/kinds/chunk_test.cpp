@@ -1,0 +1,72 @@
+#include "support/each_kind.hpp"
+
+namespace terrella {
+namespace {
+
+TEST(Chunks, GiveBackTheirCellsHoweverManyRowsAreAlike) {
+  std::size_t last_bytes = 0;
+  for (const std::uint64_t variety : {1U, 2U, 40U, 1'000'000U}) {
+    Cells cells{};
+    for (std::size_t i = 0; i < chunk_cells; ++i) {
+      const std::uint64_t hash = mix(mix(1, i / chunk_size) % variety, variety > 1 ? i % chunk_size : 0);
+      cells.set(i, {std::uint8_t(hash), Material(hash >> 8 & 255)});
+    }
+    const Chunk chunk(cells);
+    EXPECT_EQ(chunk.cells().density, cells.density);
+    EXPECT_EQ(chunk.cells().material, cells.material);
+    for (int i = 0; i < chunk_cells; ++i) ASSERT_EQ(chunk[i], cells[std::size_t(i)]);
+    EXPECT_EQ(chunk.heap_bytes() == 0, variety == 1);
+    EXPECT_GE(chunk.heap_bytes(), std::exchange(last_bytes, chunk.heap_bytes()) * 2);
+  }
+}
+
+TERRELLA_FOR_EACH_KIND(Ranges);
+
+TEST_P(Ranges, HoldEveryCellWithinTheirSphere) {
+  int ranges = 0;
+  for (const double radius : {50.0, scenes::small_radius, scenes::earth_radius}) {
+    const auto kind = scenes::kind(scenes::ball(GetParam(), radius));
+    for (int i = 0; i < 300; ++i) {
+      const Vec3 near_a_pentagon = direction_of({scenes::pentagon_latitude, 0}) + random_direction() * (20 / radius);
+      const Vec3 up = i % 2 == 0 ? random_direction() : up_at(near_a_pentagon);
+      const Sphere sphere = {up * radius * random(0.75, 1.6), random(0, 9)};
+      const std::optional<CellRange> range = kind->cells_within(sphere);
+      ranges += int(range.has_value());
+      for (int k = 0; range && k < 200; ++k) {
+        const Cell cell = kind->cell_at(sphere.centre + random_direction() * sphere.radius);
+        if (sphere.distance_to(kind->centre(cell)) > 0) continue;
+        ASSERT_EQ(cell.patch, range->patch);
+        ASSERT_EQ(glm::clamp(cell.at, range->low, range->high), cell.at);
+      }
+    }
+  }
+  EXPECT_GT(ranges, 400);
+}
+
+TEST_P(Ranges, ACapsuleGetsEveryTriangleThatComesWithinIt) {
+  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  int touching = 0;
+  for (const LatLon place : scenes::awkward_places()) {
+    const Vec3 middle = direction_of(place) * scenes::small_radius;
+    for (int i = 0; i < 4; ++i) stamp(terrain, random_brush(middle, 3));
+    std::vector<Triangle> all;
+    terrain.kind().collect_triangles(terrain, {middle, Vec3(0), 8}, all);
+    for (int i = 0; i < 50; ++i) {
+      const Capsule capsule = {middle + random_direction() * 2.0, random_direction() * random(0, 2), random(0.2, 1)};
+      std::vector<Triangle> near;
+      terrain.kind().collect_triangles(terrain, capsule, near);
+      for (const Triangle& triangle : all) {
+        const auto is_within = [&capsule](const Vec3& corner) {
+          return capsule.squared_distance_from_axis(corner) < capsule.radius * capsule.radius;
+        };
+        if (std::ranges::none_of(triangle.corners, is_within)) continue;
+        ++touching;
+        ASSERT_NE(std::ranges::find(near, triangle.corners, &Triangle::corners), near.end());
+      }
+    }
+  }
+  EXPECT_GT(touching, 500);
+}
+
+}  // namespace
+}  // namespace terrella
