@@ -21,6 +21,8 @@ struct EvenLattice {
   /// Lines are read whole vectors at a time, so that many values must follow the last.
   static constexpr std::size_t line_room = 12;
 
+  static constexpr std::size_t most_points = std::size_t{11} * 11 * 11;
+
   int index(int x, int y, int z) const { return x + size * (y + size * z); }
 };
 
@@ -72,15 +74,13 @@ void SmoothKind::generate(Block& block, Aspects aspects) const {
   const Region& region = block.region;
   const EvenLattice lattice(region);
   const auto count = std::size_t(lattice.index(0, 0, lattice.size));
-  std::vector<Vec3> points(count);
-  std::vector<Vec3> directions(count);
-  for_each_row(lattice.size, [&](int y, int z) {
-    for (int x = 0; x < lattice.size; ++x) {
-      const auto i = std::size_t(lattice.index(x, y, z));
-      points[i] = Vec3(lattice.first + Int3(x, y, z)) * (2 * block.spacing);
-    }
-  });
-
+  std::array<Vec3, EvenLattice::most_points> point_room;
+  std::array<Vec3, EvenLattice::most_points> direction_room;
+  const std::span points(point_room.data(), count);
+  const std::span directions(direction_room.data(), count);
+  Vec3* next = points.data();
+  for_each_point(lattice.first, lattice.first + lattice.size - 1,
+                 [&](const Int3& at) { *next++ = Vec3(at) * (2 * block.spacing); });
   std::ranges::transform(points, directions.begin(), [](const Vec3& point) { return up_at(point); });
 
   Survey survey;

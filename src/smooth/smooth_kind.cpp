@@ -35,11 +35,15 @@ bool SmoothKind::contains(const ChunkKey& key) const {
 std::vector<Neighbour> SmoothKind::neighbours(const ChunkKey& key) const {
   std::vector<Neighbour> around;
   around.reserve(27);
-  for (int i = 0; i < 27; ++i) {
-    const Int3 side(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-    const ChunkKey next = ChunkKey::of(0, key.level, key.index() + side);
-    if (next != key && contains(next)) around.push_back({next, side});
-  }
+  const int half = 1 << (root_level() - key.level);
+  const Int3 index = key.index();
+  for_each_point(glm::max(index - 1, -half), glm::min(index + 1, half - 1), [&](const Int3& next) {
+    if (next == index) return;
+    // Filled in place, since a copy would wait for the key's separate bytes to be stored.
+    Neighbour& added = around.emplace_back();
+    added.key = ChunkKey::of(0, key.level, next);
+    added.side = next - index;
+  });
   return around;
 }
 

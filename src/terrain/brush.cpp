@@ -99,7 +99,7 @@ class Stamp {
       std::array<Depth, chunk_size> depths;
       for (int x = from; x < to; ++x) {
         const double distance = distance_to(brush_, frame_, position(x));
-        depths.data()[x] = {distance <= band_, distance <= 0, blocks_ ? std::uint8_t{0} : encode(distance)};
+        depths.data()[x] = {distance <= band_, distance <= 0, blocks_ ? std::uint8_t{0} : encode(std::min(distance, band_))};
       }
       if (holds_middle && first.y + at.y == middle_.at.y && first.z + at.z == middle_.at.z)
         depths.data()[middle_.at.x - first.x] = {true, true, 0};
@@ -129,10 +129,14 @@ class Stamp {
 
   // Moves a voxel's density towards a target. If that makes it solid, it is of the brush's material.
   Voxel move_towards(Voxel voxel, int target) const {
-    const int gap = target - voxel.density;
-    const double share = std::abs(gap) * brush_.strength;
-    const int moved = voxel.density + (gap > 0 ? 1 : -1) * (int(share) + int{int(share) < share});
-    const std::uint8_t density = blocks_ ? (is_solid(std::uint8_t(target)) ? 255 : 0) : std::uint8_t(moved);
+    if (blocks_) {
+      target = is_solid(std::uint8_t(target)) ? 255 : 0;
+    } else if (brush_.strength < 1) {
+      const int gap = target - voxel.density;
+      const double share = std::abs(gap) * brush_.strength;
+      target = voxel.density + (gap > 0 ? 1 : -1) * (int(share) + int{int(share) < share});
+    }
+    const auto density = std::uint8_t(target);
     const Material solid = voxel.material != Material::air ? voxel.material : brush_.material;
     return {density, is_solid(density) ? solid : Material::air};
   }
@@ -155,7 +159,10 @@ class Stamp {
     return after;
   }
 
-  std::uint8_t encode(double depth) const { return encode_density(float(depth / kind_.cell_size())); }
+  std::uint8_t encode(double depth) const {
+    // As encode_density, but with no branch: a depth here is at most a brush's width.
+    return std::uint8_t(std::clamp(int(128 + float(depth / kind_.cell_size()) * density_per_cell), 0, 255));
+  }
 
   static int neighbour(int offset, int i) { return offset + Block::offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1); }
 

@@ -133,6 +133,39 @@ Limbs grow(const Site& site, double thinnest, double scale) {
   return limbs;
 }
 
+// The parts of props that reach into a region.
+struct Growth {
+  // A limb shapes the density this many samples beyond its surface, for the sake of normals.
+  double influence = 0;
+  std::vector<std::pair<Limb, Sphere>> limbs;  // Each with the sphere that it shapes.
+};
+
+Growth growth_in(const TerrainKind& kind, const Region& region) {
+  const double spacing = kind.spacing(region.level);
+  if (!kind.landscape().has_props() || spacing > Landscape::max_prop_spacing) return {};
+  const bool blocks = kind.has_blocks() && region.level == 0;
+  Growth growth = {blocks ? 0.01 : 1.8};
+  const double margin = growth.influence * spacing + 0.01;
+  const Sphere around = kind.bounds(region);
+  const double thinnest = spacing * (blocks ? 0.55 : 0.78);
+  // Full-grown trees would dwarf an asteroid.
+  const double scale = glm::clamp(0.45 + kind.planet().radius / 400, 0.0, 1.0);
+  for (const Site& site : find_sites(kind, {around.centre, around.radius + prop_radius + thinnest + margin})) {
+    // Far levels keep the crowns alone, and sink them to where the trunks were.
+    const bool far = spacing > 2.9;
+    const Vec3 sink = far ? up_at(site.foot) * (-3 * scale) : Vec3(0);
+    for (Limb limb : grow(site, far ? 0 : thinnest, scale)) {
+      if (limb.from_radius == 0) continue;
+      limb.from += sink;
+      limb.to += sink;
+      const Sphere bounds = {(limb.from + limb.to) / 2.0, glm::distance(limb.from, limb.to) / 2 +
+                                                              std::max(limb.from_radius, limb.to_radius) + margin};
+      if (bounds.touches(around)) growth.limbs.emplace_back(limb, bounds);
+    }
+  }
+  return growth;
+}
+
 void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& row, int first, const Survey& survey,
            Block& block) {
   const auto [from, to] = row.span_within(bounds, block.spacing, block.region.first.x, block.region.size);
@@ -158,38 +191,17 @@ void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& 
 
 }  // namespace
 
-void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
-  const Landscape& landscape = kind.landscape();
-  if (!landscape.has_props() || block.spacing > Landscape::max_prop_spacing) return;
-  if (!survey.may_reach(-Landscape::prop_height, float(2 * block.spacing))) return;
+bool may_have_props(const TerrainKind& kind, const Region& region) { return !growth_in(kind, region).limbs.empty(); }
 
-  // A prop shapes the density this many samples beyond its surface, for the sake of normals. Blocks have no density.
-  const bool blocks = kind.has_blocks() && block.region.level == 0;
-  const double influence = blocks ? 0.01 : 1.8;
-  const double margin = influence * block.spacing + 0.01;
-  const Sphere block_bounds = kind.bounds(block.region);
-  const double thinnest = block.spacing * (blocks ? 0.55 : 0.78);
-  // Full-grown trees would dwarf an asteroid.
-  const double scale = glm::clamp(0.45 + landscape.planet().radius / 400, 0.0, 1.0);
-  const std::vector<Site> sites =
-      find_sites(kind, {block_bounds.centre, block_bounds.radius + prop_radius + thinnest + margin});
-  if (sites.empty()) return;
+void add_props(const TerrainKind& kind, const Survey& survey, Block& block) {
+  if (!survey.may_reach(-Landscape::prop_height, float(2 * block.spacing))) return;
+  const Growth growth = growth_in(kind, block.region);
+  if (growth.limbs.empty()) return;
   const RowBundles bundles(block);
-  for (const Site& site : sites) {
-    // Far levels keep the crowns alone, and sink them to where the trunks were.
-    const bool far = block.spacing > 2.9;
-    const Vec3 sink = far ? up_at(site.foot) * (-3 * scale) : Vec3(0);
-    for (Limb limb : grow(site, far ? 0 : thinnest, scale)) {
-      if (limb.from_radius == 0) continue;
-      limb.from += sink;
-      limb.to += sink;
-      const Sphere bounds = {(limb.from + limb.to) / 2.0, glm::distance(limb.from, limb.to) / 2 +
-                                                              std::max(limb.from_radius, limb.to_radius) + margin};
-      if (!bounds.touches(block_bounds)) continue;
-      bundles.for_each_row_near(bounds, [&](int y, int z) {
-        stamp(limb, bounds, influence, block.row(y, z), Block::offset(0, y, z), survey, block);
-      });
-    }
+  for (const auto& part : growth.limbs) {
+    bundles.for_each_row_near(part.second, [&](int y, int z) {
+      stamp(part.first, part.second, growth.influence, block.row(y, z), Block::offset(0, y, z), survey, block);
+    });
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "terrain/props.hpp"
+
 namespace terrella {
 
 std::vector<ChunkKey> TerrainKind::children(const ChunkKey& key) const {
@@ -67,8 +69,10 @@ Chunk TerrainKind::generate(const ChunkKey& key) const {
   if (above > headroom(0)) return {};
   const bool under_soil = below > fringe(0) + landscape_.deepest_soil();
   const bool over_ground = above > fringe(0);
+  const Region region = {key.patch, 0, key.index() * chunk_size, chunk_size};
+  if (over_ground && !may_have_props(*this, region)) return {};
   Block block;
-  lay_out({key.patch, 0, key.index() * chunk_size, chunk_size}, block);
+  lay_out(region, block);
   generate(block, {.height = !under_soil || below < fringe(0) + landscape_.cave_depth(),
                    .strata = !over_ground,
                    .cover = !under_soil && !over_ground});
