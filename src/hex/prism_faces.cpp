@@ -2,19 +2,20 @@
 
 #include <cstring>
 
+#include "core/bits.hpp"
+
 namespace terrella {
 namespace {
 
 // Samples 1 to 16 of a row are the chunk's own.
 constexpr Layers own_layers = 0x1fffe;
 
-// The multiplication gathers the top bit of each of eight bytes.
 Layers solid_layers(const std::uint8_t* row) {
   Layers layers = 0;
   for (int first = 0; first < Block::max_size; first += 8) {
     std::uint64_t bytes = 0;
     std::memcpy(&bytes, row + first, sizeof bytes);
-    layers |= Layers((bytes & 0x8080808080808080) * 0x0002040810204081 >> 56) << first;
+    layers |= top_bits(bytes) << first;
   }
   return layers & ((1U << Block::max_size) - 1);
 }

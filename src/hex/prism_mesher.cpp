@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/bits.hpp"
 #include "core/hash.hpp"
 
 namespace terrella {
@@ -29,18 +30,6 @@ constexpr auto occlusion = [] {
   }
   return table;
 }();
-
-template <typename Visit>
-void for_each_bit(Layers bits, Visit&& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
-// Without assuming an instruction for it.
-std::size_t count_bits(std::uint64_t bits) {
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
-}
 
 struct UprightPair {
   Lanes foot;

@@ -174,11 +174,23 @@ void MeshScheduler::publish_batch() {
   }
 }
 
-void MeshScheduler::update(DetailViews views, double elapsed, double budget) {
-  if (fade_ < 1) {
-    fade_ += elapsed / fade_seconds;
-    if (fade_ >= 1) end_fade();
+// Starting a large batch, receiving it and publishing it each take a good part of a frame, so each gets its own.
+MeshScheduler::EditWork MeshScheduler::attend_to_edits(const Stopwatch& clock, double budget) {
+  if (batch_.empty()) {
+    start_batch();
+    if (batch_orders_.size() > small_batch) return {.was_long = true};
   }
+  const bool was_complete = batch_orders_.empty();
+  advance_batch(clock, budget);
+  const bool is_large = remeshed_.size() > small_batch;
+  if (batch_.empty() || !batch_orders_.empty() || (is_large && !was_complete && budget < HUGE_VAL)) return {};
+  publish_batch();
+  if (!is_large) start_batch();
+  return {.published = true, .was_long = is_large};
+}
+
+void MeshScheduler::update(DetailViews views, double elapsed, double budget) {
+  draw_list_.advance(elapsed / fade_seconds);
   work(views, budget, true);
   samples_.update(tree_, views, elapsed);
 }
@@ -188,34 +200,25 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   const auto after = [&clock, budget](double share) {
     return [&clock, end = budget * share] { return clock.seconds() > end; };
   };
-  // Publishing a large batch, starting the next and fitting the tree each take a good part of a frame, so they take
-  // turns.
-  const bool was_idle = batch_.empty();
-  if (was_idle) start_batch();
-  const bool is_busy = was_idle && batch_orders_.size() > small_batch;
-  const bool was_complete = batch_orders_.empty();
-  if (!is_busy) advance_batch(clock, budget);
-  const bool is_small = remeshed_.size() <= small_batch;
-  const bool edited = !batch_.empty() && batch_orders_.empty() && (is_small || was_complete || !may_fade);
-  if (edited) publish_batch();
-  if (edited && is_small) start_batch();
   if (has_moved(views, may_fade ? view_slack : 0)) {
     views_.assign(views.begin(), views.end());
     tree_is_stale_ = true;
   }
+  const auto [edited, was_long] = attend_to_edits(clock, budget);
   while (std::optional<MeshRepository::Delivery> delivery = repository_->take_streamed()) {
     receive(*delivery);
     if (after(0.35)()) break;
   }
 
   // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.
-  const bool may_change = edited || fade_ >= 1;
-  const bool fits = tree_is_stale_ && !is_busy && !(edited && !is_small && may_fade);
+  const bool may_change = edited || !draw_list_.is_fading();
+  const bool fits = tree_is_stale_ && (!was_long || budget == HUGE_VAL);
   const bool pruned = fits && may_change && tree_.prune(views_, after(0.5));
-  if (may_change && (edited || pruned || choice_is_stale_)) show(may_fade && !edited);
+  if (may_change && (std::exchange(choice_is_stale_, false) || edited || pruned))
+    draw_list_.choose_from(tree_, may_fade && !edited);
   if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
-  settled_ =
-      !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() && fade_ >= 1;
+  settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() &&
+             !draw_list_.is_fading();
 }
 
 bool MeshScheduler::has_moved(DetailViews views, double slack) const {
@@ -227,63 +230,13 @@ bool MeshScheduler::has_moved(DetailViews views, double slack) const {
 
 void MeshScheduler::settle(DetailViews views, double limit) {
   const Stopwatch clock;
-  end_fade();
+  draw_list_.end_fade();
   for (work(views, HUGE_VAL, false); !settled_ && clock.seconds() < limit; work(views, HUGE_VAL, false)) {
     // Stopping now and then bounds the proto-meshes that wait in memory.
     int done = 0;
     while (done < 512 && clock.seconds() < limit && jobs_.run_one()) ++done;
     if (done == 0) std::this_thread::yield();
   }
-}
-
-void MeshScheduler::show(bool fade) {
-  choice_is_stale_ = false;
-  leaving_.swap(shown_);
-  shown_.clear();
-  tree_.choose([this](const Node& node, unsigned parts) {
-    shown_.push_back({node.mesh, {node.mesh->id(), node.bounds, std::uint8_t(parts), Fade::none, node.near_edits}});
-  });
-  if (!fade || leaving_.empty()) {
-    end_fade();
-    return;
-  }
-
-  // The parts of each mesh that are drawn before and after, by the index of its id.
-  std::vector<std::array<std::uint8_t, 2>> parts;
-  const auto note = [&parts](const std::vector<Shown>& list, std::size_t when) {
-    for (const auto& [mesh, item] : list) {
-      if (item.mesh.index >= parts.size()) parts.resize(2 * std::size_t{item.mesh.index} + 1);
-      parts[item.mesh.index][when] = item.parts;
-    }
-  };
-  note(leaving_, 0);
-  note(shown_, 1);
-  draw_list_.clear();
-  const auto add = [this](DrawItem item, unsigned mask, Fade role) {
-    item.parts &= std::uint8_t(mask);
-    item.fade = role;
-    if (item.parts == 0) return;
-    draw_list_.push_back(item);
-    if (role != Fade::none) fade_ = 0;
-  };
-  for (const auto& [mesh, item] : shown_) {
-    add(item, parts[item.mesh.index][0], Fade::none);
-    add(item, ~unsigned{parts[item.mesh.index][0]}, Fade::in);
-  }
-  for (const auto& [mesh, item] : leaving_) add(item, ~unsigned{parts[item.mesh.index][1]}, Fade::out);
-  if (fade_ < 1) {
-    ++revision_;
-  } else {
-    leaving_.clear();
-  }
-}
-
-void MeshScheduler::end_fade() {
-  fade_ = 1;
-  leaving_.clear();
-  draw_list_.clear();
-  for (const Shown& entry : shown_) draw_list_.push_back(entry.item);
-  ++revision_;
 }
 
 }  // namespace terrella

@@ -7,20 +7,10 @@
 
 #include "core/job_pool.hpp"
 #include "core/stopwatch.hpp"
+#include "meshing/draw_list.hpp"
 #include "meshing/sample_cache.hpp"
 
 namespace terrella {
-
-/// While the levels of detail change, the old and the new picture are mixed pixel by pixel. Each is closed by itself.
-enum class Fade : std::uint8_t { none, in, out };
-
-struct DrawItem {
-  MeshId mesh;
-  Sphere bounds;
-  std::uint8_t parts = 0;  ///< A mask of ProtoMesh's parts.
-  Fade fade = Fade::none;
-  bool near_edits = false;
-};
 
 /// Keeps a device supplied with the meshes that a view needs, and says which to draw. Used from the terrain's thread.
 ///
@@ -36,8 +26,8 @@ class MeshScheduler final : TerrainObserver {
     std::size_t waiting = 0;      ///< Meshes ordered and not yet on the device.
     std::uint64_t delivered = 0;  ///< Jobs finished so far.
     std::uint64_t edit_batches = 0;
-    double edit_seconds = 0;  ///< From the first edit of the last batch until all its meshes were on the device.
-    std::size_t sample_bytes = 0;
+    double edit_seconds = 0;       ///< From the first edit of the last batch until all its meshes were on the device.
+    std::size_t sample_bytes = 0;  ///< In the SampleCache.
   };
 
   /// The terrain, the pool and the device must outlive it.
@@ -59,11 +49,11 @@ class MeshScheduler final : TerrainObserver {
   bool is_settled() const { return settled_; }
 
   /// Valid until the next update.
-  std::span<const DrawItem> draw_list() const { return draw_list_; }
+  std::span<const DrawItem> draw_list() const { return draw_list_.items(); }
   /// The share of pixels, from 0 to 1, that show the items fading in rather than those fading out.
-  double fade() const { return fade_; }
+  double fade() const { return draw_list_.fade(); }
   /// Changes whenever the draw list does.
-  std::uint64_t revision() const { return revision_; }
+  std::uint64_t revision() const { return draw_list_.revision(); }
   Statistics statistics() const {
     return {tree_.size(), std::size_t(*open_orders_), delivered_, edit_batches_, edit_seconds_, samples_.bytes()};
   }
@@ -73,9 +63,9 @@ class MeshScheduler final : TerrainObserver {
   using Lack = DetailTree::Lack;
   using KeySet = absl::flat_hash_set<ChunkKey>;
 
-  struct Shown {
-    std::shared_ptr<const DeviceMesh> mesh;
-    DrawItem item;
+  struct EditWork {
+    bool published = false;
+    bool was_long = false;
   };
   struct Remeshed {
     MeshOrder order;
@@ -94,9 +84,8 @@ class MeshScheduler final : TerrainObserver {
   void start_batch();
   void advance_batch(const Stopwatch& clock, double budget);
   void publish_batch();
+  EditWork attend_to_edits(const Stopwatch& clock, double budget);
   bool has_moved(DetailViews views, double slack) const;
-  void show(bool fade);
-  void end_fade();
 
   Terrain& terrain_;
   JobPool& jobs_;
@@ -112,14 +101,10 @@ class MeshScheduler final : TerrainObserver {
   absl::flat_hash_map<ChunkKey, std::shared_ptr<const MeshOrder>> batch_orders_;
   std::vector<Remeshed> remeshed_;
 
-  std::vector<Shown> shown_;
-  std::vector<Shown> leaving_;
-  std::vector<DrawItem> draw_list_;
-  double fade_ = 1;
+  DrawList draw_list_;
   bool choice_is_stale_ = false;
   bool tree_is_stale_ = true;  ///< Something other than the views may have made it too coarse or too fine.
   bool settled_ = false;
-  std::uint64_t revision_ = 0;
   std::uint64_t delivered_ = 0;
   std::uint64_t edit_batches_ = 0;
   double edit_seconds_ = 0;

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/bits.hpp"
+
 namespace terrella {
 namespace {
 
@@ -55,8 +57,7 @@ bool read_cells(std::span<const std::uint8_t>& from, Visit&& visit) {
   if (from.size() < mask_bytes) return false;
   Indices indices;
   for (std::size_t byte = 0; byte < mask_bytes; ++byte) {
-    for (unsigned bits = from[byte]; bits != 0; bits &= bits - 1)
-      indices.push_back(std::uint16_t(8 * byte + unsigned(std::countr_zero(bits))));
+    for_each_bit(from[byte], [&](unsigned bit) { indices.push_back(std::uint16_t(8 * byte + bit)); });
   }
   if (from.size() < mask_bytes + Planes * indices.size()) return false;
   for (std::size_t i = 0; i < indices.size(); ++i) {

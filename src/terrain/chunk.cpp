@@ -1,7 +1,6 @@
 #include "terrain/chunk.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include "core/hash.hpp"
 
@@ -24,15 +23,12 @@ Chunk::Chunk(const Cells& cells) : material_(pack(cells.material)) {
   if (!binary_) density_ = pack(cells.density);
 }
 
-void Chunk::copy_run(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const {
-  const auto [row, x] = std::div(first, chunk_size);
-  assert(std::size_t(x) + material.size() <= chunk_size);
-  std::copy_n(material_.row(std::size_t(row)) + x, material.size(), material.begin());
-  if (binary_) {
-    std::ranges::transform(material, density.begin(), density_of_block);
-  } else {
-    std::copy_n(density_.row(std::size_t(row)) + x, density.size(), density.begin());
-  }
+Chunk::RowCells Chunk::row(int index) const {
+  RowCells made;
+  std::memcpy(made.material.data(), material_.row(std::size_t(index) / chunk_size), chunk_size);
+  std::memcpy(made.density.data(), density_.row(std::size_t(index) / chunk_size), chunk_size);
+  if (binary_) std::ranges::transform(made.material, made.density.begin(), density_of_block);
+  return made;
 }
 
 Cells Chunk::cells() const {

@@ -3,7 +3,6 @@
 #include <array>
 #include <compare>
 #include <cstdint>
-#include <span>
 
 #include "core/geometry.hpp"
 #include "terrain/packed_rows.hpp"
@@ -95,6 +94,11 @@ struct Cells {
 /// The cells of a chunk of level 0; all air by default. A value: a copy is a snapshot that any thread may read.
 class Chunk {
  public:
+  struct RowCells {
+    std::array<std::uint8_t, chunk_size> density;
+    std::array<std::uint8_t, chunk_size> material;
+  };
+
   Chunk() = default;
   explicit Chunk(const Cells& cells);
 
@@ -105,8 +109,8 @@ class Chunk {
     return {binary_ ? std::uint8_t(material == Material::air ? 0 : 255) : density_.row(row)[x], material};
   }
   Cells cells() const;
-  /// Copies cells of one row along x, starting at an index.
-  void copy_run(int first, std::span<std::uint8_t> density, std::span<std::uint8_t> material) const;
+  /// The row along x that holds a cell.
+  RowCells row(int index) const;
 
   std::size_t heap_bytes() const { return density_.heap_bytes() + material_.heap_bytes(); }
   std::uint64_t hash() const;

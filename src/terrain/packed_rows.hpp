@@ -59,7 +59,6 @@ class PackedRows {
   /// Copies each of so many rows to `row_at(i)`.
   template <typename RowAt>
   void unpack(std::size_t count, RowAt&& row_at) const {
-    // A copy shows the compiler that writing bytes changes nothing here.
     const std::uint8_t* const indices = bytes_.get();
     const std::uint8_t* const distinct = indices != nullptr ? indices + count_ * sizeof(Index) : only_.data();
     for (std::size_t i = 0; i < count; ++i) {

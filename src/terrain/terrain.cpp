@@ -54,8 +54,9 @@ const Chunk& Terrain::load(const ChunkKey& key, const Chunk& natural) {
 void Terrain::gather(Block& block) {
   assert(block.region.level == 0);
   for_each_run(block, [&](const ChunkKey& key, int index, int offset, int count) {
-    chunk(key).copy_run(index, {&block.density[offset], std::size_t(count)},
-                        {&block.material[offset], std::size_t(count)});
+    const auto [density, material] = chunk(key).row(index);
+    std::copy_n(density.begin() + index % chunk_size, count, &block.density[offset]);
+    std::copy_n(material.begin() + index % chunk_size, count, &block.material[offset]);
   });
 }
 

@@ -1,0 +1,241 @@
+// What a brush does to the cells that it reaches.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/bits.hpp"
+#include "terrain/brush.hpp"
+#include "terrain/terrain.hpp"
+
+namespace terrella {
+namespace {
+
+// A brush shapes the density this many cells beyond its surface: as far as a normal on that surface reads.
+constexpr double density_band = 2.5;
+
+// From a point to a brush's surface, in metres; negative inside.
+double distance_to(const Brush& brush, const LocalFrame& frame, const Vec3& point) {
+  const Vec3 offset = point - brush.centre;
+  const bool outlined = brush.outline && brush.radius > 0;
+  if (brush.shape == Shape::sphere && !outlined) return glm::length(offset) - brush.radius;
+  const Vec3 local(glm::dot(offset, frame.east), glm::dot(offset, frame.north), glm::dot(offset, frame.up));
+  const bool round = brush.shape == Shape::cylinder && !outlined;
+  const Vec3 beyond =
+      glm::abs(round ? Vec3(std::sqrt(local.x * local.x + local.y * local.y), 0, local.z) : local) - brush.radius;
+  const double distance = glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
+  return outlined ? std::max(distance, brush.outline(local / brush.radius) * brush.radius) : distance;
+}
+
+// To a brush's furthest corner.
+double radius_of(const Brush& brush) {
+  return brush.radius * std::sqrt(brush.outline || brush.shape == Shape::box ? 3
+                                  : brush.shape == Shape::cylinder           ? 2
+                                                                             : 1);
+}
+
+// The cells of one row of a chunk, a byte apiece, so that a tool can work on them all at once.
+using RowBytes [[gnu::vector_size(chunk_size)]] = std::uint8_t;
+
+struct RowCells {
+  RowBytes density;
+  RowBytes material;
+};
+
+// Where the cells of a row are in a brush.
+struct RowDepths {
+  RowBytes is_reached{};
+  RowBytes is_inside{};
+  RowBytes outside{};  // The distance from the brush, as a density.
+  bool any = false;
+};
+
+RowBytes all(std::uint8_t value) { return RowBytes{} + value; }
+RowBytes least(RowBytes a, RowBytes b) { return a < b ? a : b; }
+RowBytes most(RowBytes a, RowBytes b) { return a > b ? a : b; }
+
+// Calls `visit(x)` for each lane that is all ones.
+template <typename Mask, typename Visit>
+void for_each_lane(Mask mask, Visit&& visit) {
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(mask);
+  for_each_bit(top_bits(halves[0]) | top_bits(halves[1]) << 8, visit);
+}
+
+// Applies one brush to the chunks that it reaches.
+class Stamp {
+ public:
+  Stamp(Terrain& terrain, const Brush& brush)
+      : terrain_(terrain),
+        kind_(terrain.kind()),
+        brush_(brush),
+        frame_(LocalFrame::at(brush.centre)),
+        middle_(kind_.cell_at(brush.centre)),
+        blocks_(kind_.has_blocks()),
+        band_(blocks_ ? 0 : density_band * kind_.cell_size()),
+        reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten),
+        // A block is in or out, and only the middle one is in when its centre is not.
+        reach_{brush.centre, std::max(radius_of(brush) + band_ + 1e-3, blocks_ ? 1.4 * kind_.cell_size() : 0)},
+        range_(kind_.cells_within(reach_)) {}
+
+  Edit run() {
+    Edit edit;
+    const auto add = [&](const ChunkKey& key) {
+      ChunkWrites writes = stamp(key);
+      if (!writes.cells.empty()) edit.chunks.push_back(std::move(writes));
+    };
+    if (range_) {
+      for_each_point(range_->low >> 4, range_->high >> 4, [&](const Int3& index) {
+        if (const ChunkKey key = ChunkKey::of(range_->patch, 0, index); kind_.contains(key)) add(key);
+      });
+    } else {
+      std::ranges::for_each(kind_.chunks_within(reach_), add);
+    }
+    std::ranges::sort(edit.chunks, {}, &ChunkWrites::key);
+    return edit;
+  }
+
+  // Without `cells`, it reads the terrain's own.
+  ChunkWrites stamp(const ChunkKey& key, const Chunk* cells = nullptr) {
+    ChunkWrites writes = {key, {}};
+    if (range_ && range_->patch != key.patch) return writes;
+    const Int3 first = key.index() * chunk_size;
+    const Int3 extent = kind_.extent(key);
+    const Int3 low = range_ ? glm::max(range_->low, first) - first : Int3(0);
+    const Int3 high = range_ ? glm::min(range_->high, first + extent - 1) - first : extent - 1;
+    bool gathered = !reads_neighbours_;
+    for_each_point({0, low.y, low.z}, {0, high.y, high.z}, [&](const Int3& at) {
+      const Row row = kind_.row(key.patch, 0, first.y + at.y, first.z + at.z);
+      const RowDepths depths = depths_along(row, {key.patch, first + at});
+      if (!depths.any) return;
+      if (!std::exchange(gathered, true)) gather(key);
+      if (cells == nullptr) cells = &terrain_.chunk(key);
+      const auto before = std::bit_cast<RowCells>(cells->row(cell_index(at)));
+      const RowCells after = reshape(before, depths, row, first + at);
+      const auto differs = (after.density != before.density) | (after.material != before.material);
+      for_each_lane(differs & (depths.is_reached != 0) & (before.material != std::uint8_t(Material::bedrock)),
+                    [&](int x) {
+                      if (writes.cells.empty()) writes.cells.reserve(blocks_ ? 32 : 256);
+                      CellWrite& write = writes.cells.emplace_back();
+                      write.index = std::uint16_t(cell_index(at) + x);
+                      write.before = {before.density[x], Material(before.material[x])};
+                      write.after = {after.density[x], Material(after.material[x])};
+                    });
+    });
+    return writes;
+  }
+
+ private:
+  void gather(const ChunkKey& key) {
+    if (!block_) block_ = std::make_unique<Block>();
+    kind_.lay_out(kind_.mesh_region(key), *block_);
+    terrain_.gather(*block_);
+  }
+
+  Vec3 position(const Row& row, int x) const { return row.origin + row.axis * (x * kind_.cell_size()); }
+
+  RowDepths depths_along(const Row& row, const Cell& first) const {
+    RowDepths depths;
+    const auto [from, to] = row.span_within(reach_, kind_.cell_size(), first.at.x, chunk_size);
+    const bool holds_middle = blocks_ && (!brush_.outline || brush_.radius == 0);
+    for (int x = from; x < to; ++x) {
+      const bool is_middle = holds_middle && Cell{first.patch, first.at + Int3(x, 0, 0)} == middle_;
+      const double distance = is_middle ? -1 : distance_to(brush_, frame_, position(row, first.at.x + x));
+      depths.any |= distance <= band_;
+      depths.is_reached[x] = distance <= band_ ? 1 : 0;
+      depths.is_inside[x] = distance <= 0 ? 1 : 0;
+      if (!blocks_) depths.outside[x] = encode(std::min(distance, band_));
+    }
+    return depths;
+  }
+
+  RowCells reshape(const RowCells& before, const RowDepths& depths, const Row& row, const Int3& first) const {
+    const auto was_air = before.material == std::uint8_t(Material::air);
+    const RowBytes own_material = all(std::uint8_t(brush_.material));
+    if (brush_.tool == Tool::paint)
+      return {before.density, (depths.is_inside != 0) & ~was_air ? own_material : before.material};
+
+    // Digging may take the density down to `lowest`, and building up to `highest`.
+    const RowBytes lowest = least(before.density, depths.outside);
+    const RowBytes highest = most(before.density, ~depths.outside);
+    RowBytes target = brush_.tool == Tool::dig ? lowest : brush_.tool == Tool::build ? highest : before.density;
+    const int offset = block_ ? Block::offset(first - block_->region.first) : 0;
+    if (brush_.tool == Tool::smooth) {
+      for_each_lane(depths.is_inside != 0, [&](int x) { target[x] = std::uint8_t(average_around(offset + x)); });
+    } else if (brush_.tool == Tool::flatten) {
+      for_each_lane(depths.is_reached != 0, [&](int x) {
+        target[x] = encode(glm::length(brush_.centre) - glm::length(position(row, first.x + x)));
+      });
+      target = least(most(target, lowest), highest);
+    }
+
+    RowCells after = {move_towards(before.density, target), was_air ? own_material : before.material};
+    const auto is_ground = after.density > 127;
+    after.material = is_ground ? after.material : all(std::uint8_t(Material::air));
+    if (reads_neighbours_) {
+      for_each_lane(is_ground & was_air & (depths.is_reached != 0),
+                    [&](int x) { after.material[x] = std::uint8_t(material_around(offset + x)); });
+    }
+    return after;
+  }
+
+  RowBytes move_towards(RowBytes density, RowBytes target) const {
+    if (blocks_) return RowBytes(target > 127);
+    if (brush_.strength == 1) return target;
+    RowBytes step = most(density, target) - least(density, target);
+    for_each_lane(step != 0, [&](int x) {
+      const double share = step[x] * brush_.strength;
+      step[x] = std::uint8_t(int(share) + int{int(share) < share});
+    });
+    return target > density ? density + step : density - step;
+  }
+
+  std::uint8_t encode(double depth) const {
+    // As encode_density, but with no branch: a depth here is at most a brush's width.
+    return std::uint8_t(std::clamp(int(128 + float(depth / kind_.cell_size()) * density_per_cell), 0, 255));
+  }
+
+  static int neighbour(int offset, int i) { return offset + Block::offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1); }
+
+  int average_around(int offset) const {
+    int sum = 0;
+    for (int i = 0; i < 27; ++i) sum += block_->density[neighbour(offset, i)];
+    return (sum + 13) / 27;
+  }
+
+  Material material_around(int offset) const {
+    for (int i = 0; i < 27; ++i) {
+      const auto material = Material(block_->material[neighbour(offset, (i + 12) % 27)]);
+      if (material > Material::bedrock && !terrain_.palette()[material].plant) return material;
+    }
+    return brush_.material;
+  }
+
+  Terrain& terrain_;
+  const TerrainKind& kind_;
+  const Brush& brush_;
+  LocalFrame frame_;
+  Cell middle_;
+  bool blocks_;
+  double band_;
+  bool reads_neighbours_;
+  Sphere reach_;
+  std::optional<CellRange> range_;
+  std::unique_ptr<Block> block_;  // Only for tools that read a cell's neighbours.
+};
+
+}  // namespace
+
+Sphere reach_of(const Brush& brush, const TerrainKind& kind) {
+  return {brush.centre, radius_of(brush) + (kind.has_blocks() ? 2 : density_band) * kind.cell_size()};
+}
+
+Edit resolve(Terrain& terrain, const Brush& brush) {
+  validate(brush, terrain);
+  return Stamp(terrain, brush).run();
+}
+
+ChunkWrites resolve_in(Terrain& terrain, const Brush& brush, const ChunkKey& key, const Chunk& cells) {
+  return Stamp(terrain, brush).stamp(key, &cells);
+}
+
+}  // namespace terrella
