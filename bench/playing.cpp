@@ -64,7 +64,6 @@ Figures strokes(const Setting& setting) {
   stage.settle();
   for (int frame = 0; frame < ticks_per_second; ++frame, stage.end_frame()) stage.stream();
   const Vec3 start = stage.position();
-  const std::uint64_t delivered = stage.meshes().statistics().delivered;
   Scatter scatter(2);
   std::vector<double> waits;
   double applying = 0;  // How long the stroke whose meshes are awaited took to apply.
@@ -82,10 +81,7 @@ Figures strokes(const Setting& setting) {
     const MeshScheduler::Statistics after = stage.meshes().statistics();
     if (after.edit_batches != batches && applying > 0) waits.push_back(std::exchange(applying, 0) + after.edit_seconds);
   }
-  return {
-      {"strokes", double(waits.size())},        {"median_seconds", percentile(waits, 0.5)},
-      {"p90_seconds", percentile(waits, 0.9)},  {"p95_seconds", percentile(waits, 0.95)},
-      {"p99_seconds", percentile(waits, 0.99)}, {"meshes", double(stage.meshes().statistics().delivered - delivered)}};
+  return {{"median_seconds", percentile(waits, 0.5)}, {"p99_seconds", percentile(waits, 0.99)}};
 }
 
 // The arena example's grenades fall all over the ground within 100 m of the player, and so soon in each other's
@@ -110,18 +106,22 @@ Figures craters(const Setting& setting) {
 
   stage.settle();
   std::vector<double> work;
+  std::vector<double> own_work;
   std::array<std::vector<double>, 3> waits;
   const Stopwatch clock;
   for (std::size_t done = 0; done < blasts.size(); work.push_back(stage.end_frame())) {
+    const double began = thread_seconds();
     stage.simulate();
     // A frame that comes late has more to do.
     for (const auto due = std::min(std::size_t(clock.seconds() * each_second), blasts.size()); done < due; ++done)
       stage.world().apply(blasts[done]);
     stage.stream();
+    own_work.push_back(thread_seconds() - began);
     waits.at(done * waits.size() / (blasts.size() + 1)).push_back(stage.meshes().statistics().edit_seconds);
   }
   return {{"median_seconds", percentile(work, 0.5)},
           {"p99_seconds", percentile(work, 0.99)},
+          {"p99_cpu_seconds", percentile(own_work, 0.99)},
           {"early_wait_seconds", percentile(waits.front(), 0.9)},
           {"late_wait_seconds", percentile(waits.back(), 0.9)}};
 }

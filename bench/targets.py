@@ -104,7 +104,7 @@ def craters(scale: int) -> Iterator[Row]:
         found = figures("craters", kind, scale)
         row = frame_share(f"1,000 craters a second, {kind}", found, 0.25)
         early, late = found["early_wait_seconds"], found["late_wait_seconds"]
-        row.ours += f"; meshes lag {ms(early)} at first, {ms(late)} at last"
+        row.ours += f"; {ms(found['p99_cpu_seconds'])} of CPU; meshes lag {ms(early)} at first, {ms(late)} at last"
         row.holds_otherwise = late < 1.5 * early + FRAME
         yield row
 

@@ -47,8 +47,8 @@ const std::array<CubeCase, 256>& cube_cases();
 /// corner, so no triangle collapses.
 inline int crossing_steps(std::uint8_t from, std::uint8_t to, float level) {
   const float fraction = (level - float(from)) / (float(to) - float(from));
-  return std::clamp(int(fraction * steps_per_cell + 0.5F), 1,
-                    steps_per_cell - 1);  // NOLINT(bugprone-incorrect-roundings)
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and the kernel rounds the same way.
+  return std::clamp(int(fraction * steps_per_cell + 0.5F), 1, steps_per_cell - 1);
 }
 
 }  // namespace terrella

@@ -94,13 +94,13 @@ void change_coarse_row(const Changes& changes, int upright_axes, int y, int z, B
     }
     const Shorts natural = widen(&block.density[first + x]);
     constexpr auto crust = std::int16_t(density_per_cell);
-    const Shorts if_solid = (natural < 128 + crust) & (here <= 0) ? least : here;
-    const Shorts if_air = (natural >= 128 - crust) & (here >= 0) ? most : here;
+    const Shorts if_solid = ((natural < 128 + crust) & (here <= 0)) ? least : here;
+    const Shorts if_air = ((natural >= 128 - crust) & (here >= 0)) ? most : here;
     Shorts density = natural + (natural > 127 ? if_solid : if_air) / std::int16_t{Overlay::coarse_scale};
     density = density < 0 ? 0 : density > 255 ? 255 : density;
     const Shorts painted = widen(&changes.material[first + x]);
     const Shorts shown = painted != 0 ? painted : widen(&block.material[first + x]);
-    const Shorts material = (shown == 0) & (density > 127) ? std::int16_t(Material::stone) : shown;
+    const Shorts material = ((shown == 0) & (density > 127)) ? std::int16_t(Material::stone) : shown;
     // The last vector runs on into the next row.
     const auto store = [count = std::size_t(std::min(8, Block::row_stride - x))](Shorts values, std::uint8_t* into) {
       const auto bytes = __builtin_convertvector(values, Bytes8);

@@ -152,7 +152,7 @@ class Stamp {
     const auto was_air = before.material == std::uint8_t(Material::air);
     const RowBytes own_material = all(std::uint8_t(brush_.material));
     if (brush_.tool == Tool::paint)
-      return {before.density, (depths.is_inside != 0) & ~was_air ? own_material : before.material};
+      return {before.density, ((depths.is_inside != 0) & ~was_air) ? own_material : before.material};
 
     // Digging may take the density down to `lowest`, and building up to `highest`.
     const RowBytes lowest = least(before.density, depths.outside);

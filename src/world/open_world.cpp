@@ -145,8 +145,11 @@ void OpenWorld::forget_saved(std::uint64_t batch) {
 }
 
 void OpenWorld::update(double interval) {
-  if (since_submit_.seconds() < interval) return;
-  forget_saved(save_status().saved_batch);
+  // Under heavy editing each of these takes a millisecond, so they fall in different frames.
+  const double waited = since_submit_.seconds();
+  if (waited >= interval / 2 && !std::exchange(has_forgotten_, true)) forget_saved(save_status().saved_batch);
+  if (waited < interval) return;
+  has_forgotten_ = false;
   submit();
 }
 

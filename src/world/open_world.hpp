@@ -111,6 +111,7 @@ class OpenWorld {
   bool changed_ = false;
   std::uint64_t batches_ = 0;
   Stopwatch since_submit_;
+  bool has_forgotten_ = false;  ///< What was saved, since the last update that submitted.
   std::optional<Saver> saver_;
 };
 

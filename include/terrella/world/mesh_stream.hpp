@@ -59,7 +59,8 @@ class MeshStream {
   /// out of range.
   void set_viewers(const std::vector<Viewer>& viewers);
 
-  /// Call every frame. It works for about `budget` seconds, plus the time to copy the new meshes, and never waits.
+  /// Call every frame. It works for about `budget` seconds, plus the time to copy the new meshes. Within that,
+  /// it helps to mesh a small edit, so that the edit shows at once.
   Changes update(double budget = 0.004);
   /// Works, on this thread too, until the meshes are all that the viewers need.
   Changes finish();
