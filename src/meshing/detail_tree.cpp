@@ -121,6 +121,7 @@ void DetailTree::expand(Node& node) {
     branch->beside.data()[face + (side.x + side.y + side.z > 0 ? 1 : 0)] = find(key);
   }
   add(branch->children, kind_.children(node.key), &node);
+  for (Node& child : branch->children) child.siblings = branch.get();
   node.branch = std::move(branch);
   expanded_[node.key.level].push_back(&node);
 }
@@ -134,12 +135,15 @@ unsigned DetailTree::Branch::parts_of(const Node& child) const {
   return parts;
 }
 
+unsigned DetailTree::chosen_parts(const Node& node) {
+  if (node.is_split()) return 0;
+  return node.siblings == nullptr ? ProtoMesh::body : node.siblings->split ? node.siblings->parts_of(node) : 0;
+}
+
 DetailTree::Lack DetailTree::can_spare(const Node& node) {
   if (!node.ready || node.is_awaited) return Lack::nothing;
   if (node.is_split()) return Lack::mesh;
-  const Node* parent = find(node.key.parent());
-  const bool is_inner = parent != nullptr && parent->is_split() && parent->branch->parts_of(node) == ProtoMesh::body;
-  return is_inner ? Lack::seams : Lack::nothing;
+  return node.siblings != nullptr && chosen_parts(node) == ProtoMesh::body ? Lack::seams : Lack::nothing;
 }
 
 // A merge shows the node's own mesh, and the seams of the finer nodes beside it.

@@ -47,7 +47,8 @@ class DetailTree {
     bool near_edits = false;
     bool ready = false;
     Lack lacks = Lack::nothing;
-    bool is_awaited = false;  ///< A merge is waiting for what it lacks.
+    bool is_awaited = false;           ///< A merge is waiting for what it lacks.
+    const Branch* siblings = nullptr;  ///< Null for a root.
     std::unique_ptr<Branch> branch;
     std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
     std::unique_ptr<const Chunk> natural;    ///< Its untouched cells, if its first mesh needed them.
@@ -83,8 +84,10 @@ class DetailTree {
 
   Node* find(const ChunkKey& key);
   std::size_t size() const { return nodes_.size(); }
+  /// The parts of a node that the last choice drew, or would have if it had had them.
+  static unsigned chosen_parts(const Node& node);
   /// What of a node's mesh is not drawn, and will not be before a merge.
-  Lack can_spare(const Node& node);
+  static Lack can_spare(const Node& node);
   /// Visits the nodes of level 0 that touch a sphere.
   void for_each_finest(const Sphere& sphere, const std::function<void(const Node&)>& visit) const;
 

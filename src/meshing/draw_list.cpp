@@ -2,12 +2,33 @@
 
 namespace terrella {
 
+void DrawList::add(const DetailTree::Node& node, unsigned parts) {
+  const MeshId id = node.mesh->id();
+  if (id.index >= places_.size()) places_.resize(2 * std::size_t{id.index} + 1);
+  places_[id.index] = std::uint32_t(shown_.size());
+  shown_.push_back({node.mesh, {id, node.bounds, std::uint8_t(parts), Fade::none, node.near_edits}});
+}
+
+void DrawList::replace(const DeviceMesh* old, const DetailTree::Node& node, unsigned parts) {
+  if (is_fading()) end_fade();
+  ++revision_;
+  const std::size_t place = old != nullptr && old->id().index < places_.size() ? places_[old->id().index] : SIZE_MAX;
+  if (place < shown_.size() && shown_[place].mesh.get() == old) {
+    std::swap(shown_[place], shown_.back());
+    items_[place] = shown_[place].item;
+    places_[items_[place].mesh.index] = std::uint32_t(place);
+    shown_.pop_back();
+    items_.pop_back();
+  }
+  if (!node.mesh || (parts & node.mesh->parts()) == 0) return;
+  add(node, parts & node.mesh->parts());
+  items_.push_back(shown_.back().item);
+}
+
 void DrawList::choose_from(DetailTree& tree, bool fade) {
   leaving_.swap(shown_);
   shown_.clear();
-  tree.choose([this](const DetailTree::Node& node, unsigned parts) {
-    shown_.push_back({node.mesh, {node.mesh->id(), node.bounds, std::uint8_t(parts), Fade::none, node.near_edits}});
-  });
+  tree.choose([this](const DetailTree::Node& node, unsigned parts) { add(node, parts); });
   if (!fade || leaving_.empty()) {
     end_fade();
     return;
@@ -15,8 +36,8 @@ void DrawList::choose_from(DetailTree& tree, bool fade) {
 
   // The parts of each mesh that are drawn before and after, by the index of its id.
   std::vector<std::array<std::uint8_t, 2>> parts;
-  const auto note = [&parts](const std::vector<Shown>& list, std::size_t when) {
-    for (const auto& [mesh, item] : list) {
+  const auto note = [&parts](const std::vector<Shown>& meshes, std::size_t when) {
+    for (const auto& [mesh, item] : meshes) {
       if (item.mesh.index >= parts.size()) parts.resize(2 * std::size_t{item.mesh.index} + 1);
       parts[item.mesh.index][when] = item.parts;
     }
@@ -24,7 +45,7 @@ void DrawList::choose_from(DetailTree& tree, bool fade) {
   note(leaving_, 0);
   note(shown_, 1);
   items_.clear();
-  const auto add = [this](DrawItem item, unsigned mask, Fade role) {
+  const auto list = [this](DrawItem item, unsigned mask, Fade role) {
     item.parts &= std::uint8_t(mask);
     item.fade = role;
     if (item.parts == 0) return;
@@ -32,10 +53,10 @@ void DrawList::choose_from(DetailTree& tree, bool fade) {
     if (role != Fade::none) fade_ = 0;
   };
   for (const auto& [mesh, item] : shown_) {
-    add(item, parts[item.mesh.index][0], Fade::none);
-    add(item, ~unsigned{parts[item.mesh.index][0]}, Fade::in);
+    list(item, parts[item.mesh.index][0], Fade::none);
+    list(item, ~unsigned{parts[item.mesh.index][0]}, Fade::in);
   }
-  for (const auto& [mesh, item] : leaving_) add(item, ~unsigned{parts[item.mesh.index][1]}, Fade::out);
+  for (const auto& [mesh, item] : leaving_) list(item, ~unsigned{parts[item.mesh.index][1]}, Fade::out);
   if (fade_ < 1) {
     ++revision_;
   } else {

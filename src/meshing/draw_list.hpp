@@ -20,6 +20,9 @@ class DrawList {
  public:
   /// Takes the tree's choice, at once or by starting a fade.
   void choose_from(DetailTree& tree, bool fade);
+  /// Draws these parts of a node's mesh, if any, in the place of the mesh that it had, which may be null. It ends any
+  /// fade, and otherwise costs the same however long the list is.
+  void replace(const DeviceMesh* old, const DetailTree::Node& node, unsigned parts);
   /// Moves any fade on, by a share of its length.
   void advance(double share);
   void end_fade();
@@ -35,7 +38,10 @@ class DrawList {
     DrawItem item;
   };
 
+  void add(const DetailTree::Node& node, unsigned parts);
+
   std::vector<Shown> shown_;
+  std::vector<std::uint32_t> places_;  ///< In `shown_`, by the index of a mesh's id, if it is there.
   std::vector<Shown> leaving_;
   std::vector<DrawItem> items_;
   double fade_ = 1;

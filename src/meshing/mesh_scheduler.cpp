@@ -133,7 +133,7 @@ void MeshScheduler::start_batch() {
   for (const ChunkKey& key : batch_) {
     Node* node = tree_.find(key);
     if (node == nullptr) continue;
-    const Lack spared = tree_.can_spare(*node);
+    const Lack spared = DetailTree::can_spare(*node);
     if (spared != Lack::nothing) node->lacks = spared;
     if (spared == Lack::mesh) {
       node->order.reset();
@@ -163,7 +163,12 @@ void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
 
 void MeshScheduler::publish_batch() {
   for (auto& [done, filling, mesh] : remeshed_) {
-    if (Node* node = tree_.find(done.key)) take(*node, done, filling, std::move(mesh));
+    Node* node = tree_.find(done.key);
+    if (node == nullptr) continue;
+    choice_is_stale_ = choice_is_stale_ || !node->ready;
+    const std::shared_ptr<const DeviceMesh> old = node->mesh;
+    take(*node, done, filling, std::move(mesh));
+    draw_list_.replace(old.get(), *node, DetailTree::chosen_parts(*node));
   }
   remeshed_.clear();
   ++edit_batches_;
@@ -211,10 +216,11 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   }
 
   // The choice may change only between fades. An edit cuts a fade short, since the old picture lacks it.
-  const bool may_change = edited || !draw_list_.is_fading();
+  if (edited && draw_list_.is_fading()) draw_list_.end_fade();
+  const bool may_change = !draw_list_.is_fading();
   const bool fits = tree_is_stale_ && (!was_long || budget == HUGE_VAL);
   const bool pruned = fits && may_change && tree_.prune(views_, after(0.5));
-  if (may_change && (std::exchange(choice_is_stale_, false) || edited || pruned))
+  if (may_change && (std::exchange(choice_is_stale_, false) || pruned))
     draw_list_.choose_from(tree_, may_fade && !edited);
   if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
   settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() &&

@@ -2,68 +2,89 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "surface/marching_cubes.hpp"
 
 namespace terrella {
 namespace {
 
-// The rows that one line of chunks along x reads, each with zeros before and after it.
+using Sixteen [[gnu::vector_size(chunk_size)]] = std::uint8_t;
+
+// The rows that one line of chunks along x reads. Chunk c has its lattice points at x = 16c - 1 to 16c + 15.
 class Strip {
  public:
   Strip(const Volume& volume, int chunks)
       : volume_(volume),
-        width_(std::size_t(chunks * chunk_size + 2 * chunk_size)),
-        rows_(width_ * Block::max_size * Block::max_size),
-        lowest_(width_),
-        highest_(width_) {}
+        zeros_(std::size_t(volume.size.x)),
+        lowest_(std::size_t(chunks) * chunk_size + 1),
+        highest_(lowest_.size()) {}
 
   void load(int first_y, int first_z) {
-    std::ranges::fill(lowest_, 255);
-    std::ranges::fill(highest_, 0);
+    const Int3& size = volume_.size;
     for_each_row(Block::max_size, [&](int y, int z) {
       const Int3 at(0, first_y + y, first_z + z);
-      const Int3& size = volume_.size;
-      std::uint8_t* into = row(y, z);
-      if (at.y >= 0 && at.y < size.y && at.z >= 0 && at.z < size.z) {
-        const std::size_t line = std::size_t(at.y) + std::size_t(size.y) * std::size_t(at.z);
-        std::memcpy(into + 2, &volume_.samples[line * std::size_t(size.x)], std::size_t(size.x));
-      } else {
-        std::memset(into, 0, width_);
-      }
-      note_range(into, lowest_.data(), highest_.data(), width_);
+      const bool is_inside = at.y >= 0 && at.y < size.y && at.z >= 0 && at.z < size.z;
+      const auto line = std::size_t(at.y) + std::size_t(size.y) * std::size_t(at.z);
+      rows_.data()[y + z * Block::max_size] = is_inside ? &volume_.samples[line * std::size_t(size.x)] : zeros_.data();
     });
+    std::fill_n(lowest_.begin() + 1, size.x, 255);
+    std::fill_n(highest_.begin() + 1, size.x, 0);
+    for (int z = 1; z <= chunk_size + 1; ++z) {
+      int x = 0;
+      for (; x + chunk_size <= size.x; x += chunk_size) note_range<Sixteen>(x, z);
+      if (x > 0 && x < size.x) note_range<Sixteen>(size.x - chunk_size, z);
+      for (int last = x == 0 ? size.x : 0; x < last; ++x) note_range<std::uint8_t>(x, z);
+    }
   }
 
   // Plays the part of a chunk's uniform planes: most chunks are all on one side of the level.
   bool may_cross(int chunk, float level) const {
-    const auto first = std::size_t(chunk) * chunk_size + 1;
-    return float(std::ranges::min(std::span(lowest_).subspan(
-        first, chunk_size + 1)))<level&& float(std::ranges::max(std::span(highest_).subspan(first, chunk_size + 1)))>
-        level;
+    const auto first = std::size_t(chunk) * chunk_size;
+    const float least = std::ranges::min(std::span(lowest_).subspan(first, chunk_size + 1));
+    const float most = std::ranges::max(std::span(highest_).subspan(first, chunk_size + 1));
+    return std::clamp(level, least, most) == level;
   }
 
-  void gather(int chunk, Block& block) {
-    for_each_row(Block::max_size, [&](int y, int z) {
-      std::memcpy(&block.density[Block::offset(0, y, z)], row(y, z) + std::ptrdiff_t{chunk} * chunk_size,
-                  Block::row_stride);
-    });
+  void gather(int chunk, Block& block) const {
+    const int first = chunk * chunk_size - 2;
+    std::uint8_t* into = block.density.data();
+    if (first >= 0 && first + Block::row_stride <= volume_.size.x) {
+      for (const std::uint8_t* row : rows_)
+        std::memcpy(std::exchange(into, into + Block::row_stride), row + first, Block::row_stride);
+      return;
+    }
+    block.density.fill(0);
+    const int from = std::max(first, 0);
+    const auto count = std::size_t(std::min(first + Block::row_stride, volume_.size.x) - from);
+    for (const std::uint8_t* row : rows_)
+      std::memcpy(std::exchange(into, into + Block::row_stride) + from - first, row + from, count);
   }
 
  private:
-  static void note_range(const std::uint8_t* __restrict samples, std::uint8_t* __restrict lowest,
-                         std::uint8_t* __restrict highest, std::size_t count) {
-    for (std::size_t x = 0; x < count; ++x) {
-      lowest[x] = std::min(lowest[x], samples[x]);
-      highest[x] = std::max(highest[x], samples[x]);
+  // Of one slice's lattice points, from x on.
+  template <typename Samples>
+  void note_range(int x, int z) {
+    const auto read = [x](const std::uint8_t* row) {
+      Samples samples;
+      std::memcpy(&samples, row + x, sizeof samples);
+      return samples;
+    };
+    Samples least = read(&lowest_[1]);
+    Samples most = read(&highest_[1]);
+    for (int y = 1; y <= chunk_size + 1; ++y) {
+      const Samples samples = read(rows_.data()[y + z * Block::max_size]);
+      least = samples < least ? samples : least;
+      most = samples > most ? samples : most;
     }
+    std::memcpy(lowest_.data() + 1 + x, &least, sizeof least);
+    std::memcpy(highest_.data() + 1 + x, &most, sizeof most);
   }
 
-  std::uint8_t* row(int y, int z) { return &rows_[width_ * std::size_t(y + z * Block::max_size)]; }
-
   Volume volume_;
-  std::size_t width_;
-  std::vector<std::uint8_t> rows_;
+  std::vector<std::uint8_t> zeros_;
+  std::array<const std::uint8_t*, Block::max_size * Block::max_size> rows_{};
+  // For each x, from -1. Outside the volume they stay zero.
   std::vector<std::uint8_t> lowest_;
   std::vector<std::uint8_t> highest_;
 };
