@@ -2,7 +2,7 @@
 
 from measure import KINDS, figures, print_header, print_row
 
-TRIPS = 4
+TRIPS = 3
 BUDGET = 0.004
 
 
