@@ -27,7 +27,8 @@ Figures drawing(const Setting& setting) {
                  .time = seconds};
   };
 
-  const Gpu gpu;
+  const std::unique_ptr<Gpu> device = Gpu::open_best();
+  const Gpu& gpu = *device;
   JobPool jobs(std::max(JobPool::hardware_threads() - 1, 1));
   Figures figures;
   for (const std::string_view quality : quality_names) {

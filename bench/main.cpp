@@ -1,6 +1,6 @@
 // terrella-bench WORK TERRAIN SCALE prints one benchmark's figures as JSON.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench.hpp"
 #include "core/text.hpp"

@@ -66,7 +66,8 @@ class Stage {
   ScratchFolder folder_;
   World world_;
   double scale_;
-  Gpu gpu_;
+  std::unique_ptr<Gpu> device_ = Gpu::open_best();
+  Gpu& gpu_ = *device_;
   MeshArena arena_{gpu_};
   JobPool jobs_{std::max(JobPool::hardware_threads() - 1, 1)};
   LocalSession session_{Rules::of(Game()), world_, jobs_, "pilot",

@@ -12,7 +12,7 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# Debian 12 has no EnTT: scripts/setup may have put it in .deps, and otherwise it is fetched.
+# Debian has no EnTT: scripts/setup may have put it in .deps, and otherwise it is fetched.
 if(NOT TARGET EnTT::EnTT)
   find_package(EnTT 3.16 QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps/entt)
 endif()

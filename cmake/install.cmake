@@ -44,8 +44,9 @@ endif()
 
 # The libraries are static, so whoever links them needs what they use.
 set(development_packages
-  libabsl-dev libenet-dev libfmt-dev libglm-dev libhwy-dev libjpeg-dev libmeshoptimizer-dev libpng-dev libsqlite3-dev
-  libssl-dev libtiff-dev libtomlplusplus-dev libxxhash-dev libzstd-dev pkg-config)
+  libabsl-dev libenet-dev libfmt-dev libgeotiff-dev libglm-dev libhwy-dev libicu-dev libjpeg-dev libmeshoptimizer-dev
+  libpng-dev libpugixml-dev libsqlite3-dev libssl-dev libtiff-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
+  pkg-config)
 if(TERRELLA_GRAPHICS)
   list(APPEND development_packages libimgui-dev libsdl2-dev libstb-dev libvulkan-dev)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd")

@@ -1,17 +1,42 @@
 # Finds the libraries that Terrella links, for its own build and for its installed package. scripts/setup installs them.
 
+# terrella_find_bare_library(NAME HEADER MODE folder...) makes terrella_NAME of a library that describes itself in no
+# way that all systems share.
+function(terrella_find_bare_library name header mode)
+  list(REMOVE_ITEM mode QUIET)
+  find_library(TERRELLA_${name}_LIBRARY ${name} ${mode})
+  find_path(TERRELLA_${name}_HEADERS ${header} PATH_SUFFIXES ${ARGN} ${mode})
+  if(NOT TERRELLA_${name}_LIBRARY OR NOT TERRELLA_${name}_HEADERS)
+    set(terrella_missing ${terrella_missing} ${name} PARENT_SCOPE)
+  elseif(NOT TARGET terrella_${name})
+    add_library(terrella_${name} UNKNOWN IMPORTED)
+    set_target_properties(terrella_${name} PROPERTIES
+      IMPORTED_LOCATION ${TERRELLA_${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${TERRELLA_${name}_HEADERS})
+  endif()
+endfunction()
+
+# Debian's build of Dear ImGui is static, needs stb, and keeps its back ends' headers in a folder of their own.
+macro(terrella_find_imgui mode)
+  terrella_find_bare_library(imgui imgui.h ${mode} imgui)
+  if(TARGET terrella_imgui AND EXISTS ${TERRELLA_imgui_HEADERS}/backends)
+    pkg_check_modules(terrella_stb ${mode} IMPORTED_TARGET stb)
+    set_property(TARGET terrella_imgui APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${TERRELLA_imgui_HEADERS}/backends)
+    set_property(TARGET terrella_imgui PROPERTY INTERFACE_LINK_LIBRARIES PkgConfig::terrella_stb)
+  endif()
+endmacro()
+
 # terrella_find_libraries(grid|engine|client MODE) finds what a part needs beyond those before it. The mode is REQUIRED
 # or QUIET. What is not found is added to `terrella_missing`.
 macro(terrella_find_libraries part mode)
   if("${part}" STREQUAL grid)
     set(terrella_packages Threads PkgConfig absl fmt glm hwy)
-    set(terrella_pkg_modules libxxhash)
+    set(terrella_pkg_modules icu-uc libxxhash)
   elseif("${part}" STREQUAL engine)
-    set(terrella_packages JPEG meshoptimizer OpenSSL PNG SQLite3 TIFF tomlplusplus)
+    set(terrella_packages JPEG meshoptimizer OpenSSL PNG pugixml SQLite3 TIFF tomlplusplus)
     set(terrella_pkg_modules libenet libzstd)
   else()
     set(terrella_packages Vulkan)
-    set(terrella_pkg_modules imgui sdl2)
+    set(terrella_pkg_modules sdl2)
   endif()
   foreach(terrella_package ${terrella_packages})
     find_package(${terrella_package} ${mode})
@@ -27,4 +52,9 @@ macro(terrella_find_libraries part mode)
       list(APPEND terrella_missing ${terrella_package})
     endif()
   endforeach()
+  if("${part}" STREQUAL engine)
+    terrella_find_bare_library(geotiff geotiffio.h ${mode} geotiff libgeotiff)
+  elseif("${part}" STREQUAL client)
+    terrella_find_imgui(${mode})
+  endif()
 endmacro()

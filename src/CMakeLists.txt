@@ -1,7 +1,7 @@
 # Each module links only what it may use, and its tests link only it, so a wrong dependency fails to build.
 
 terrella_module(core USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm hwy::hwy
-       PkgConfig::terrella_libxxhash Threads::Threads)
+       PkgConfig::terrella_icu-uc PkgConfig::terrella_libxxhash Threads::Threads)
 terrella_module(grid USES terrella::core)
 terrella_module(terrain USES terrella::core PkgConfig::terrella_libzstd)
 terrella_module(surface USES terrella::terrain)
@@ -11,7 +11,8 @@ terrella_module(meshing USES terrella::terrain)
 terrella_module(storage USES terrella::terrain SQLite::SQLite3)
 
 terrella_module(formats
-  USES terrella::terrain JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG TIFF::TIFF tomlplusplus::tomlplusplus)
+  USES terrella::terrain JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml terrella_geotiff TIFF::TIFF
+       tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 terrella_module(sim USES terrella::terrain)
 terrella_module(dweller USES terrella::hex terrella::sim)
 terrella_module(world USES terrella::formats terrella::hex terrella::meshing terrella::smooth terrella::storage)
@@ -33,6 +34,8 @@ if(NOT TERRELLA_GRAPHICS)
   return()
 endif()
 terrella_module(render USES terrella::formats terrella::meshing Vulkan::Vulkan)
+# For the portability subset.
+target_compile_definitions(terrella_render PRIVATE VK_ENABLE_BETA_EXTENSIONS)
 foreach(shader model.frag model.vert output.frag screen.vert shadow.vert terrain.frag terrain.vert)
   string(REPLACE . _ name ${shader})
   terrella_shader(terrella_render render/shaders/${shader} ${name})
@@ -42,4 +45,4 @@ foreach(samples 1 4)
   terrella_shader(terrella_render render/shaders/classify.frag classify_frag_${samples} -DSAMPLES=${samples})
   terrella_shader(terrella_render render/shaders/composite.frag composite_frag_${samples} -DSAMPLES=${samples})
 endforeach()
-terrella_module(client USES terrella::engine terrella::render PkgConfig::terrella_imgui PkgConfig::terrella_sdl2)
+terrella_module(client USES terrella::engine terrella::render terrella_imgui PkgConfig::terrella_sdl2)

@@ -5,7 +5,7 @@ int main(int argc, char** argv) {
   const auto run = [](const Arguments& arguments) {
     const ServerOptions options = server_options_in(arguments);
     World world = open_or_create(arguments, std::nullopt);
-    serve(Game(), world, options);
+    serve(Game(), world, options, [&arguments] { arguments.announce_seed(); });
   };
   return run_program(
       {"terrella-server", "Serves a world, which it makes from the planet options if the file is missing.",

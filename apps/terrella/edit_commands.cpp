@@ -1,6 +1,6 @@
 // Commands that change a world: edit, import, undo and redo.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/world/voxel_model.hpp>
 
@@ -16,9 +16,8 @@ namespace {
 constexpr std::size_t longest_script = std::size_t{1} << 30;
 constexpr double script_save_interval = 0.1;
 constexpr double save_patience = 10;
-// Past these, a script waits for the disk and lets go of what it has loaded, so that its memory stays flat.
+// Past this, a script waits for the disk, so that its memory stays flat.
 constexpr std::size_t most_records = 16'384;
-constexpr std::size_t most_chunks = 4096;
 
 // A full disk may be freed while the edits are still in memory.
 void save_patiently(OpenWorld& world) {
@@ -38,7 +37,7 @@ void save_patiently(OpenWorld& world) {
 void keep_memory_flat(OpenWorld& world) {
   world.update(script_save_interval);
   if (world.terrain().edits().records_in_memory() > most_records) save_patiently(world);
-  if (world.terrain().loaded().size() > most_chunks) world.terrain().unload_if([](const ChunkKey&) { return true; });
+  world.trim_memory();
 }
 
 std::vector<Field> outcome(OpenWorld& world, const Tally& tally) {
@@ -59,7 +58,7 @@ class ScriptRun {
 
   // A file is checked from end to end first, so that a bad one changes nothing.
   void run_file() {
-    LineReader lines(plain_text(read_file(name_, longest_script)));
+    LineReader lines(decode_text(read_file(name_, longest_script)));
     std::vector<EditCommand> commands;
     while (const std::optional<EditCommand> command = next_command(lines)) commands.push_back(*command);
     for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -162,6 +161,7 @@ void import_model(const Arguments& arguments) {
   OpenWorld& open = OpenWorld::of(world);
   place_model(world, model, locate(open.terrain(), place), heading);
   save_patiently(open);
+  if (!model.warning.empty()) print_warning(fmt::format("{}: {}", arguments.text("MODEL"), model.warning));
   const std::vector<Field> fields = {{"voxels", std::uint64_t{model.voxels.size()}},
                                      {"size", std::vector{model.size.x, model.size.y, model.size.z}}};
   print_report(with_contents(fields, open), arguments.has("--json"));

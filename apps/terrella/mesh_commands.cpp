@@ -1,6 +1,6 @@
 // Commands that make meshes: export and mesh.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/world/export.hpp>
 

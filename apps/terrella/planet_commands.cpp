@@ -1,6 +1,6 @@
 // Commands that describe a planet: info, probe and map.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/world/export.hpp>
 
@@ -76,7 +76,8 @@ std::vector<Field> describe(OpenWorld& world) {
                                {"levels", std::int64_t{world.kind().root_level() + 1}}};
   fields = with_contents(std::move(fields), world);
   const std::int64_t format = world.store() != nullptr ? world.store()->format_version() : world_format_version;
-  fields.insert(fields.end(), {{"format_version", format}, {"generator_version", std::int64_t{generator_version}}});
+  fields.insert(fields.end(),
+                {{"format_version", format}, {"generator_version", std::int64_t{generator_version_of(planet)}}});
   if (planet.heightmap) std::ranges::move(describe_heightmap(*planet.heightmap), std::back_inserter(fields));
   return fields;
 }

@@ -1,4 +1,6 @@
-// Commands that need a graphics device: play and render.
+// Commands that need a graphics device: play, render and devices.
+
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "engine/server_program.hpp"
@@ -6,6 +8,7 @@
 #if TERRELLA_GRAPHICS
 #include "client/client.hpp"
 #include "client/snapshot.hpp"
+#include "render/devices.hpp"
 #endif
 
 namespace terrella {
@@ -55,12 +58,27 @@ void render(const Arguments& arguments) {
                arguments.has("--json"));
 }
 
+void print_devices(const Arguments& arguments) {
+  Field::Rows rows;
+  for (const DeviceInfo& device : list_devices()) {
+    rows.push_back({{"index", std::int64_t{device.index}},
+                    {"name", device.name},
+                    {"type", std::string(device.type_name())},
+                    {"usable", device.lacks.empty()}});
+    if (arguments.has("--json")) continue;
+    fmt::print("{}  {}: {}{}\n", device.index, printable(device.name), device.type_name(),
+               device.lacks.empty() ? "" : "; lacks " + device.lacks);
+  }
+  if (arguments.has("--json")) print_report({{"devices", rows}}, true);
+}
+
 #else
 
 void play(const Arguments& /*arguments*/) {
   throw Error("this build has no graphics; build again with -DTERRELLA_GRAPHICS=ON");
 }
 constexpr auto render = play;
+constexpr auto print_devices = play;
 
 #endif
 
@@ -79,7 +97,8 @@ std::vector<Command> view_commands() {
                Options{{"--lamp", "", "Light the player's lamp"},
                        {"--debug", "mask", "Draw the front faces of terrain white and all else black"},
                        json_option()},
-           render}};
+           render},
+          {"devices", "List the graphics devices, for --device", "devices --json", {json_option()}, print_devices}};
 }
 
 }  // namespace terrella

@@ -1,8 +1,9 @@
 // Commands that look after world files: new, check and backup.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
+#include "engine/server_records.hpp"
 
 namespace terrella {
 namespace {
@@ -13,9 +14,12 @@ void make_world(const Arguments& arguments) {
   print_report(describe(world), arguments.has("--json"));
 }
 
-void check(const Arguments& arguments) {
+void check_file(const Arguments& arguments) {
   std::size_t chunks = 0;
-  const std::vector<std::string> faults = check_world(*arguments.world(Access::read), chunks);
+  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
+  const std::vector<std::string> faults = check_world(*world, chunks);
+  // Reading a server's records is the check of them.
+  if (faults.empty()) const ServerRecords records(*world);
   if (faults.empty() || arguments.has("--json")) {
     print_report({{"ok", faults.empty()}, {"chunks", std::uint64_t{chunks}}, {"faults", std::uint64_t{faults.size()}}},
                  arguments.has("--json"));
@@ -40,14 +44,15 @@ void backup(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> world_commands() {
-  return {{"new", "Make a world file", "new my.world --terrain smooth --radius 6000",
-           Options{world_option()} + planet_options() + Options{json_option()}, make_world},
-          {"check", "Verify everything stored in a world", "check my.world", {world_option(), json_option()}, check},
-          {"backup",
-           "Copy a world, even while it is being played",
-           "backup my.world copy.world",
-           {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()},
-           backup}};
+  return {
+      {"new", "Make a world file", "new my.world --terrain smooth --radius 6000",
+       Options{world_option()} + planet_options() + Options{json_option()}, make_world},
+      {"check", "Verify everything stored in a world", "check my.world", {world_option(), json_option()}, check_file},
+      {"backup",
+       "Copy a world, even while it is being played",
+       "backup my.world copy.world",
+       {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()},
+       backup}};
 }
 
 }  // namespace terrella

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/core/error.hpp>
 
@@ -16,7 +16,7 @@ PlanetRequest Arguments::planet_request() const {
   for (const PlanetOption& option : planet_option_list()) {
     if (has(flag_for(option.name))) request.flags[option.name] = text(flag_for(option.name));
   }
-  request.warn = [](const std::string& line) { fmt::print(stderr, "warning: {}\n", printable(line)); };
+  request.warn = print_warning;
   return request;
 }
 

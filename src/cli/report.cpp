@@ -1,6 +1,6 @@
 #include "cli/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +15,20 @@ using Json = nlohmann::ordered_json;
 
 Json to_json(std::monostate /*none*/) { return nullptr; }
 Json to_json(const auto& value) { return value; }
+Json to_json(const std::vector<Field>& fields);
+
+Json to_json(const Field::Rows& rows) {
+  Json list = Json::array();
+  for (const std::vector<Field>& row : rows) list.push_back(to_json(row));
+  return list;
+}
+
+Json to_json(const std::vector<Field>& fields) {
+  Json object = Json::object();
+  for (const auto& [name, value] : fields)
+    object[name] = std::visit([](const auto& held) { return to_json(held); }, value);
+  return object;
+}
 
 std::string to_text(const Json& value) {
   if (value.is_string()) return printable(value.get<std::string>());
@@ -31,9 +45,7 @@ std::string to_text(const Json& value) {
 }  // namespace
 
 void print_report(const std::vector<Field>& fields, bool json) {
-  Json object = Json::object();
-  for (const auto& [name, value] : fields)
-    object[name] = std::visit([](const auto& held) { return to_json(held); }, value);
+  const Json object = to_json(fields);
   if (json) {
     fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
     return;
@@ -44,6 +56,8 @@ void print_report(const std::vector<Field>& fields, bool json) {
     fmt::print("{:<18} {}\n", label, to_text(value));
   }
 }
+
+void print_warning(const std::string& line) { fmt::print(stderr, "warning: {}\n", printable(line)); }
 
 void ProgressBar::show(double share) {
   const int percent = std::clamp(int(share * 100), 0, 100);

@@ -11,12 +11,18 @@ namespace terrella {
 /// What a command has found, in the order to show it.
 struct Field {
   using Counts = std::map<std::string, std::int64_t>;
+  using Rows = std::vector<std::vector<Field>>;
+
   std::string name;
-  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts, std::vector<int>> value;
+  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts, std::vector<int>, Rows>
+      value;
 };
 
 /// Prints one JSON object, or a line for each field.
 void print_report(const std::vector<Field>& fields, bool json);
+
+/// One line on standard error.
+void print_warning(const std::string& line);
 
 /// A bar on standard error, if that is a terminal. It goes away with this object.
 class ProgressBar {

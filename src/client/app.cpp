@@ -26,11 +26,12 @@ int App::run(int argc, char** argv) const {
     if (arguments.has("--serve")) {
       const ServerOptions options = server_options_in(arguments);
       World world = open_or_create(arguments, planet);
-      serve(*this, world, options);
+      serve(*this, world, options, [&arguments] { arguments.announce_seed(); });
       return;
     }
     PlayRequest request = play_request_in(arguments);
     if (!arguments.has("--connect")) request.world = open_or_create(arguments, planet);
+    request.on_open = [&arguments] { arguments.announce_seed(); };
     run_client(*this, std::move(request));
   };
   const Options options =

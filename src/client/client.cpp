@@ -1,6 +1,6 @@
 #include "client/client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/display.hpp"
 #include "client/game_menus.hpp"
@@ -8,6 +8,7 @@
 #include "client/presentation.hpp"
 #include "client/settings_menu.hpp"
 #include "client/start_menu.hpp"
+#include "core/stop_signals.hpp"
 #include "sim/tick_clock.hpp"
 #include "world/user_folders.hpp"
 
@@ -29,10 +30,18 @@ class Client {
         settings_path_(settings_path(Rules::of(app).name)),
         settings_(Settings::load(settings_path_, &app)),
         saved_settings_(settings_),
-        display_(Presentation::of(app).title, view, settings_),
+        own_display_(std::make_unique<Display>(Presentation::of(app).title, view, settings_)),
+        display_(*own_display_),
         jobs_(workers),
         settings_menu_(settings_),
         hud_(app, settings_) {}
+
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  // A window that will not take its last picture cannot be closed either, and is left to the end of the process.
+  ~Client() {
+    if (!display_.wait_until_ready(2)) std::ignore = own_display_.release();
+  }
 
   void accept(Invitation invitation) {
     if (invitation.join.name.empty()) invitation.join.name = settings_.name;
@@ -52,11 +61,18 @@ class Client {
   void run() {
     if (!venue_) open_menu();
     for (Stopwatch clock; !finished_;) {
-      figures_.frame_seconds = std::exchange(clock, {}).seconds();
+      // While the window holds a picture up, the network and the saving go on.
+      can_draw_ = display_.wait_until_ready(0.03);
       handle_events();
       if (finished_) break;
-      frame(std::min(figures_.frame_seconds, TickClock::longest_frame));
-      if (Window::was_signalled()) {
+      const Stopwatch simulating;
+      advance(std::min(std::exchange(clock, {}).seconds(), TickClock::longest_frame));
+      figures_.simulation_seconds = simulating.seconds();
+      if (can_draw_) {
+        figures_.frame_seconds = std::exchange(since_drawn_, {}).seconds();
+        draw(std::min(figures_.frame_seconds, TickClock::longest_frame));
+      }
+      if (StopSignals::have_come()) {
         finished_ = true;
         if (venue_) venue_->save();
       } else if (screen_ == Screen::leaving) {
@@ -103,7 +119,7 @@ class Client {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       game_->advance(std::exchange(slice, {}).seconds());
     }
-    was_asked_to_join_ = announced_ready_ = false;
+    was_asked_to_join_ = has_shown_game_ = announced_ready_ = false;
     show(Screen::game);
   }
 
@@ -114,7 +130,7 @@ class Client {
     if (game_) game_->session().autosave();
     if (remote == nullptr || screen_ == Screen::leaving) return;
     if (!game_) remote->advance(seconds, {});
-    if (!game_ && remote->status() == Connection::Status::playing) start_playing();
+    if (!game_ && can_draw_ && remote->status() == Connection::Status::playing) start_playing();
     if (remote->status() != Connection::Status::ended) return;
 
     const std::string problem = remote->problem();
@@ -214,23 +230,24 @@ class Client {
     }
   }
 
-  void frame(double seconds) {
-    const Stopwatch simulating;
-    advance(seconds);
-    figures_.simulation_seconds = simulating.seconds();
+  void draw(double seconds) {
     const auto [width, height] = display_.window().pixels();
     if (display_.window().is_hidden() || width == 0 || height == 0) {
       SDL_Delay(50);
       return;
     }
 
+    if (has_shown_game_ && !std::exchange(announced_ready_, true)) {
+      display_.gpu().wait_idle();
+      print_now("ready");
+    }
+    display_.follow_settings();
     // The HUD needs the scene's camera, while a menu may change what there is to show.
     Gui::begin_frame();
     if (!is_playing()) draw_menu();
     const Scene scene = game_ ? game_->scene(seconds) : menu_->scene(seconds, double(width) / height);
     if (is_playing()) draw_hud(scene.camera);
     Gui::end_frame();
-    display_.follow_settings();
     if (game_ && venue_->remote() != nullptr) venue_->remote()->set_detail(display_.detail_for(scene).reach);
     const Stopwatch streaming;
     // A slow device has long frames, and would stream slowly on a budget meant for short ones.
@@ -238,11 +255,7 @@ class Client {
     (game_ ? game_->meshes() : menu_->meshes()).update(display_.detail_for(scene), seconds, budget);
     figures_.streaming_seconds = streaming.seconds();
 
-    if (!display_.present(scene)) return;
-    if (game_ && !std::exchange(announced_ready_, true)) {
-      display_.gpu().wait_idle();
-      print_now("ready");
-    }
+    has_shown_game_ = (display_.present(scene) && game_) || has_shown_game_;
   }
 
   void draw_hud(const Camera& camera) {
@@ -292,7 +305,8 @@ class Client {
   std::filesystem::path settings_path_;
   Settings settings_;
   Settings saved_settings_;
-  Display display_;
+  std::unique_ptr<Display> own_display_;
+  Display& display_;
   JobPool jobs_;
   SettingsMenu settings_menu_;
   Hud hud_;
@@ -305,9 +319,12 @@ class Client {
 
   Screen screen_ = Screen::menu;
   FrameFigures figures_;
+  Stopwatch since_drawn_;
   std::string save_problem_;
   bool quit_on_leaving_ = false;
   bool was_asked_to_join_ = false;  // On the command line, so that failing to is an error.
+  bool can_draw_ = true;
+  bool has_shown_game_ = false;
   bool announced_ready_ = false;
   bool finished_ = false;
 };
@@ -315,6 +332,7 @@ class Client {
 }  // namespace
 
 void run_client(const App& app, PlayRequest request) {
+  const StopSignals signals;
   Client client(app, request.view, request.workers);
   if (request.on_open) request.on_open();
   if (request.new_planet) {

@@ -3,7 +3,7 @@
 #include "client/company.hpp"
 
 #include <SDL_clipboard.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/gui.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "client/game_menus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/gui.hpp"
 #include "core/text.hpp"

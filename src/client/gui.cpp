@@ -1,10 +1,10 @@
 #include "client/gui.hpp"
 
-#include <backends/imgui_impl_vulkan.h>
-#if __has_include(<backends/imgui_impl_sdl2.h>)
-#include <backends/imgui_impl_sdl2.h>
+#include <imgui_impl_vulkan.h>
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
 #else
-#include <backends/imgui_impl_sdl.h>
+#include <imgui_impl_sdl.h>
 #endif
 
 #include <algorithm>
@@ -19,15 +19,25 @@ namespace {
 
 constexpr std::uint32_t image_count = 3;
 
+// In points. Everything else is measured by it, so the HUD takes the same share of any window.
+float font_size_for(const Window& window) {
+  return std::round(16 * std::clamp(float(window.pixels().height) / window.density() / 760, 0.8F, 4.0F));
+}
+
 // The first is for text and the second for titles.
-void add_fonts(float size) {
+void add_fonts(float size, [[maybe_unused]] float density) {
+#if IMGUI_VERSION_NUM < 19200
+  // Later versions draw glyphs at the screen's density by themselves.
+  size *= density;
+  ImGui::GetIO().FontGlobalScale = 1 / density;
+#endif
   constexpr const char* path = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   static constexpr std::array<ImWchar, 3> latin_greek_cyrillic = {0x20, 0x52f, 0};
   std::error_code failure;
   for (const float scale : {1.0F, 2.0F}) {
     ImFontConfig config;
-    config.SizePixels = 13 * scale;
+    config.SizePixels = std::round(size * scale * 13 / 16);
     if (std::filesystem::exists(path, failure)) {
       fonts.AddFontFromFileTTF(path, size * scale, nullptr, scale == 1 ? latin_greek_cyrillic.data() : nullptr);
     } else {
@@ -58,20 +68,24 @@ void set_style(float scale) {
 
 }  // namespace
 
-Gui::Gui(const Window& window, const Gpu& gpu, VkRenderPass pass) : gpu_(gpu) {
-  const VkDescriptorPoolSize samplers = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 16};
+Gui::Gui(const Window& window, const Gpu& gpu, VkRenderPass pass)
+    : gpu_(gpu), font_size_(font_size_for(window)), density_(window.density()) {
+  // Which of these it uses depends on its version.
+  constexpr std::uint32_t textures = 16;
+  const std::array<VkDescriptorPoolSize, 3> sizes = {{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, textures},
+                                                      {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, textures},
+                                                      {VK_DESCRIPTOR_TYPE_SAMPLER, textures}}};
   descriptors_ = {gpu.device(), vkCreateDescriptorPool,
                   VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
-                                             .maxSets = samplers.descriptorCount,
-                                             .poolSizeCount = 1,
-                                             .pPoolSizes = &samplers}};
+                                             .maxSets = 2 * textures,
+                                             .poolSizeCount = sizes.size(),
+                                             .pPoolSizes = sizes.data()}};
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard | ImGuiConfigFlags_NoMouseCursorChange;
-  const float scale = std::clamp(float(window.pixels().height) / 760, 0.8F, 2.0F);
-  add_fonts(std::round(16 * scale));
-  set_style(scale);
+  add_fonts(font_size_, density_);
+  set_style(font_size_ / 16);
 
   ImGui_ImplSDL2_InitForVulkan(window.handle());
   ImGui_ImplVulkan_InitInfo info = {};
@@ -82,9 +96,12 @@ Gui::Gui(const Window& window, const Gpu& gpu, VkRenderPass pass) : gpu_(gpu) {
   info.Queue = gpu.queue();
   info.DescriptorPool = descriptors_;
   info.MinImageCount = info.ImageCount = image_count;
-  info.MSAASamples = VK_SAMPLE_COUNT_1_BIT;
   // Newer distributions have newer back ends.
-#if IMGUI_VERSION_NUM >= 19030
+#if IMGUI_VERSION_NUM >= 19230
+  info.ApiVersion = VK_API_VERSION_1_1;
+  info.PipelineInfoMain.RenderPass = pass;
+  ImGui_ImplVulkan_Init(&info);
+#elif IMGUI_VERSION_NUM >= 19030
   info.RenderPass = pass;
   ImGui_ImplVulkan_Init(&info);
 #else
@@ -104,6 +121,10 @@ Gui::~Gui() {
   ImGui_ImplVulkan_Shutdown();
   ImGui_ImplSDL2_Shutdown();
   ImGui::DestroyContext();
+}
+
+bool Gui::suits(const Window& window) const {
+  return font_size_for(window) == font_size_ && std::abs(window.density() - density_) < 0.1F;
 }
 
 void Gui::handle(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }
@@ -142,7 +163,12 @@ void text(const std::string& words, ImU32 colour, float wrap_at) {
 }
 
 void title(const char* words) {
-  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+  ImFont* font = ImGui::GetIO().Fonts->Fonts[1];
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::PushFont(font, font->LegacySize);
+#else
+  ImGui::PushFont(font);
+#endif
   text(words, accent);
   ImGui::PopFont();
   ImGui::Spacing();

@@ -16,6 +16,8 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
+  /// False once the window has another size or density than its fonts were made for.
+  bool suits(const Window& window) const;
   static void handle(const SDL_Event& event);
   /// Widgets go between these two.
   static void begin_frame();
@@ -24,6 +26,8 @@ class Gui {
 
  private:
   const Gpu& gpu_;
+  float font_size_;
+  float density_;
   vk::DescriptorPool descriptors_;
 };
 

@@ -1,6 +1,6 @@
 #include "client/hud.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/gui.hpp"
 #include "client/presentation.hpp"

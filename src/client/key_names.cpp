@@ -1,10 +1,12 @@
 #include "client/key_names.hpp"
 
 #include <absl/strings/match.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <terrella/core/error.hpp>
+
+#include "core/text.hpp"
 
 namespace terrella {
 namespace {
@@ -35,7 +37,8 @@ std::string key_label(SDL_Scancode key) {
   return key >= first_button ? key_name(key) : SDL_GetKeyName(SDL_GetKeyFromScancode(key));
 }
 
-SDL_Scancode key_named(const std::string& where, const std::string& name) {
+SDL_Scancode key_named(const std::string& where, const std::string& typed) {
+  const std::string name = plain_line(typed);
   for (std::size_t i = 0; i < button_names.size(); ++i) {
     if (absl::EqualsIgnoreCase(name, button_names[i])) return SDL_Scancode(first_button + i);
   }

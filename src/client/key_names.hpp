@@ -22,6 +22,6 @@ std::string key_name(SDL_Scancode key);
 /// As printed on this keyboard.
 std::string key_label(SDL_Scancode key);
 /// In any letter case. Throws a UsageError that starts with `where`.
-SDL_Scancode key_named(const std::string& where, const std::string& name);
+SDL_Scancode key_named(const std::string& where, const std::string& typed);
 
 }  // namespace terrella

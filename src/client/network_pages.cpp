@@ -1,7 +1,5 @@
 #include "client/network_pages.hpp"
 
-#include <absl/strings/ascii.h>
-
 #include "client/gui.hpp"
 
 namespace terrella {
@@ -22,8 +20,8 @@ void NetworkPages::draw_name_and_password(const char* hint) {
 }
 
 JoinOptions NetworkPages::chosen() {
-  const auto trimmed = [](const auto& field) { return std::string(absl::StripAsciiWhitespace(field.data())); };
-  JoinOptions options = {trimmed(server_), trimmed(name_), trimmed(password_)};
+  const auto typed = [](const auto& field) { return std::string(trimmed(field.data())); };
+  JoinOptions options = {typed(server_), typed(name_), typed(password_)};
   settings_.server = options.server;
   if (!fault_in_name(options.name)) settings_.name = options.name;
   return options;
@@ -46,6 +44,11 @@ std::optional<std::pair<JoinOptions, ServerOptions>> NetworkPages::draw_host() {
   draw_name_and_password("optional");
   ImGui::InputScalar("Port", ImGuiDataType_U16, &port_);
   ImGui::Checkbox("Let other machines in", &is_public_);
+  const bool is_open = is_public_ && trimmed(password_.data()).empty();
+  gui::text(!is_public_ ? "Only players on this machine can join."
+            : is_open   ? "With no password, anyone who can reach this machine can join and change the world."
+                        : "Anyone who has the password can join.",
+            is_open ? gui::accent : gui::dim, gui::menu_width());
   ImGui::Separator();
   if (!gui::button("Host and play")) return std::nullopt;
   const JoinOptions join = chosen();

@@ -28,7 +28,7 @@ class NetworkPages {
   std::array<char, 100> name_{};
   std::array<char, 500> password_{};
   std::uint16_t port_ = default_port;
-  bool is_public_ = true;
+  bool is_public_ = false;
   std::string changed_key_;
 };
 

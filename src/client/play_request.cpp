@@ -12,7 +12,8 @@ ViewRequest view_in(const Arguments& arguments) {
           .width = size[0],
           .height = size[1],
           .quality = arguments.has("--quality") ? std::optional(parse_quality("--quality", arguments.text("--quality")))
-                                                : std::nullopt};
+                                                : std::nullopt,
+          .device = arguments.has("--device") ? arguments.text("--device") : ""};
 }
 
 PlayRequest play_request_in(const Arguments& arguments) {

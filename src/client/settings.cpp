@@ -2,7 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/client/app.hpp>
@@ -30,9 +30,9 @@ void set_other(Settings& settings, std::string_view name, const TomlEntry& entry
     settings.field_of_view = number(Settings::min_field_of_view, Settings::max_field_of_view);
   } else if (name == "resolution") {
     if (!absl::EqualsIgnoreCase(entry.value, "auto")) settings.resolution = number(Settings::min_resolution, 1);
-  } else if (name == "invert_y") {
+  } else if (name == "invert_y" || name == "vsync") {
     constexpr std::array<std::string_view, 2> truths = {"false", "true"};
-    settings.invert_y = parse_choice(entry.where, entry.value, truths) == 1;
+    (name == "vsync" ? settings.vsync : settings.invert_y) = parse_choice(entry.where, entry.value, truths) == 1;
   } else {
     constexpr std::array<std::string_view, 4> choices = {quality_names[0], quality_names[1], quality_names[2], "auto"};
     const std::size_t choice = parse_choice(entry.where, entry.value, choices);
@@ -96,6 +96,7 @@ void Settings::reset() {
   sensitivity = 1;
   invert_y = false;
   field_of_view = default_field_of_view;
+  vsync = true;
   quality.reset();
   resolution.reset();
 }
@@ -110,7 +111,8 @@ Settings Settings::load(const std::filesystem::path& path, const App* app) {
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return settings;
   std::vector<std::string_view> names(settings.controls.size());
   std::ranges::transform(settings.controls, names.begin(), &ControlInfo::name);
-  names.insert(names.end(), {"sensitivity", "invert_y", "field_of_view", "quality", "resolution", "name", "server"});
+  names.insert(names.end(),
+               {"sensitivity", "invert_y", "field_of_view", "quality", "resolution", "vsync", "name", "server"});
   constexpr std::array<std::string_view, 4> tables = {"video", "mouse", "keys", "network"};
 
   std::vector<SDL_Scancode> taken;
@@ -133,10 +135,11 @@ void Settings::save(const std::filesystem::path& path) const {
   OutputFile file(path);
   file.write(fmt::format(
       "[video]\nquality = {}  # auto, low, medium or high\nresolution = {}  # auto, or from 0.25 to 1\nfield_of_view = "
-      "{:.4g}\n\n[mouse]\nsensitivity = {:.3g}\n"
+      "{:.4g}\nvsync = {}\n\n[mouse]\nsensitivity = {:.3g}\n"
       "invert_y = {}\n\n[keys]\n",
       toml_string(quality ? quality_names[std::size_t(*quality)] : "auto"),
-      resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, sensitivity, invert_y));
+      resolution ? fmt::format("{:.3g}", *resolution) : toml_string("auto"), field_of_view, vsync, sensitivity,
+      invert_y));
   for (std::size_t i = 0; i < controls.size(); ++i)
     file.write(fmt::format("{} = {}\n", controls[i].name, toml_string(key_name(keys[i]))));
   file.write(fmt::format("\n[network]\nname = {}\nserver = {}\n", toml_string(name), toml_string(server)));

@@ -80,6 +80,7 @@ struct Settings {
   double sensitivity = 1;
   bool invert_y = false;
   double field_of_view = default_field_of_view;  ///< From top to bottom, in degrees.
+  bool vsync = true;
   // If empty, these two suit the device.
   std::optional<Quality> quality;
   std::optional<double> resolution;  ///< The scene's pixels for each of the window's, along a side.

@@ -36,6 +36,8 @@ bool SettingsMenu::draw() {
   slider("Mouse speed", settings_.sensitivity, Settings::min_sensitivity, Settings::max_sensitivity, "%.2f");
   ImGui::PopItemWidth();
   ImGui::Checkbox("Invert the mouse", &settings_.invert_y);
+  ImGui::SameLine();
+  ImGui::Checkbox("Wait for the screen (vsync)", &settings_.vsync);
   ImGui::Separator();
 
   const float em = ImGui::GetFontSize();

@@ -8,6 +8,14 @@
 namespace terrella {
 namespace {
 
+struct Offscreen {
+  Offscreen(const DeviceInfo& device, Quality quality) : gpu(device), arena(gpu), renderer(gpu, arena, quality) {}
+
+  Gpu gpu;
+  MeshArena arena;
+  Renderer renderer;
+};
+
 Scene compose(Terrain& terrain, const SnapshotRequest& request) {
   const Landscape& landscape = terrain.kind().landscape();
   const ViewRequest& view = request.view;
@@ -40,9 +48,11 @@ Scene compose(Terrain& terrain, const SnapshotRequest& request) {
 
 Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool& jobs) {
   Scene scene = compose(terrain, request);
-  const Gpu gpu;
-  MeshArena arena(gpu);
-  Renderer renderer(gpu, arena, request.view.quality.value_or(Quality::medium));
+  std::unique_ptr<Offscreen> graphics;
+  open_first_device(list_devices(), request.view.device, [&](const DeviceInfo& device) {
+    graphics = std::make_unique<Offscreen>(device, request.view.quality.value_or(Quality::medium));
+  });
+  auto& [gpu, arena, renderer] = *graphics;
   const Stopwatch clock;
   MeshScheduler meshes(terrain, jobs, arena);
   meshes.settle(renderer.detail_for(scene, request.view.height));

@@ -1,6 +1,6 @@
 #include "client/start_menu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/cameras.hpp"
 #include "client/gui.hpp"

@@ -16,6 +16,7 @@ struct ViewRequest {
   int width = 1280;
   int height = 720;
   std::optional<Quality> quality;
+  std::string device{};  ///< An index or part of a name.
 };
 
 }  // namespace terrella

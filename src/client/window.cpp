@@ -1,16 +1,12 @@
 #include "client/window.hpp"
 
 #include <SDL_vulkan.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <atomic>
-#include <csignal>
+#include <algorithm>
 
 namespace terrella {
 namespace {
-
-// A signal handler can reach nothing but a global.
-std::atomic<bool> signalled = false;
 
 bool has_display() {
   if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
@@ -22,14 +18,13 @@ bool has_display() {
 
 Window::Window(const std::string& title, int width, int height) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, [](int) { signalled = true; });
   if (!has_display()) {
     SDL_Quit();
     throw Error(
         "there is no display to open a window on; run this from a desktop, or use 'terrella render' for a picture");
   }
   window_ = SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                             SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE);
+                             SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window_ != nullptr) return;
   const std::string cause = SDL_GetError();
   SDL_Quit();
@@ -59,11 +54,15 @@ VkExtent2D Window::pixels() const {
   return {std::uint32_t(width), std::uint32_t(height)};
 }
 
+float Window::density() const {
+  int height = 0;
+  SDL_GetWindowSize(window_, nullptr, &height);
+  return float(std::max(pixels().height, 1U)) / float(std::max(height, 1));
+}
+
 void Window::toggle_fullscreen() {
   const bool full = (SDL_GetWindowFlags(window_) & SDL_WINDOW_FULLSCREEN) != 0;
   SDL_SetWindowFullscreen(window_, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
-
-bool Window::was_signalled() { return signalled; }
 
 }  // namespace terrella

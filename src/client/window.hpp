@@ -18,11 +18,10 @@ class Window {
   SDL_Window* handle() const { return window_; }
   SurfaceSource surface() const;
   VkExtent2D pixels() const;
+  /// Pixels for each of the points in which the desktop measures windows and the mouse: 2 on many a laptop.
+  float density() const;
   bool is_hidden() const { return (SDL_GetWindowFlags(window_) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0; }
   void toggle_fullscreen();
-
-  /// Whether SIGINT, SIGTERM or SIGHUP has come since the window opened.
-  static bool was_signalled();
 
  private:
   SDL_Window* window_ = nullptr;

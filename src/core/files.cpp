@@ -1,7 +1,7 @@
 #include "core/files.hpp"
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -48,8 +48,14 @@ void OutputFile::commit() {
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 || std::rename(partial_.c_str(), path_.c_str()) != 0) fail();
 }
 
-void OutputFile::fail() const {
-  throw Error(fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno)));
+void OutputFile::fail() const { throw write_failure(path_, errno); }
+
+bool means_disk_is_full(int system_error) { return system_error == ENOSPC || system_error == EDQUOT; }
+
+Error write_failure(const std::filesystem::path& path, int system_error) {
+  return Error(fmt::format(
+      "{}: cannot write: {}", path.string(),
+      means_disk_is_full(system_error) ? "the disk is full; free some space" : std::strerror(system_error)));
 }
 
 bool is_database(const std::filesystem::path& path) {

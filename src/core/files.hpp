@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 #include <string_view>
+#include <terrella/core/error.hpp>
 
 namespace terrella {
 
@@ -30,6 +31,11 @@ class OutputFile {
   std::filesystem::path partial_;
   std::FILE* file_ = nullptr;
 };
+
+/// Whether an errno says that a disk, or the user's share of it, is full.
+bool means_disk_is_full(int system_error);
+/// Names the file and the cause.
+Error write_failure(const std::filesystem::path& path, int system_error);
 
 /// Whether a file starts as every SQLite database does.
 bool is_database(const std::filesystem::path& path);

@@ -3,12 +3,15 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
+#include <ctime>
 #include <numeric>
 #include <terrella/core/error.hpp>
 #include <utility>
@@ -31,62 +34,82 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// Halves of surrogate pairs, which no setting needs, become question marks.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
+icu::UnicodeString from_utf8(std::string_view text) {
+  return icu::UnicodeString::fromUTF8({text.data(), std::int32_t(text.size())});
+}
+
+std::string to_utf8(const icu::UnicodeString& wide) {
   std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const unsigned unit =
-        unsigned(std::uint8_t(bytes[i + (big_endian ? 0 : 1)])) << 8 | std::uint8_t(bytes[i + (big_endian ? 1 : 0)]);
-    if (unit < 0x80 || (unit >= 0xd800 && unit < 0xe000)) {
-      text += unit < 0x80 ? char(unit) : '?';
-      continue;
-    }
-    if (unit >= 0x800) text += char(0xe0 | unit >> 12);
-    text += char(unit >= 0x800 ? 0x80 | (unit >> 6 & 0x3f) : 0xc0 | unit >> 6);
-    text += char(0x80 | (unit & 0x3f));
-  }
-  return text;
+  return wide.toUTF8String(text);
+}
+
+bool is_printable_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+bool is_unsafe_to_show(UChar32 code) {
+  const auto type = u_charType(code);
+  // The bidirectional controls that have a direction of their own only mark it, and reverse nothing.
+  const bool reverses = u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) != 0 &&
+                        u_charDirection(code) != U_LEFT_TO_RIGHT && u_charDirection(code) != U_RIGHT_TO_LEFT &&
+                        u_charDirection(code) != U_RIGHT_TO_LEFT_ARABIC;
+  return type == U_CONTROL_CHAR || type == U_LINE_SEPARATOR || type == U_PARAGRAPH_SEPARATOR || reverses ||
+         code == U'\ufffd';
 }
 
 }  // namespace
 
-std::optional<char32_t> take_character(std::string_view& text) {
-  const auto lead = std::uint8_t(text[0]);
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const auto more = std::size_t(std::countl_one(lead) - 1);
-  if (more == 0 || more > std::min<std::size_t>(3, text.size())) return std::nullopt;
-  char32_t code = lead & (0x3fU >> more);
-  for (const char byte : text.substr(0, more)) {
-    if ((byte & 0xc0) != 0x80) return std::nullopt;
-    code = code << 6 | char32_t(byte & 0x3f);
-  }
-  constexpr std::array<char32_t, 4> least = {0, 0x80, 0x800, 0x10000};
-  if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) return std::nullopt;
-  text.remove_prefix(more);
-  return code;
+std::u32string characters_of(std::string_view text) {
+  const icu::UnicodeString wide = from_utf8(text);
+  std::u32string characters;
+  for (std::int32_t i = 0; i < wide.length(); i = wide.moveIndex32(i, 1)) characters += char32_t(wide.char32At(i));
+  return characters;
 }
 
+bool is_visible(char32_t character) {
+  const auto code = UChar32(character);
+  return (u_isgraph(code) != 0 || u_charType(code) == U_UNASSIGNED || u_charType(code) == U_FORMAT_CHAR) &&
+         u_charType(code) != U_PRIVATE_USE_CHAR && u_hasBinaryProperty(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) == 0 &&
+         character != U'\ufffd' && character != U'\u2800';  // The second is a cell of Braille with no dots.
+}
+
+std::string well_formed(std::string_view text) { return to_utf8(from_utf8(text)); }
+
 std::string printable(std::string_view text) {
-  std::string line;
-  while (!text.empty()) {
-    const std::string_view before = text;
-    const char32_t code = take_character(text).value_or(0);
-    const bool unsafe = code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-                        (code >= 0x2066 && code <= 0x2069);
-    line += unsafe ? "?" : before.substr(0, before.size() - text.size());
+  if (is_printable_ascii(text)) return std::string(text);
+  icu::UnicodeString wide = from_utf8(text);
+  for (std::int32_t i = 0; i < wide.length(); ++i) {
+    if (is_unsafe_to_show(wide[i])) wide.setCharAt(i, u'?');
   }
-  return line;
+  return to_utf8(wide);
 }
 
 std::string_view clipped(std::string_view text, std::size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xc0) == 0x80) --bytes;
-  return text.substr(0, bytes);
+  if (bytes >= text.size()) return text;
+  auto end = std::int32_t(bytes);
+  U8_SET_CP_START(reinterpret_cast<const std::uint8_t*>(text.data()), 0, end);
+  return text.substr(0, std::size_t(end));
+}
+
+std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](std::string_view character) {
+    return absl::StripAsciiWhitespace(plain_line(character)).empty();
+  };
+  while (!text.empty() && is_blank(first_character(text))) text.remove_prefix(first_character(text).size());
+  while (!text.empty() && is_blank(text.substr(clipped(text, text.size() - 1).size())))
+    text = clipped(text, text.size() - 1);
+  return text;
+}
+
+std::string_view first_character(std::string_view text) {
+  std::int32_t end = 0;
+  U8_FWD_1(reinterpret_cast<const std::uint8_t*>(text.data()), end, std::int32_t(text.size()));
+  return text.substr(0, std::size_t(end));
 }
 
 std::optional<double> parse_number(std::string_view text) {
   double value = 0;
-  if (!absl::SimpleAtod({text.data(), text.size()}, &value) || !std::isfinite(value)) return std::nullopt;
+  if (!absl::SimpleAtod(plain_line(text), &value) || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 
@@ -104,11 +127,13 @@ int require_integer(std::string_view what, std::string_view text, int low, int h
 
 void require_range(std::string_view what, double value, double low, double high) {
   if (value >= low && value <= high) return;
-  throw UsageError(fmt::format("{} must be from {:.10g} to {:.10g}, not {:.10g}", what, low, high, value));
+  throw UsageError(fmt::format("{} must be from {} to {}, not {}", what, low, high, value));
 }
 
+double as_printed(double limit) { return parse_number(fmt::format("{:.4g}", limit)).value_or(limit); }
+
 std::size_t parse_choice(std::string_view what, std::string_view name, std::span<const std::string_view> choices) {
-  const std::string wanted = absl::AsciiStrToLower(absl::StripAsciiWhitespace({name.data(), name.size()}));
+  const std::string wanted = absl::AsciiStrToLower(absl::StripAsciiWhitespace(plain_line(name)));
   std::string known;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     if (choices[i] == wanted) return i;
@@ -123,8 +148,15 @@ std::string_view nearest_choice(std::string_view name, std::span<const std::stri
                           [name](std::string_view choice) { return edit_distance(name.substr(0, 64), choice); });
 }
 
+std::string local_time(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, localtime_r(&now, &local))};
+}
+
 std::string plain_line(std::string_view line) {
-  if (std::ranges::all_of(line, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(line);
+  if (is_printable_ascii(line)) return std::string(line);
   return absl::StrReplaceAll({line.data(), line.size()}, {{"\ufeff", ""},
                                                           {"\u200b", ""},
                                                           {"\x1a", ""},
@@ -137,11 +169,14 @@ std::string plain_line(std::string_view line) {
                                                           {"\u2019", "'"}});
 }
 
-std::string plain_text(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  const std::string text =
-      plain_line(big_endian || bytes.starts_with("\xff\xfe") ? from_utf16(bytes, big_endian) : bytes);
-  return absl::StrReplaceAll(text, {{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}});
+std::string decode_text(std::string bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  const auto size = std::int32_t(bytes.size());
+  if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status))
+    bytes = to_utf8(icu::UnicodeString(bytes.data() + mark, size - mark, encoding));
+  absl::StrReplaceAll({{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}}, &bytes);
+  return bytes;
 }
 
 }  // namespace terrella

@@ -1,6 +1,7 @@
 // What an operator can type, at the server's console or in the game's chat.
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <ctime>
@@ -14,10 +15,17 @@ namespace {
 
 class Console {
  public:
-  Console(ServerState& server, std::vector<std::string> words, Guest* by)
-      : server_(server), words_(std::move(words)), by_(by) {}
+  Console(ServerState& server, std::string_view line, Guest* by) : server_(server), by_(by) {
+    const std::string spaced = absl::StrReplaceAll(std::string(line), {{"\u00a0", " "}, {"\u202f", " "}});
+    for (const absl::string_view word : absl::StrSplit(spaced, absl::ByAnyChar(" \t\r\n"))) {
+      if (trimmed(std::string(word)).empty()) continue;
+      words_.push_back(plain_line(typed_.emplace_back(word)));
+    }
+  }
 
   std::string run() {
+    if (words_.empty() || words_[0].starts_with('#')) return {};
+    if (words_[0].starts_with('/')) words_[0].erase(0, 1);
     std::vector<std::string_view> names;
     for (const Entry& entry : entries()) {
       names.push_back(entry.name);
@@ -75,7 +83,7 @@ class Console {
     return text + "A PLAYER is a name, or a key's fingerprint.";
   }
 
-  std::string rest_from(std::size_t first) const { return absl::StrJoin(std::span(words_).subspan(first), " "); }
+  std::string rest_from(std::size_t first) const { return absl::StrJoin(std::span(typed_).subspan(first), " "); }
   static const std::string& label(const Account& account) { return account.name.empty() ? account.key : account.name; }
 
   Account account_in(const std::string& word) const {
@@ -198,7 +206,7 @@ class Console {
         words_.size() > 2
             ? std::time(nullptr) - 60 * std::int64_t{require_integer("the minutes", words_[2], 1, 100'000'000)}
             : 0;
-    return server_.roll_back({account.key, since});
+    return server_.roll_back(account.key, since);
   }
 
   std::string set_time() const {
@@ -219,18 +227,16 @@ class Console {
   }
 
   ServerState& server_;
-  std::vector<std::string> words_;
+  std::vector<std::string> typed_;  // For free text.
+  std::vector<std::string> words_;  // The same, made plain.
   Guest* by_;
 };
 
 }  // namespace
 
 std::string run_command(ServerState& server, std::string_view line, Guest* by) {
-  std::vector<std::string> words = absl::StrSplit(plain_line(line), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
-  if (words.empty() || words[0].starts_with('#')) return {};
-  if (words[0].starts_with('/')) words[0].erase(0, 1);
   try {
-    return Console(server, std::move(words), by).run();
+    return Console(server, line, by).run();
   } catch (const Error& failure) {
     return printable(failure.what());
   }

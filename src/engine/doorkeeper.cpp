@@ -1,6 +1,6 @@
 #include "engine/doorkeeper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/keyring.hpp"
@@ -41,6 +41,9 @@ Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double no
   if (options_.allowed_only && !is_invited)
     return "the server is private; ask its operator to type: allow " + caller.key;
   if (Game::Veto fault = fault_in_name(hello.name)) return fault;
+  // It would pass for the server's own voice. A key that has the name from an older release keeps it.
+  if (folded_name(hello.name) == "server" && folded_name(account.name) != "server")
+    return fmt::format("the name '{}' is kept for the server itself; choose another", hello.name);
   if (const auto owner = records_.account_named(hello.name); owner && owner->key != caller.key)
     return fmt::format("the name '{}' belongs to another player's key; choose another", hello.name);
   if (account.is_operator) return std::nullopt;

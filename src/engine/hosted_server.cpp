@@ -1,6 +1,6 @@
 #include "engine/hosted_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "game/local_session.hpp"

@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <map>
@@ -17,27 +17,15 @@ namespace {
 // ASCII is held to what is safe in a file's name and in a command. Beyond it, only what cannot be seen is left out.
 bool may_be_in_name(char32_t code) {
   if (code < 0x80) return absl::ascii_isalnum(std::uint8_t(code)) || code == '_' || code == '-' || code == '.';
-  constexpr std::array<std::pair<char32_t, char32_t>, 11> unseen = {{{0x80, 0xbf},
-                                                                     {0x34f, 0x34f},
-                                                                     {0x61c, 0x61c},
-                                                                     {0x115f, 0x1160},
-                                                                     {0x1680, 0x1680},
-                                                                     {0x17b4, 0x180f},
-                                                                     {0x2000, 0x2bff},
-                                                                     {0x3000, 0x3003},
-                                                                     {0x3164, 0x3164},
-                                                                     {0xe000, 0xffff},
-                                                                     {0x40000, 0x10ffff}}};
-  return std::ranges::none_of(unseen,
-                              [code](const auto& range) { return code >= range.first && code <= range.second; });
+  return is_visible(code);
 }
 
 std::map<std::string, std::string> read_pins(const std::filesystem::path& path) {
   std::map<std::string, std::string> pins;
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return pins;
+  const std::string text = absl::AsciiStrToLower(plain_line(decode_text(read_file(path, 16 << 20))));
   int number = 0;
-  for (const absl::string_view line :
-       absl::StrSplit(absl::AsciiStrToLower(plain_text(read_file(path, 16 << 20))), '\n')) {
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
     const std::string where = fmt::format("{}:{}", path.string(), ++number);
     const std::vector<std::string> words =
         absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t"), absl::SkipEmpty());
@@ -52,11 +40,11 @@ std::map<std::string, std::string> read_pins(const std::filesystem::path& path) 
 }  // namespace
 
 std::optional<std::string> fault_in_name(std::string_view name) {
-  int length = 0;
-  bool allowed = !name.starts_with('.');
-  for (std::string_view rest = name; !rest.empty(); ++length)
-    allowed = may_be_in_name(take_character(rest).value_or(0)) && allowed;
-  if (allowed && length >= 1 && length <= 24) return std::nullopt;
+  const std::u32string characters = characters_of(name);
+  // The console reads a curly quote as a straight one, so it could not name a player who had one.
+  if (!characters.empty() && characters.size() <= 24 && !name.starts_with('.') && plain_line(name) == name &&
+      std::ranges::all_of(characters, may_be_in_name))
+    return std::nullopt;
   return fmt::format("'{}' cannot be a name: use 1 to 24 letters, digits, '-', '_' and '.', with no spaces",
                      printable(clipped(name, 60)));
 }
@@ -70,8 +58,7 @@ std::string default_player_name() {
 
 std::string read_password(const std::filesystem::path& path) {
   constexpr std::size_t longest = 500;
-  std::string text = plain_text(read_file(path, 1 << 16));
-  absl::StripAsciiWhitespace(&text);
+  std::string text(trimmed(decode_text(read_file(path, 1 << 16))));
   if (text.empty() || text.size() > longest || text.find('\n') != std::string::npos)
     throw Error(fmt::format("{}: must hold a password and nothing else, on one line of at most {} bytes", path.string(),
                             longest));

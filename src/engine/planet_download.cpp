@@ -1,6 +1,6 @@
 #include "engine/planet_download.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/core/error.hpp>
 

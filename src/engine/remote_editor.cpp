@@ -1,6 +1,8 @@
 #include "engine/remote_editor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "core/text.hpp"
 
 namespace terrella {
 namespace {
@@ -25,7 +27,8 @@ Game::Veto RemoteEditor::judge(const Brush& brush, double now) {
   if (!may.edit) return "You cannot dig or build now";
   if (!edits_.take(now)) return "You are editing too fast";
   const double largest = motion.walker ? may.max_brush * cell : 0;
-  if (brush.radius > largest * 1.000001) return fmt::format("The largest brush here is {:.3g} m", largest);
+  if (brush.radius > largest * 1.000001 && brush.radius > as_printed(largest))
+    return fmt::format("The largest brush here is {} m", as_printed(largest));
   // A brush is centred on a block, and the client may have been a step from where the server has it.
   const double reach = (motion.walker ? Toolbox::reach * std::max(1.0, cell) + Walker::height : 0) + 4 * cell;
   if (!(glm::distance(brush.centre, motion.pose.position) <= reach)) return "That is out of reach";
@@ -63,17 +66,18 @@ std::string RemoteEditor::undo(bool redo, double now) {
   if (from.empty()) return undo_notice(redo, false);
   Terrain& terrain = simulation_.terrain();
   Edit back = terrain.reversal_of(from.back());
-  for (const ChunkWrites& writes : back.chunks) {
-    const Sphere bounds = terrain.kind().bounds(writes.key);
-    if (Game::Veto refusal =
-            simulation_.audience().veto_edit(player_, {.centre = bounds.centre, .radius = bounds.radius}))
-      return *refusal;
+  const Game::Veto refusal = simulation_.audience().spare_protected(player_, back);
+  if (refusal && back.empty()) {
+    // It is passed over, so that the strokes before it can be reached.
+    from.pop_back();
+    stroke_is_open_ = false;
+    return *refusal;
   }
   if (!back.empty()) simulation_.open_world().apply(back, {.author = registry_.get<RemotePlayer>(player_).key});
   from.pop_back();
   (redo ? done_ : undone_).push_back(std::move(back));
   stroke_is_open_ = false;
-  return undo_notice(redo, true);
+  return undo_notice(redo, true) + (refusal ? " in part: " + *refusal : "");
 }
 
 }  // namespace terrella

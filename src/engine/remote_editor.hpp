@@ -14,7 +14,7 @@ class RemoteEditor {
 
   /// Checks reach, size, rate and permission. `now` is in seconds.
   Game::Veto edit(const BrushRequest& request, double now);
-  /// Cells that others have changed since stay as they are. Returns a notice for the player.
+  /// Cells that are protected, or that others have changed since, stay as they are. Returns a notice for the player.
   std::string undo(bool redo, double now);
 
  private:

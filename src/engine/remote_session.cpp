@@ -2,7 +2,7 @@
 
 #include "engine/remote_session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/engine/server.hpp>
 

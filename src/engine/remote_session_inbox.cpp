@@ -1,5 +1,5 @@
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/remote_session.hpp"

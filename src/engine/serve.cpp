@@ -1,19 +1,19 @@
 // A server as a process: its console, its log and its signals.
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
 
+#include "cli/line_printer.hpp"
+#include "core/stop_signals.hpp"
+#include "core/text.hpp"
 #include "engine/server_program.hpp"
 #include "engine/server_state.hpp"
 
 namespace terrella {
 namespace {
-
-// A signal handler can reach nothing but a global.
-volatile std::sig_atomic_t asked_to_stop = 0;
 
 // The lines of standard input, as they come. Its end only ends the console: a service has none.
 class ConsoleInput {
@@ -38,35 +38,30 @@ class ConsoleInput {
   bool ended_ = false;
 };
 
-// A closed terminal or pipe is no reason to stop a game.
-void print_line(std::FILE* to, const std::string& line) {
-  std::fputs((line + "\n").c_str(), to);
-  std::fflush(to);
-}
-
 }  // namespace
 
-void serve(const Game& game, World& world, ServerOptions options) {
-  options.log = [](const std::string& line) {
-    print_line(stderr, fmt::format("{:%F %T} {}", fmt::localtime(std::time(nullptr)), line));
-  };
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { asked_to_stop = 1; });
-  // Reading the terminal from the background then fails, rather than freezing the game.
-  for (const int signal : {SIGPIPE, SIGTTIN}) std::signal(signal, SIG_IGN);
+void serve(const Game& game, World& world, ServerOptions options, const std::function<void()>& on_listening) {
+  const StopSignals signals;
+  // A closed terminal or pipe is no reason to stop a game, and nor is reading the terminal from the background.
+  for (const int signal : {SIGPIPE, SIGTTIN, SIGTTOU}) std::signal(signal, SIG_IGN);
+  LinePrinter answers(STDOUT_FILENO);
+  LinePrinter log(STDERR_FILENO);
+  options.log = [&log](const std::string& line) { log.print(local_time("%F %T ") + line); };
   Server server(game, world, options);
-  print_line(stdout, fmt::format("listening on {}:{}", options.address, server.port()));
+  on_listening();
+  answers.print(fmt::format("listening on {}:{}", options.address, server.port()));
   options.log(fmt::format("the server's key is {}; 'help' lists the commands", server.fingerprint()));
 
   ConsoleInput console;
   server.run([&] {
     if (const std::optional<std::string> line = console.next()) {
-      if (const std::string answer = server.command(*line); !answer.empty()) print_line(stdout, answer);
+      if (const std::string answer = server.command(*line); !answer.empty()) answers.print(answer);
     }
     Simulation& simulation = server.simulation();
     if (simulation.ticks() % (300 * ticks_per_second) == TickFigures::ticks_kept &&
         !simulation.registry().view<RemotePlayer>().empty())
       options.log(server.command("stats"));
-    return asked_to_stop == 0;
+    return !StopSignals::have_come();
   });
   options.log("saved and stopped");
 }

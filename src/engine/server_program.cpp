@@ -1,6 +1,6 @@
 #include "engine/server_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/keyring.hpp"
@@ -21,8 +21,11 @@ constexpr ServerSetting password_setting = {"password_file", "FILE", "Holds the 
     [](auto& to, auto&, auto& text) { to.password = read_password(text); }};
 
 constexpr std::array server_settings = {
-    ServerSetting{"bind", "ADDRESS", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
-        [](auto& to, auto& what, auto& text) { to.address = Endpoint::parse(what, text + ":1", 1).host; }},
+    ServerSetting{"bind", "ADDRESS[:PORT]", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
+        [](auto& to, auto& what, auto& text) {
+          const auto [host, port] = Endpoint::parse(what, text, to.port, 0);
+          to.address = host;
+          to.port = port; }},
     ServerSetting{"port", "N", "UDP; default 29170, and 0 picks a free one",
         [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); }},
     password_setting,
@@ -77,6 +80,7 @@ Options view_options() {
           {"--time", "HOUR", "The local time of day, from 0 to 24"},
           {"--size", "WxH", "Default 1280x720"},
           {"--quality", "NAME", "low, medium or high"},
+          {"--device", "N|NAME", "A graphics device from 'terrella devices', or part of its name; default: the best"},
           threads_option()};
 }
 
@@ -101,8 +105,17 @@ ServerOptions server_options_in(const Arguments& arguments) {
     entries.push_back({i, arguments.text(flag), flag});
   }
   ServerOptions options;
+  std::optional<TomlEntry> port_from;
   for (const auto& [key, value, where] : entries) {
+    const std::uint16_t port = options.port;
     server_settings[key].set(options, where, value);
+    const std::string_view name = server_settings[key].name;
+    if (name == "port" || (name == "bind" && value.find(':') != std::string::npos)) {
+      // A flag wins over the file, but neither of two flags, or of two lines, has the better claim.
+      if (port_from && port != options.port && port_from->where.starts_with("--") == where.starts_with("--"))
+        throw UsageError(fmt::format("{} and {} give different ports; keep one", port_from->where, where));
+      port_from = {key, value, where};
+    }
     try {
       validate(options);
     } catch (const UsageError& fault) {
@@ -134,7 +147,15 @@ World open_or_create(const Arguments& arguments, const std::optional<Planet>& ba
     return World::create(path, arguments.planet(request));
   World world = World::open(path, Access::write, base ? base->landscape : nullptr);
   request.base = world.planet();
-  if (arguments.planet(request).hash() != world.planet().hash())
+  Planet asked = arguments.planet(request);
+  // A later release may read the same file better than the one that made the world, which must go on opening.
+  if (const auto& own = world.planet().heightmap; own && asked.heightmap->hash() != own->hash()) {
+    asked.heightmap = own;
+    if (asked == world.planet())
+      request.warn(
+          fmt::format("{}: keeps the heightmap that it was made with; the options give another", path.string()));
+  }
+  if (asked != world.planet())
     throw UsageError(fmt::format(
         "{}: holds another planet than the options describe; leave them out, or name a new world", path.string()));
   return world;

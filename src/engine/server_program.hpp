@@ -29,7 +29,7 @@ JoinOptions join_options_in(const Arguments& arguments);
 World open_or_create(const Arguments& arguments, const std::optional<Planet>& base);
 
 /// Prints "listening on ADDRESS:PORT", and serves, with a console on standard input and a log on standard error, until
-/// the `stop` command, SIGINT or SIGTERM.
-void serve(const Game& game, World& world, ServerOptions options);
+/// the `stop` command, SIGINT, SIGTERM or SIGHUP.
+void serve(const Game& game, World& world, ServerOptions options, const std::function<void()>& on_listening);
 
 }  // namespace terrella

@@ -1,7 +1,7 @@
 #include "engine/server_records.hpp"
 
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/keyring.hpp"

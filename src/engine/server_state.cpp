@@ -89,27 +89,29 @@ void ServerState::kick(entt::entity player, const std::string& reason) {
   }
 }
 
-std::string ServerState::roll_back(OpenWorld::Rollback rollback) {
+std::string ServerState::roll_back(const std::string& author, std::int64_t since) {
   constexpr double at_once = 0.05;
-  if (state().open_world().roll_back(rollback, at_once)) return rollback_report(rollback);
+  auto rollback = std::make_unique<Rollback>(state().open_world(), author, since);
+  if (rollbacks_.empty() && rollback->advance(at_once)) return rollback_report(*rollback);
   rollbacks_.push_back(std::move(rollback));
   return "that will take a while; the log will say when it is done";
 }
 
-std::string ServerState::rollback_report(const OpenWorld::Rollback& rollback) const {
-  return fmt::format("took back {} cells that {} had changed", rollback.cells, records_.account(rollback.author).name);
+std::string ServerState::rollback_report(const Rollback& rollback) const {
+  return fmt::format("took back {} cells that {} had changed", rollback.cells(),
+                     records_.account(rollback.author()).name);
 }
 
 void ServerState::continue_rollback() {
   constexpr double each_tick = 0.004;
   if (rollbacks_.empty()) return;
   // One that fails is not tried again.
-  OpenWorld::Rollback rollback = std::move(rollbacks_.front());
+  std::unique_ptr<Rollback> rollback = std::move(rollbacks_.front());
   rollbacks_.pop_front();
-  if (state().open_world().roll_back(rollback, each_tick)) {
-    log(rollback_report(rollback));
+  if (rollback->advance(each_tick)) {
+    log(rollback_report(*rollback));
   } else {
-    rollbacks_.push_back(std::move(rollback));
+    rollbacks_.push_front(std::move(rollback));
   }
 }
 
@@ -166,13 +168,33 @@ void ServerState::remember_players() {
   for (const auto& [link, guest] : guests_) remember(guest);
 }
 
-Game::Veto ServerState::veto_edit(entt::entity author, const Brush& brush) {
+Game::Veto ServerState::protection_of(const Sphere& sphere, entt::entity from) {
   const entt::registry& registry = simulation_->registry();
-  const auto* remote = registry.valid(author) ? registry.try_get<RemotePlayer>(author) : nullptr;
+  const auto* remote = registry.valid(from) ? registry.try_get<RemotePlayer>(from) : nullptr;
   if (remote == nullptr) return std::nullopt;
-  const std::optional<std::string> region = records_.region_at(reach_of(brush, state().terrain().kind()));
+  const std::optional<std::string> region = records_.region_at(sphere);
   if (!region || records_.account(remote->key).is_operator) return std::nullopt;
   return fmt::format("'{}' is protected", *region);
+}
+
+Game::Veto ServerState::veto_edit(entt::entity author, const Brush& brush) {
+  return protection_of(reach_of(brush, state().terrain().kind()), author);
+}
+
+Game::Veto ServerState::spare_protected(entt::entity author, Edit& edit) {
+  const TerrainKind& kind = state().terrain().kind();
+  Game::Veto reason;
+  for (auto& [key, cells] : edit.chunks) {
+    if (!protection_of(kind.bounds(key), author)) continue;
+    std::erase_if(cells, [&, chunk = key](const CellWrite& write) {
+      const Cell cell = {chunk.patch, chunk.index() * chunk_size + cell_local(write.index)};
+      const Game::Veto veto = protection_of({kind.centre(cell), 0}, author);
+      if (veto) reason = veto;
+      return veto.has_value();
+    });
+  }
+  std::erase_if(edit.chunks, [](const ChunkWrites& writes) { return writes.cells.empty(); });
+  return reason;
 }
 
 void ServerState::move_remote_players() {
@@ -205,7 +227,6 @@ void ServerState::move(Guest& guest) {
 
 void ServerState::tick() {
   const Stopwatch clock;
-  std::string problem = state().open_world().save_status().problem;
   transport_.poll(*this);
   try {
     simulation_->tick();
@@ -213,7 +234,9 @@ void ServerState::tick() {
   } catch (const UsageError&) {
     throw;
   } catch (const Error& failure) {
-    problem = failure.what();
+    // It may come again in every tick.
+    const bool is_due = faults_logged_.take(now());
+    if (std::exchange(last_fault_, failure.what()) != failure.what() || is_due) log(last_fault_);
   }
   ++ticks_;
   answer_queries();
@@ -223,7 +246,9 @@ void ServerState::tick() {
   retired_seats_.clear();
   transport_.flush();
   state().open_world().update();
-  if (!problem.empty() && std::exchange(problem_, problem) != problem) log(problem);
+  if (const std::string problem = state().open_world().save_status().problem;
+      std::exchange(save_problem_, problem) != problem)
+    log(problem.empty() ? "saving works again, and nothing was lost" : problem);
   figures_.record(clock.seconds(), transport_.bytes_sent(), transport_.bytes_received());
 }
 

@@ -4,6 +4,7 @@
 #include "engine/guest.hpp"
 #include "engine/tick_figures.hpp"
 #include "terrain/planet_record.hpp"
+#include "world/rollback.hpp"
 
 namespace terrella {
 
@@ -39,7 +40,7 @@ class ServerState final : Transport::Listener, Audience {
   /// Notes in the world where every player is, and the time of day.
   void remember_players();
   /// Returns an answer for the operator. A long one goes on in the ticks that follow.
-  std::string roll_back(OpenWorld::Rollback rollback);
+  std::string roll_back(const std::string& author, std::int64_t since);
   void log(const std::string& line) const;
 
   bool is_stopping = false;
@@ -55,7 +56,7 @@ class ServerState final : Transport::Listener, Audience {
   void drop(Guest& guest, Parting parting);
   void remember(const Guest& guest);
   void move(Guest& guest);
-  std::string rollback_report(const OpenWorld::Rollback& rollback) const;
+  std::string rollback_report(const Rollback& rollback) const;
   void continue_rollback();
   void answer_queries();
   void attend(Guest& guest);
@@ -78,6 +79,8 @@ class ServerState final : Transport::Listener, Audience {
   void kick(entt::entity player, const std::string& reason) override;
   void move_remote_players() override;
   Game::Veto veto_edit(entt::entity author, const Brush& brush) override;
+  Game::Veto spare_protected(entt::entity author, Edit& edit) override;
+  Game::Veto protection_of(const Sphere& sphere, entt::entity from);
 
   ServerOptions options_;
   Identity identity_;
@@ -93,13 +96,16 @@ class ServerState final : Transport::Listener, Audience {
   std::map<LinkId, Guest> guests_;
   std::vector<std::unique_ptr<Seat>>
       retired_seats_;  ///< Kept for the tick, since a handler may remove whoever called it.
-  std::deque<OpenWorld::Rollback> rollbacks_;
+  std::deque<std::unique_ptr<Rollback>> rollbacks_;
   const Guest* editing_ = nullptr;
   LinkId last_answered_{};
   std::uint64_t ticks_ = 0;
   TickFigures figures_;
   RateLimit strangers_logged_{1, 20};
-  std::string problem_;  ///< The last one logged, so that it is not logged every tick.
+  RateLimit faults_logged_{1.0 / 60, 1};
+  // The last of each that was logged.
+  std::string last_fault_;
+  std::string save_problem_;
 };
 
 /// As Server::command. `by` is the operator who typed it in the game, if any.

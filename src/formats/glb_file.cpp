@@ -1,10 +1,10 @@
 // Binary glTF 2.0. The ground has a primitive for each material. Colours are on the vertices, so that they blend from
 // one material to the next, and glTF multiplies them by the material's own, which is therefore white.
 
-#include <absl/strings/str_join.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <terrella/core/error.hpp>
 
 #include "formats/mesh_file.hpp"
@@ -85,11 +85,12 @@ std::vector<GlbPrimitive> split_by_material(const SolidMesh& mesh, const GlbColo
   return primitives;
 }
 
-// Names come from the palette, which allows no character that JSON would need escaped.
+using Json = nlohmann::ordered_json;
+
 class GlbDocument {
  public:
   // The primitive must outlive the document.
-  void add_primitive(const GlbPrimitive& primitive, std::string material) {
+  void add_primitive(const GlbPrimitive& primitive, Json material) {
     constexpr int vertex_target = 34'962;
     constexpr int index_target = 34'963;
     constexpr int unsigned_short = 5123;
@@ -101,37 +102,34 @@ class GlbDocument {
       low = glm::min(low, vertex.position);
       high = glm::max(high, vertex.position);
     }
-    const auto list = [](const Vec3& v) { return fmt::format("[{},{},{}]", v.x, v.y, v.z); };
-    const std::size_t count = primitive.vertices.size();
-    const std::size_t vertices =
-        add_view(std::as_bytes(std::span(primitive.vertices)), vertex_target, R"(,"byteStride":32)");
-    const std::size_t indices = add_view(std::as_bytes(std::span(primitive.indices)), index_target, "");
-    const std::size_t first = accessors_.size();
-    add_accessor(vertices, 0, real, count, "VEC3", fmt::format(R"(,"min":{},"max":{})", list(low), list(high)));
-    add_accessor(vertices, 12, real, count, "VEC3", "");
-    add_accessor(vertices, 24, unsigned_short, count, "VEC4", R"(,"normalized":true)");
-    add_accessor(indices, 0, unsigned_int, primitive.indices.size(), "SCALAR", "");
-    primitives_.push_back(
-        fmt::format(R"({{"attributes":{{"POSITION":{},"NORMAL":{},"COLOR_0":{}}},"indices":{},"material":{}}})", first,
-                    first + 1, first + 2, first + 3, materials_.size()));
-    materials_.push_back(std::move(material));
+    const std::size_t vertices = add_view(std::as_bytes(std::span(primitive.vertices)),
+                                          {{"target", vertex_target}, {"byteStride", sizeof(GlbVertex)}});
+    const std::size_t indices = add_view(std::as_bytes(std::span(primitive.indices)), {{"target", index_target}});
+    const auto attribute = [&](std::size_t offset, int component, Json more) {
+      return add_accessor(vertices, offset, component, primitive.vertices.size(), std::move(more));
+    };
+    const Json bounded = {{"type", "VEC3"}, {"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}};
+    Json& made = primitives_.emplace_back();
+    Json& attributes = made["attributes"];
+    attributes["POSITION"] = attribute(offsetof(GlbVertex, position), real, bounded);
+    attributes["NORMAL"] = attribute(offsetof(GlbVertex, normal), real, {{"type", "VEC3"}});
+    attributes["COLOR_0"] =
+        attribute(offsetof(GlbVertex, colour), unsigned_short, {{"type", "VEC4"}, {"normalized", true}});
+    made["indices"] = add_accessor(indices, 0, unsigned_int, primitive.indices.size(), {{"type", "SCALAR"}});
+    made["material"] = add("materials", std::move(material));
   }
 
   // Makes a mesh and a node of the primitives since the last call, if there are any.
-  void end_mesh(std::string_view name) {
+  void end_mesh(const char* name) {
     if (primitives_.empty()) return;
-    roots_.push_back(std::to_string(nodes_.size()));
-    nodes_.push_back(fmt::format(R"({{"name":"{}","mesh":{}}})", name, meshes_.size()));
-    meshes_.push_back(fmt::format(R"({{"name":"{}"{}}})", name, member("primitives", primitives_)));
-    primitives_.clear();
+    const std::size_t mesh = add("meshes", {{"name", name}, {"primitives", std::exchange(primitives_, {})}});
+    const std::size_t node = add("nodes", {{"name", name}, {"mesh", mesh}});
+    root_["scenes"][0]["nodes"].push_back(node);
   }
 
-  void write(OutputFile& file) const {
-    std::string json = fmt::format(
-        R"({{"asset":{{"version":"2.0","generator":"Terrella"}},"scene":0,"scenes":[{{"name":"terrain"{}}}]{}{}{}{}{}{}}})",
-        member("nodes", roots_), member("nodes", nodes_), member("meshes", meshes_), member("materials", materials_),
-        member("accessors", accessors_), member("bufferViews", views_),
-        bytes_ > 0 ? fmt::format(R"(,"buffers":[{{"byteLength":{}}}])", bytes_) : "");
+  void write(OutputFile& file) {
+    if (bytes_ > 0) add("buffers", {{"byteLength", bytes_}});
+    std::string json = root_.dump();
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const std::size_t total = 20 + json.size() + (bytes_ > 0 ? 8 + bytes_ : 0);
     if (total > UINT32_MAX)
@@ -152,27 +150,28 @@ class GlbDocument {
   }
 
  private:
-  // glTF allows no empty list.
-  static std::string member(std::string_view name, const std::vector<std::string>& items) {
-    return items.empty() ? "" : fmt::format(R"(,"{}":[{}])", name, absl::StrJoin(items, ","));
+  // Returns its index. A list appears with its first item, since glTF allows no empty one.
+  std::size_t add(const char* list, Json item) {
+    root_[list].push_back(std::move(item));
+    return root_[list].size() - 1;
   }
 
-  std::size_t add_view(std::span<const std::byte> bytes, int target, std::string_view more) {
-    views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}{}}})", bytes_,
-                                 bytes.size(), target, more));
+  std::size_t add_view(std::span<const std::byte> bytes, Json view) {
+    view.update({{"buffer", 0}, {"byteOffset", bytes_}, {"byteLength", bytes.size()}});
     parts_.push_back(bytes);
     bytes_ += bytes.size();
-    return views_.size() - 1;
+    return add("bufferViews", std::move(view));
   }
 
-  void add_accessor(std::size_t view, int offset, int component, std::size_t count, std::string_view type,
-                    std::string_view more) {
-    accessors_.push_back(
-        fmt::format(R"({{"bufferView":{},"byteOffset":{},"componentType":{},"count":{},"type":"{}"{}}})", view, offset,
-                    component, count, type, more));
+  std::size_t add_accessor(std::size_t view, std::size_t offset, int component, std::size_t count, Json accessor) {
+    accessor.update({{"bufferView", view}, {"byteOffset", offset}, {"componentType", component}, {"count", count}});
+    return add("accessors", std::move(accessor));
   }
 
-  std::vector<std::string> roots_, nodes_, meshes_, primitives_, materials_, accessors_, views_;
+  Json root_ = {{"asset", {{"version", "2.0"}, {"generator", "Terrella"}}},
+                {"scene", 0},
+                {"scenes", Json::array({{{"name", "terrain"}}})}};
+  std::vector<Json> primitives_;
   std::vector<std::span<const std::byte>> parts_;
   std::size_t bytes_ = 0;
 };
@@ -185,9 +184,8 @@ void write_glb(const SolidMesh& ground, const SolidMesh& sea, const Palette& pal
   for (std::size_t i = 0; i < land.size(); ++i) {
     if (land[i].indices.empty()) continue;
     const MaterialInfo& material = palette[Material(i)];
-    document.add_primitive(
-        land[i], fmt::format(R"({{"name":"{}","pbrMetallicRoughness":{{"metallicFactor":{},"roughnessFactor":{}}}}})",
-                             material.name, int{material.metal}, material.roughness));
+    const Json surface = {{"metallicFactor", int{material.metal}}, {"roughnessFactor", material.roughness}};
+    document.add_primitive(land[i], {{"name", material.name}, {"pbrMetallicRoughness", surface}});
   }
   document.end_mesh("ground");
 
@@ -196,8 +194,9 @@ void write_glb(const SolidMesh& ground, const SolidMesh& sea, const Palette& pal
   const std::vector<GlbPrimitive> water = split_by_material(sea, blue);
   for (const GlbPrimitive& primitive : water) {
     if (primitive.indices.empty()) continue;
-    document.add_primitive(primitive, R"({"name":"sea","alphaMode":"BLEND","doubleSided":true,"pbrMetallicRoughness":)"
-                                      R"({"baseColorFactor":[1,1,1,0.8],"metallicFactor":0,"roughnessFactor":0.15}})");
+    const Json surface = {{"baseColorFactor", {1, 1, 1, 0.8}}, {"metallicFactor", 0}, {"roughnessFactor", 0.15}};
+    document.add_primitive(
+        primitive, {{"name", "sea"}, {"alphaMode", "BLEND"}, {"doubleSided", true}, {"pbrMetallicRoughness", surface}});
   }
   document.end_mesh("sea");
   document.write(file);

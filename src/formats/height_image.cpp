@@ -1,10 +1,11 @@
 #include "formats/height_image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 
 #include "core/text.hpp"
@@ -17,6 +18,9 @@ namespace {
 constexpr std::array<std::string_view, 6> sample_type_names = {"u8", "u16le", "u16be", "i16le", "i16be", "f32le"};
 
 float raw_sample(const std::uint8_t* bytes, SampleType type) {
+  const auto signed_sample = [](int bits) {
+    return std::int16_t(bits) == customary_no_data ? NAN : float(std::int16_t(bits));
+  };
   switch (type) {
     case SampleType::u8:
       return bytes[0];
@@ -25,9 +29,9 @@ float raw_sample(const std::uint8_t* bytes, SampleType type) {
     case SampleType::u16be:
       return float(bytes[1] | bytes[0] << 8);
     case SampleType::i16le:
-      return std::int16_t(bytes[0] | bytes[1] << 8);
+      return signed_sample(bytes[0] | bytes[1] << 8);
     case SampleType::i16be:
-      return std::int16_t(bytes[1] | bytes[0] << 8);
+      return signed_sample(bytes[1] | bytes[0] << 8);
     case SampleType::f32le:
       break;
   }

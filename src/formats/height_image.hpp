@@ -7,6 +7,19 @@
 
 namespace terrella {
 
+/// What a file says about its samples. Only a GeoTIFF says anything.
+struct MapTags {
+  std::optional<double> left_longitude;
+  /// If the map's last column repeated its first, and was dropped: the angle from its left edge to that column's
+  /// samples, in degrees. Users know that seam as the edge.
+  double seam_inset = 0;
+  bool rows_on_poles = false;
+  // Heights are sample × scale + offset.
+  double scale = 1;
+  double offset = 0;
+  std::string warning;
+};
+
 /// A heightmap's samples as a file gives them, row by row from the top. Gaps are NaN.
 class HeightImage {
  public:
@@ -27,12 +40,17 @@ class HeightImage {
   }
   bool has_colours() const { return has_colours_; }
 
+  MapTags tags;
+
  private:
   int width_;
   int height_;
   std::unique_ptr<float[]> samples_;  // NOLINT(modernize-avoid-c-arrays): a vector would touch every page.
   bool has_colours_ = false;
 };
+
+/// In signed 16-bit samples this means no data, unless the file names another value. SRTM began the custom.
+inline constexpr int customary_no_data = -32'768;
 
 /// Reads a raw grid, or else a PNG, JPEG or TIFF, told by its first bytes. Throws an Error to follow the file's name.
 HeightImage read_height_image(const std::filesystem::path& path, const std::optional<RawGrid>& raw);

@@ -37,4 +37,8 @@ struct SolidMesh {
 /// Keeps about a share of the triangles, or more if fewer would spoil the shape. A closed mesh stays closed.
 void simplify(SolidMesh& mesh, double share);
 
+/// Leaves every edge of a closed mesh with exactly two triangles. Where more met, as between blocks that touch along an
+/// edge alone, the surfaces are drawn apart there by a hair.
+void separate_shared_edges(SolidMesh& mesh);
+
 }  // namespace terrella

@@ -1,13 +1,14 @@
-#include <fmt/core.h>
-#include <tiffio.h>
+#include <fmt/format.h>
+#include <xtiffio.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdarg>
 #include <cstring>
+#include <mutex>
 
-#include "core/text.hpp"
-#include "formats/height_image.hpp"
+#include "formats/geotiff_tags.hpp"
+#include "terrain/height_grid.hpp"
 
 namespace terrella {
 namespace {
@@ -57,11 +58,13 @@ TiffSample tiff_sample_reader(int format, int bits) {
 class TiffReader {
  public:
   explicit TiffReader(const std::filesystem::path& path) {
+    static std::once_flag knows_geotiff;
+    std::call_once(knows_geotiff, XTIFFInitialize);
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), largest_tiff_block + largest_tiff_block / 4);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_error, &problem_);
-    // GeoTIFF's tags all draw warnings.
+    // Every tag that it does not know draws a warning.
     TIFFOpenOptionsSetWarningHandlerExtR(
         options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
@@ -71,8 +74,12 @@ class TiffReader {
   HeightImage read() {
     const auto width = field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
     const auto height = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
-    HeightImage image(width, height);
-    read_layout();
+    require_grid_size(width, height);
+    read_sample_format();
+    GridLayout layout = oriented_layout(width, height);
+    MapTags tags = read_geotiff_tags(tiff_.get(), layout);
+    HeightImage image(layout.width, layout.height);
+    image.tags = std::move(tags);
     const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
     const std::uint32_t block_width = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
     const std::uint32_t block_height = field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
@@ -89,13 +96,20 @@ class TiffReader {
       for (std::size_t left = 0; left < width; left += block_width) {
         const bool present = decode(std::uint32_t(left), std::uint32_t(top), tmsize_t(rows), block.get());
         for (std::size_t y = 0; y < rows; ++y) {
-          float* into = image.row(from_bottom_ ? height - 1 - top - y : top + y);
+          const auto row = layout.first_row + std::int64_t(layout.from_bottom ? height - 1 - top - y : top + y);
+          if (row < 0 || row >= layout.height) continue;
+          float* into = image.row(std::size_t(row));
           for (std::size_t x = 0; x < std::min<std::size_t>(block_width, width - left); ++x) {
-            into[from_right_ ? width - 1 - left - x : left + x] =
-                present ? pixel(&block[y * std::size_t(row_bytes_)], x, image) : NAN;
+            const std::size_t column = layout.from_right ? width - 1 - left - x : left + x;
+            if (std::cmp_less(column, layout.width))
+              into[column] = present ? pixel(&block[y * std::size_t(row_bytes_)], x, image) : NAN;
           }
         }
       }
+    }
+    for (std::int64_t row = 0; row < layout.height; ++row) {
+      const bool was_read = row >= layout.first_row && row < layout.first_row + height;
+      for (std::int64_t x = was_read ? width : 0; x < layout.width; ++x) image.row(std::size_t(row))[x] = NAN;
     }
     return image;
   }
@@ -118,7 +132,14 @@ class TiffReader {
     return otherwise;
   }
 
-  void read_layout() {
+  GridLayout oriented_layout(std::uint32_t width, std::uint32_t height) const {
+    const int orientation = field<std::uint16_t>(TIFFTAG_ORIENTATION);
+    if (orientation > ORIENTATION_BOTLEFT) throw Error("is a TIFF that is stored on its side; save it upright");
+    return {width, height, 0, orientation == ORIENTATION_TOPRIGHT || orientation == ORIENTATION_BOTRIGHT,
+            orientation == ORIENTATION_BOTRIGHT || orientation == ORIENTATION_BOTLEFT};
+  }
+
+  void read_sample_format() {
     const int bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const int format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
     sample_ = tiff_sample_reader(format, bits);
@@ -137,28 +158,10 @@ class TiffReader {
     planes_ = planar && is_rgb_ ? 3 : 1;
     stride_ = planar ? 1 : channels;
 
-    const int orientation = field<std::uint16_t>(TIFFTAG_ORIENTATION);
-    if (orientation > ORIENTATION_BOTLEFT) throw Error("is a TIFF that is stored on its side; save it upright");
-    from_right_ = orientation == ORIENTATION_TOPRIGHT || orientation == ORIENTATION_BOTRIGHT;
-    from_bottom_ = orientation == ORIENTATION_BOTRIGHT || orientation == ORIENTATION_BOTLEFT;
-
-    no_data_ = parse_number(no_data_text()).value_or(NAN);
+    const bool is_short = format == SAMPLEFORMAT_INT && bits == 16;
+    no_data_ = read_no_data_tag(tiff_.get()).value_or(is_short ? customary_no_data : NAN);
     // The tag is decimal text, which a float sample matches only once it too is a float.
     if (format == SAMPLEFORMAT_IEEEFP && bits == 32 && std::abs(no_data_) < 1e38) no_data_ = float(no_data_);
-  }
-
-  // Some versions of the library know GDAL's tag, and others hand it over as any unknown one, with a length.
-  std::string_view no_data_text() const {
-    const TIFFField* tag = TIFFFindField(tiff_.get(), TIFFTAG_GDAL_NODATA, TIFF_ANY);
-    if (tag == nullptr || TIFFFieldDataType(tag) != TIFF_ASCII) return {};
-    const char* text = nullptr;
-    std::uint32_t length = 64;
-    if (TIFFFieldPassCount(tag) != 0) {
-      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &length, &text);
-    } else {
-      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &text);
-    }
-    return text == nullptr ? std::string_view() : std::string_view(text, strnlen(text, length));
   }
 
   // False for a block that the file leaves out, as GDAL does where there is no data.
@@ -198,8 +201,6 @@ class TiffReader {
   std::array<std::uint16_t*, 3> colours_{};
   double no_data_ = NAN;
   bool is_rgb_ = false;
-  bool from_right_ = false;
-  bool from_bottom_ = false;
   int planes_ = 1;
   std::size_t stride_ = 1;  // In samples, from one pixel to the next.
   tmsize_t block_bytes_ = 0;

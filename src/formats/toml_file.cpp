@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -17,7 +17,10 @@ namespace {
 constexpr std::size_t longest_file = 1 << 16;
 
 std::string text_of(const toml::node& node, const std::string& where) {
-  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* text = node.as_string()) {
+    if (text->get().find("\ufffd") == std::string::npos) return text->get();
+    throw UsageError(where + " has a letter that is not UTF-8; save the file as UTF-8");
+  }
   if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
@@ -53,17 +56,31 @@ struct Reader {
   }
 };
 
-// Bytes that are not UTF-8 can only be in comments, which an older editor may have saved in another encoding.
-std::string without_foreign_bytes(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c >= 0x80; }, '?');
-  return text;
+// Makes the first typographic character of a line plain. False if it has none.
+bool make_one_plain(std::string& text, std::size_t line) {
+  std::size_t at = 0;
+  for (; line > 1 && at < text.size(); ++at) line -= std::size_t{text[at] == '\n'};
+  while (at < text.size() && text[at] != '\n') {
+    const std::string_view character = first_character(std::string_view(text).substr(at));
+    if (const std::string plain = plain_line(character); plain != character) {
+      text.replace(at, character.size(), plain);
+      return true;
+    }
+    at += character.size();
+  }
+  return false;
 }
 
-toml::table parse(const std::string& text) {
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error&) {
-    return toml::parse(without_foreign_bytes(text));
+// What is valid is taken as it is. A line that is not may have come through a word processor, with curly quotes around
+// its value or a non-breaking space before it. It is mended from the left, and no further than it must be.
+toml::table parse(std::string text) {
+  constexpr int most_repairs = 1000;
+  for (int repairs = 0;; ++repairs) {
+    try {
+      return toml::parse(text);
+    } catch (const toml::parse_error& fault) {
+      if (repairs == most_repairs || !make_one_plain(text, fault.source().begin.line)) throw;
+    }
   }
 }
 
@@ -71,7 +88,7 @@ toml::table parse(const std::string& text) {
 
 std::vector<TomlEntry> read_toml(const std::filesystem::path& path, std::span<const std::string_view> keys,
                                  std::span<const std::string_view> tables) {
-  const std::string text = plain_text(read_file(path, longest_file));
+  const std::string text = well_formed(decode_text(read_file(path, longest_file)));
   // The library recurses once for each part of a dotted key.
   if (std::ranges::count(text, '.') > 2000)
     throw UsageError(path.string() + ": has more than 2000 dots; is it the right file?");

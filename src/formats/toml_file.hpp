@@ -14,9 +14,9 @@ struct TomlEntry {
   std::string where;    ///< Such as "planet.toml:3: radius", to start a message with.
 };
 
-/// Reads a small TOML file of plain values, as people save them: see `plain_text`. A key may be in any letter case, and
-/// may have hyphens for underscores. A key in a table is known by its own name, so tables are only for order, and must
-/// be among `tables`.
+/// Reads a small TOML file of plain values, as people save them: see `decode_text`. A key may be in any letter case,
+/// and may have hyphens for underscores. A key in a table is known by its own name, so tables are only for order, and
+/// must be among `tables`.
 ///
 /// Throws an Error if the file cannot be read, and a UsageError with the line's number for bad syntax, a key given
 /// twice, or an unknown key, for which it suggests the nearest.

@@ -1,8 +1,9 @@
 // Flattens a .vox file's scene graph into one grid of voxels.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/files.hpp"
 #include "formats/vox_scene.hpp"
@@ -20,11 +21,12 @@ class VoxInstances {
   explicit VoxInstances(const VoxScene& scene) : scene_(scene) {
     if (!scene.nodes.empty()) {
       walk(0, {}, 0);
-    } else if (!scene.shapes.empty()) {
-      // Without a graph, the other models are the frames of an animation.
-      add(0, {});
+    } else {
+      arrange();
     }
   }
+
+  const std::string& warning() const { return warning_; }
 
   // Calls `visit(place, colour)` in the file's order.
   template <typename Visit>
@@ -44,6 +46,29 @@ class VoxInstances {
   }
 
  private:
+  // A file with no scene graph does not say where its models stand.
+  void arrange() {
+    std::vector<std::size_t> filled;
+    std::int64_t pitch = 0;
+    for (std::size_t i = 0; i < scene_.shapes.size(); ++i) {
+      const auto& [size, voxels] = scene_.shapes[i];
+      if (voxels.empty()) continue;
+      filled.push_back(i);
+      pitch = std::max(pitch, std::int64_t{std::max(size[0], size[1])} + 1);
+    }
+    if (filled.size() > 1 && scene_.shapes_are_frames) {
+      warning_ = fmt::format("it has {} frames of an animation, and only the first was taken", filled.size());
+      filled = {filled.front()};
+    } else if (filled.size() > 1) {
+      warning_ = fmt::format("it has {} models and no scene to place them, so they stand side by side", filled.size());
+    }
+    const auto in_a_row = std::int64_t(std::ceil(std::sqrt(double(filled.size()))));
+    for (std::int64_t i = 0; i < std::ssize(filled); ++i) {
+      const std::size_t shape = filled[std::size_t(i)];
+      add(shape, {.shift = {i % in_a_row * pitch, i / in_a_row * pitch, scene_.shapes[shape].size[2] / 2}});
+    }
+  }
+
   void walk(std::int32_t number, const VoxTransform& outer, int depth) {
     const auto found = scene_.nodes.find(number);
     if (found == scene_.nodes.end()) throw Error("is a damaged .vox file: a node is missing");
@@ -68,6 +93,7 @@ class VoxInstances {
 
   const VoxScene& scene_;
   std::vector<std::pair<const VoxScene::Shape*, VoxTransform>> instances_;
+  std::string warning_;
   int visited_ = 0;
   std::size_t voxels_ = 0;
 };
@@ -105,7 +131,7 @@ VoxelModel parse_vox(std::span<const std::uint8_t> bytes) {
   });
   std::ranges::sort(keys);
 
-  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette};
+  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette, instances.warning()};
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const std::uint64_t place = keys[i] >> turn_bits;
     if (i + 1 < keys.size() && keys[i + 1] >> turn_bits == place) continue;

@@ -4,7 +4,7 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -173,6 +173,8 @@ VoxScene read_vox_scene(std::span<const std::uint8_t> bytes) {
       if (!size) throw vox_damage("a model has no size");
       scene.shapes.push_back({*size, chunk.take(std::uint64_t{chunk.count()} * 4)});
       size.reset();
+    } else if (kind == "PACK") {
+      scene.shapes_are_frames = true;
     } else if (kind == "RGBA") {
       for (std::size_t i = 1; i < scene.palette.size(); ++i) std::memcpy(&scene.palette[i], chunk.take(4).data(), 3);
     } else if (kind == "LAYR") {

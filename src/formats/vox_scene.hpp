@@ -38,6 +38,7 @@ struct VoxScene {
   std::vector<Shape> shapes;
   std::map<std::int32_t, Node> nodes;  ///< The root is 0. Old files have none.
   std::set<std::int32_t> hidden_layers;
+  bool shapes_are_frames = false;  ///< As an old file says with a PACK chunk.
   decltype(VoxelModel::palette) palette{};
 };
 

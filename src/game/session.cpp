@@ -1,6 +1,6 @@
 #include "game/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace terrella {
 namespace {

@@ -36,6 +36,8 @@ class Audience {
   virtual void move_remote_players() {}
   /// Asked before the game's own judges.
   virtual Game::Veto veto_edit(entt::entity /*author*/, const Brush& /*brush*/) { return std::nullopt; }
+  /// Takes out of an edit the cells that its author may not change, and gives the reason if there were any.
+  virtual Game::Veto spare_protected(entt::entity /*author*/, Edit& /*edit*/) { return std::nullopt; }
 };
 
 /// The time of day at a point, from 0 to 24.

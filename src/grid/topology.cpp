@@ -1,7 +1,7 @@
 // Which column lies next to which: addresses, steps and rings. No floating point decides any of it.
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/core/error.hpp>

@@ -63,6 +63,12 @@ std::vector<ChunkKey> HexKind::roots() const {
   return keys;
 }
 
+std::vector<ChunkKey> HexKind::core_roots() const {
+  std::vector<ChunkKey> keys = roots();
+  for (ChunkKey& key : keys) key.x = -1;
+  return keys;
+}
+
 std::vector<ChunkKey> HexKind::children(const ChunkKey& key) const {
   std::vector<ChunkKey> keys = TerrainKind::children(key);
   const int last = grid_.resolution() / (2 * chunk_size) - 1;

@@ -34,6 +34,7 @@ class HexKind final : public TerrainKind {
   bool has_blocks() const override { return true; }
   int upright_axes() const override { return 1; }
   std::vector<ChunkKey> roots() const override;
+  std::vector<ChunkKey> core_roots() const override;
   std::vector<ChunkKey> children(const ChunkKey& key) const override;
   std::vector<Neighbour> neighbours(const ChunkKey& key) const override;
   bool contains(const ChunkKey& key) const override;

@@ -1,7 +1,7 @@
 #include "net/address.hpp"
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/core/error.hpp>
@@ -10,7 +10,7 @@
 
 namespace terrella {
 
-Endpoint Endpoint::parse(std::string_view what, std::string_view text, std::uint16_t default_port) {
+Endpoint Endpoint::parse(std::string_view what, std::string_view text, std::uint16_t usual_port, int lowest_port) {
   std::string typed = absl::AsciiStrToLower(plain_line(text));
   absl::StripAsciiWhitespace(&typed);
   if (std::ranges::count(typed, ':') > 1)
@@ -19,9 +19,10 @@ Endpoint Endpoint::parse(std::string_view what, std::string_view text, std::uint
   const std::string host = typed.substr(0, colon);
   if (host.empty() || host.size() > 253 ||
       host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") != std::string::npos)
-    throw UsageError(fmt::format("{}: '{}' is not HOST[:PORT], such as 192.0.2.7:{}", what, text, default_port));
-  if (colon == std::string::npos) return {host, default_port};
-  return {host, std::uint16_t(require_integer(fmt::format("{}: the port", what), typed.substr(colon + 1), 1, 65535))};
+    throw UsageError(fmt::format("{}: '{}' is not HOST[:PORT], such as 192.0.2.7:{}", what, text, usual_port));
+  if (colon == std::string::npos) return {host, usual_port};
+  return {host, std::uint16_t(
+                    require_integer(fmt::format("{}: the port", what), typed.substr(colon + 1), lowest_port, 65535))};
 }
 
 }  // namespace terrella

@@ -10,8 +10,8 @@ struct Endpoint {
   std::string host;
   std::uint16_t port = 0;
 
-  /// Reads HOST[:PORT]. Throws a UsageError that starts with `what`.
-  static Endpoint parse(std::string_view what, std::string_view text, std::uint16_t default_port);
+  /// Reads HOST[:PORT]. Throws a UsageError that starts with `what`. Only a listener has a use for port 0.
+  static Endpoint parse(std::string_view what, std::string_view text, std::uint16_t usual_port, int lowest_port = 1);
   std::string text() const { return host + ":" + std::to_string(port); }
 };
 

@@ -1,7 +1,7 @@
 #include "net/identity.hpp"
 
 #include <absl/strings/escaping.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 #include <openssl/sha.h>
@@ -49,7 +49,7 @@ Identity Identity::generate() {
 
 Identity Identity::load_or_create(const std::filesystem::path& path) {
   if (std::error_code failure; !std::filesystem::exists(path, failure)) store_key(generate().key(), path);
-  const std::string text = plain_text(read_file(path, 1 << 16));
+  const std::string text = plain_line(decode_text(read_file(path, 1 << 16)));
   const auto memory = own_openssl(BIO_new_mem_buf(text.data(), int(text.size())), BIO_free);
   const auto no_passphrase = [](char*, int, int, void*) { return -1; };
   std::shared_ptr<EVP_PKEY> key(PEM_read_bio_PrivateKey(memory.get(), nullptr, no_passphrase, nullptr), EVP_PKEY_free);

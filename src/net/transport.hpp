@@ -32,7 +32,7 @@ std::string_view describe(Parting parting);
 class Transport {
  public:
   struct Limits {
-    std::size_t links = 1;
+    std::size_t links = 1;  ///< Through each of this machine's addresses.
     std::size_t links_per_address = 1;
     std::size_t largest_message = 4 << 10;  ///< That may be received.
     std::size_t largest_backlog = 4 << 20;  ///< Of bytes sent to one peer and not yet acknowledged.
@@ -82,10 +82,10 @@ class Transport {
   std::uint64_t bytes_received() const;
 
  private:
-  class Host;
-  explicit Transport(std::unique_ptr<Host> host);
+  struct Sockets;
+  Transport(const Identity& identity, Role role, const Limits& limits);
 
-  std::unique_ptr<Host> host_;
+  std::unique_ptr<Sockets> sockets_;
 };
 
 }  // namespace terrella

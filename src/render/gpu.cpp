@@ -1,52 +1,21 @@
 #include "render/gpu.hpp"
 
-#include <fmt/core.h>
-
-#include <cstdlib>
-#include <terrella/core/error.hpp>
+#include <utility>
 
 namespace terrella {
-namespace {
 
-VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                      VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                                      const VkDebugUtilsMessengerCallbackDataEXT* data, void* count) {
-  ++*static_cast<std::atomic<int>*>(count);
-  fmt::print(stderr, "validation: {}\n", data->pMessage);
-  return VK_FALSE;
-}
-
-template <typename Function>
-Function extension(VkInstance instance, const char* name) {
-  return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance, name));
-}
-
-int preference(VkPhysicalDeviceType type) {
-  return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
-}
-
-}  // namespace
-
-Error no_vulkan_device() {
-  return Error(
-      "no Vulkan 1.1 device was found; install your graphics card's Vulkan driver, or mesa-vulkan-drivers, which also "
-      "draws without one");
-}
-
-void check(VkResult result, const char* action) {
-  if (result >= VK_SUCCESS) return;
-  const bool memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  throw Error(fmt::format("cannot {}: {}", action,
-                          memory                           ? "out of graphics memory; try a lower --quality or --size"
-                          : result == VK_ERROR_DEVICE_LOST ? "the graphics device was lost"
-                                                           : fmt::format("Vulkan error {}", int(result))));
-}
-
-Gpu::Gpu(const SurfaceSource& surface) {
-  create_instance(surface.extensions);
+Gpu::Gpu(const DeviceInfo& wanted, const SurfaceSource& surface) : instance_(surface.extensions) {
+  handles_.instance = instance();
   if (surface.create) handles_.surface = surface.create(instance());
-  choose_device();
+  find_device(wanted);
+  choose_queue();
   create_device();
+}
+
+std::unique_ptr<Gpu> Gpu::open_best() {
+  std::unique_ptr<Gpu> gpu;
+  open_first_device(list_devices(), "", [&gpu](const DeviceInfo& device) { gpu = std::make_unique<Gpu>(device); });
+  return gpu;
 }
 
 Gpu::~Gpu() { wait_idle(); }
@@ -54,94 +23,82 @@ Gpu::~Gpu() { wait_idle(); }
 Gpu::Handles::~Handles() {
   if (device != VK_NULL_HANDLE) vkDestroyDevice(device, nullptr);
   if (surface != VK_NULL_HANDLE) vkDestroySurfaceKHR(instance, surface, nullptr);
-  if (messenger != VK_NULL_HANDLE) {
-    extension<PFN_vkDestroyDebugUtilsMessengerEXT>(instance, "vkDestroyDebugUtilsMessengerEXT")(instance, messenger,
-                                                                                                nullptr);
-  }
-  if (instance != VK_NULL_HANDLE) vkDestroyInstance(instance, nullptr);
 }
 
-void Gpu::create_instance(std::vector<const char*> extensions) {
-  const bool validate = std::getenv("TERRELLA_VALIDATE") != nullptr;
-  if (validate)
-    extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
-  const char* layer = "VK_LAYER_KHRONOS_validation";
-  const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-  const VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
-                                            .enabledValidationFeatureCount = 1,
-                                            .pEnabledValidationFeatures = &synchronisation};
-  const VkApplicationInfo application = {
-      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Terrella", .apiVersion = VK_API_VERSION_1_1};
-  const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                     .pNext = validate ? &features : nullptr,
-                                     .pApplicationInfo = &application,
-                                     .enabledLayerCount = validate ? 1U : 0U,
-                                     .ppEnabledLayerNames = &layer,
-                                     .enabledExtensionCount = std::uint32_t(extensions.size()),
-                                     .ppEnabledExtensionNames = extensions.data()};
-  VkInstance made = VK_NULL_HANDLE;
-  const VkResult result = vkCreateInstance(&info, nullptr, &made);
-  if (result == VK_ERROR_LAYER_NOT_PRESENT)
-    throw Error("TERRELLA_VALIDATE is set, but vulkan-validationlayers is not installed");
-  if (result != VK_SUCCESS) throw no_vulkan_device();
-  handles_.instance = made;
-  if (!validate) return;
-
-  const VkDebugUtilsMessengerCreateInfoEXT listener = {
-      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-      .messageSeverity =
-          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-      .pfnUserCallback = report,
-      .pUserData = &validation_messages_};
-  const auto create = extension<PFN_vkCreateDebugUtilsMessengerEXT>(made, "vkCreateDebugUtilsMessengerEXT");
-  check(create(made, &listener, nullptr, &handles_.messenger), "listen to the validation layer");
-}
-
-void Gpu::choose_device() {
-  int best = 0;
+void Gpu::find_device(const DeviceInfo& wanted) {
   for (VkPhysicalDevice candidate : vk::list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance())) {
-    VkPhysicalDeviceProperties properties{};
-    vkGetPhysicalDeviceProperties(candidate, &properties);
-    if (properties.apiVersion < VK_API_VERSION_1_1) continue;
-    const auto families = vk::list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate);
-    for (std::uint32_t family = 0; family < families.size(); ++family) {
-      VkBool32 presents = VK_TRUE;
-      if (surface() != VK_NULL_HANDLE) vkGetPhysicalDeviceSurfaceSupportKHR(candidate, family, surface(), &presents);
-      if (presents == VK_FALSE || (families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) continue;
-      if (preference(properties.deviceType) <= best) continue;
-      best = preference(properties.deviceType);
-      physical_ = candidate;
-      properties_ = properties;
-      queue_family_ = family;
-    }
+    const DeviceInfo info = describe_device(candidate, 0);
+    if (info.id == wanted.id && info.name == wanted.name) physical_ = candidate;
   }
-  if (best == 0) throw no_vulkan_device();
+  if (physical_ == VK_NULL_HANDLE) throw Error("its driver cannot draw to this window");
+  vkGetPhysicalDeviceProperties(physical_, &properties_);
+}
+
+void Gpu::choose_queue() {
+  const auto families = vk::list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical_);
+  for (; queue_family_ < families.size(); ++queue_family_) {
+    VkBool32 presents = VK_TRUE;
+    if (surface() != VK_NULL_HANDLE)
+      vkGetPhysicalDeviceSurfaceSupportKHR(physical_, queue_family_, surface(), &presents);
+    if (presents == VK_TRUE && (families[queue_family_].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0) return;
+  }
+  throw Error(surface() != VK_NULL_HANDLE ? "it cannot draw to this window" : "it cannot draw");
 }
 
 void Gpu::create_device() {
-  VkPhysicalDeviceFeatures offered{};
-  vkGetPhysicalDeviceFeatures(physical_, &offered);
-  multi_draw_ = offered.multiDrawIndirect == VK_TRUE && offered.drawIndirectFirstInstance == VK_TRUE;
-  const VkPhysicalDeviceFeatures features = {.multiDrawIndirect = offered.multiDrawIndirect,
-                                             .drawIndirectFirstInstance = offered.drawIndirectFirstInstance};
+  std::vector<const char*> extensions;
+  if (surface() != VK_NULL_HANDLE) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  // A driver that is built on another API must be told that we know, and gives even shadow samplers only on request.
+  const bool is_subset =
+      has_extension(vk::list<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical_, nullptr),
+                    VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
+  if (is_subset) extensions.push_back(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
+  VkPhysicalDevicePortabilitySubsetFeaturesKHR subset = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};
+  VkPhysicalDeviceFeatures2 offered = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                       .pNext = is_subset ? &subset : nullptr};
+  vkGetPhysicalDeviceFeatures2(physical_, &offered);
+  const VkPhysicalDeviceFeatures features = {.multiDrawIndirect = offered.features.multiDrawIndirect,
+                                             .drawIndirectFirstInstance = offered.features.drawIndirectFirstInstance};
+  multi_draw_ = features.multiDrawIndirect == VK_TRUE && features.drawIndirectFirstInstance == VK_TRUE;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                          .queueFamilyIndex = queue_family_,
                                          .queueCount = 1,
                                          .pQueuePriorities = &priority};
-  const char* swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
   const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                   .pNext = offered.pNext,
                                    .queueCreateInfoCount = 1,
                                    .pQueueCreateInfos = &queue,
-                                   .enabledExtensionCount = surface() != VK_NULL_HANDLE ? 1U : 0U,
-                                   .ppEnabledExtensionNames = &swapchain,
+                                   .enabledExtensionCount = std::uint32_t(extensions.size()),
+                                   .ppEnabledExtensionNames = extensions.data(),
                                    .pEnabledFeatures = &features};
   VkDevice made = VK_NULL_HANDLE;
   check(vkCreateDevice(physical_, &info, nullptr, &made), "open the graphics device");
   handles_.device = made;
   vkGetDeviceQueue(made, queue_family_, 0, &queue_);
 }
+
+bool Gpu::can(VkFormat format, VkFormatFeatureFlags features) const {
+  VkFormatProperties offered{};
+  vkGetPhysicalDeviceFormatProperties(physical_, format, &offered);
+  return (offered.optimalTilingFeatures & features) == features;
+}
+
+VkQueue Gpu::queue() const {
+  if (borrower_.valid()) borrower_.wait();
+  return queue_;
+}
+
+std::shared_future<VkResult> Gpu::lend_queue(std::function<VkResult(VkQueue)> call) const {
+  return borrower_ = std::async(std::launch::async, std::move(call), queue());
+}
+
+bool Gpu::wait_for_queue(double seconds) const {
+  return !borrower_.valid() || borrower_.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready;
+}
+
+void Gpu::wait_idle() const { vkQueueWaitIdle(queue()); }
 
 vk::Memory Gpu::allocate(const VkMemoryRequirements& needs, bool host_visible) const {
   VkPhysicalDeviceMemoryProperties memory{};

@@ -99,7 +99,11 @@ Passes::Passes(const Gpu& gpu, Quality quality)
     : samples(QualitySettings::of(quality).multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT),
       bindings(make_bindings(gpu)),
       layout(make_layout(gpu, bindings)),
-      shadow_sampler(make_sampler(gpu, VK_FILTER_LINEAR, true)),
+      shadow_sampler(make_sampler(gpu,
+                                  gpu.can(depth_format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)
+                                      ? VK_FILTER_LINEAR
+                                      : VK_FILTER_NEAREST,
+                                  true)),
       plain_sampler(make_sampler(gpu, VK_FILTER_NEAREST, false)),
       smooth_sampler(make_sampler(gpu, VK_FILTER_LINEAR, false)),
       shadow_pass(make_pass(gpu, {.depth = true})),

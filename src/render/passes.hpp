@@ -5,9 +5,6 @@
 
 namespace terrella {
 
-inline constexpr VkFormat scene_format = VK_FORMAT_R16G16B16A16_SFLOAT;
-inline constexpr VkFormat output_format = VK_FORMAT_B8G8R8A8_UNORM;
-
 /// The four passes of a frame and their pipelines: shadow maps, the lit scene in high dynamic range, the composite that
 /// adds sea, sky and air, and the output, which scales that to the window under the HUD. They share one descriptor set.
 struct Passes {

@@ -64,6 +64,4 @@ class Commands {
 /// Makes a later stage wait for the transfers so far, and see what they wrote.
 void after_transfers(VkCommandBuffer commands, VkPipelineStageFlags stage, VkAccessFlags access);
 
-inline constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
-
 }  // namespace terrella

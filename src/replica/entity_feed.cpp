@@ -1,6 +1,6 @@
 #include "replica/entity_feed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <entt/entity/registry.hpp>

@@ -34,6 +34,7 @@ inline constexpr std::size_t most_keys = 32;
 
 struct WireKey {
   ChunkKey key;
+  bool operator==(const WireKey&) const = default;
   void fields(auto& visit) { visit(key.patch, key.level, key.x, key.y, key.z); }
 };
 
@@ -87,6 +88,7 @@ struct InputFrame {
 
   static InputFrame of(const Input& input);
   Input input() const;
+  bool operator==(const InputFrame&) const = default;
   void fields(auto& visit) { visit(forward, right, buttons, turn, tilt, actions, command, starts_stroke); }
 };
 
@@ -94,6 +96,7 @@ struct InputFrame {
 struct GameMessage {
   std::uint16_t type = 0;
   Bytes bytes;
+  bool operator==(const GameMessage&) const = default;
   void fields(auto& visit) { visit(type, bytes); }
 };
 
@@ -106,31 +109,39 @@ struct Hello {
   std::uint64_t rules = 0;
   std::string name;
   std::string password;
+  bool operator==(const Hello&) const = default;
   void fields(auto& visit) { visit(protocol, generator, game, rules, name, password); }
 };
 
 /// Asks for the planet's attachment.
-struct Fetch {};
+struct Fetch {
+  bool operator==(const Fetch&) const = default;
+};
 
 /// The client has made the planet, and wants its player.
-struct Ready {};
+struct Ready {
+  bool operator==(const Ready&) const = default;
+};
 
 /// Every input that the server has not acknowledged, or as many as fit, so that a lost message costs nothing.
 struct Inputs {
   std::uint32_t first = 0;  ///< Inputs are numbered from 0.
   std::uint8_t detail = 0;  ///< As DetailView::reach.
   std::vector<InputFrame> frames;
+  bool operator==(const Inputs&) const = default;
   void fields(auto& visit) { visit(first, detail, frames); }
 };
 
 /// Chat, or a console command after a slash.
 struct Say {
   std::string text;
+  bool operator==(const Say&) const = default;
   void fields(auto& visit) { visit(text); }
 };
 
 struct Undo {
   bool redo = false;
+  bool operator==(const Undo&) const = default;
   void fields(auto& visit) { visit(redo); }
 };
 
@@ -138,6 +149,7 @@ struct Undo {
 struct ChunkQuery {
   bool resend = false;
   std::vector<WireKey> keys;
+  bool operator==(const ChunkQuery&) const = default;
   void fields(auto& visit) { visit(resend, keys); }
 };
 
@@ -148,6 +160,7 @@ using ClientMessage = std::variant<Hello, Fetch, Ready, Inputs, Say, Undo, Chunk
 /// The last message of a connection.
 struct Refusal {
   std::string reason;
+  bool operator==(const Refusal&) const = default;
   void fields(auto& visit) { visit(reason); }
 };
 
@@ -155,11 +168,13 @@ struct Welcome {
   std::vector<std::pair<std::string, std::string>> planet;  ///< A PlanetRecord's values.
   std::string attachment_digest;                            ///< Its SHA-256.
   std::uint32_t attachment_size = 0;
+  bool operator==(const Welcome&) const = default;
   void fields(auto& visit) { visit(planet, attachment_digest, attachment_size); }
 };
 
 struct AttachmentPiece {
   Bytes bytes;
+  bool operator==(const AttachmentPiece&) const = default;
   void fields(auto& visit) { visit(bytes); }
 };
 
@@ -168,12 +183,14 @@ struct Materials {
   struct Entry {
     Material number{};
     MaterialInfo info{};
+    bool operator==(const Entry&) const = default;
     void fields(auto& visit) {
       visit(number, info.name, info.colour, info.roughness, info.bumpiness, info.on_cliffs, info.plant, info.metal);
     }
   };
 
   std::vector<Entry> entries;
+  bool operator==(const Materials&) const = default;
   void fields(auto& visit) { visit(entries); }
 };
 
@@ -181,6 +198,7 @@ struct Spawned {
   entt::entity player{};
   Motion motion;
   float sun_longitude = 0;
+  bool operator==(const Spawned&) const = default;
   void fields(auto& visit) { visit(player, motion, sun_longitude); }
 };
 
@@ -197,6 +215,7 @@ struct ChunkChange {
   std::uint32_t hash = 0;  ///< Of the cells afterwards, for all but an overlay.
   Bytes data;
   std::optional<WireBrush> brush;
+  bool operator==(const ChunkChange&) const = default;
   void fields(auto& visit) { visit(where, form, hash, data, brush); }
 };
 
@@ -208,6 +227,7 @@ struct TerrainUpdate {
   std::uint32_t queries = 0;  ///< So many more have been answered.
   std::string notice;         ///< For the player, such as why an edit was refused.
   bool complete = false;      ///< Nothing more is waiting to be sent.
+  bool operator==(const TerrainUpdate&) const = default;
   void fields(auto& visit) { visit(changes, accepted, refused, queries, notice, complete); }
 };
 
@@ -217,6 +237,7 @@ using ComponentBytes = std::vector<std::pair<std::uint8_t, Bytes>>;
 struct EntityUpdate {
   std::vector<entt::entity> gone;
   std::vector<std::pair<entt::entity, ComponentBytes>> changed;
+  bool operator==(const EntityUpdate&) const = default;
   void fields(auto& visit) { visit(gone, changed); }
 };
 
@@ -228,6 +249,7 @@ struct Sighting {
   std::array<std::int8_t, 3> forward{};
   std::int8_t pitch = 0;  ///< In degrees.
   Stance stance = Stance::none;
+  bool operator==(const Sighting&) const = default;
   void fields(auto& visit) { visit(entity, offset, forward, pitch, stance); }
 };
 
@@ -239,12 +261,14 @@ struct Sightings {
   Motion own;  ///< After those.
   float sun_longitude = 0;
   std::vector<Sighting> others;
+  bool operator==(const Sightings&) const = default;
   void fields(auto& visit) { visit(tick, inputs_received, inputs_done, own, sun_longitude, others); }
 };
 
 struct Chat {
   std::string from;  ///< Empty for the server itself.
   std::string text;
+  bool operator==(const Chat&) const = default;
   void fields(auto& visit) { visit(from, text); }
 };
 

@@ -9,6 +9,7 @@
 #include <terrella/core/error.hpp>
 
 struct sqlite3;
+struct sqlite3_file;
 struct sqlite3_stmt;
 
 namespace terrella {
@@ -50,11 +51,15 @@ class Database {
   enum class Mode : std::uint8_t {
     open,
     create,
-    frozen,  ///< Reads with no lock and no side files, for a folder that cannot be written.
+    memory,  ///< Has no file.
+    // These two take no lock and make no side file. They are for a file that this process could not tidy up after.
+    frozen,           ///< Reads the file alone.
+    frozen_with_log,  ///< Reads its write-ahead log too.
   };
 
   /// Messages call the file `name`. Nothing is read until the first query.
   Database(const std::filesystem::path& path, std::string name, Mode mode);
+  static Database in_memory() { return {"memory", "a database in memory", Mode::memory}; }
 
   /// `sql` must be a literal: it is prepared once, and values are only ever bound.
   template <typename... Values>
@@ -75,6 +80,9 @@ class Database {
 
   /// Reads the file itself. A second descriptor would not do: closing one drops every POSIX lock of the process.
   void read_raw(std::span<std::uint8_t> start) const;
+  /// Takes SQLite's own lock for a writer, which a file with a write-ahead log has no other use for, until the
+  /// connection closes. It is on the file and not on its name. False if another connection has it.
+  bool reserve();
   /// Whether closing may fold the write-ahead log into the file.
   void allow_checkpoint(bool allowed);
   void copy_to(Database& target);
@@ -89,7 +97,10 @@ class Database {
   };
 
   sqlite3_stmt* prepare(const char* sql);
+  sqlite3_file* file() const;
+  [[noreturn]] void fail_in_system(int result) const;
 
+  std::filesystem::path path_;
   std::string name_;
   std::unique_ptr<sqlite3, Close> connection_;
   std::map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;

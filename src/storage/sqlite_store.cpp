@@ -1,6 +1,6 @@
 #include "storage/sqlite_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 
@@ -87,6 +87,7 @@ class SqliteStore final : public WorldStore {
     }
     lock_.emplace(path);
     WorldConnection writer = connect_to_world(path);
+    if (!writer.database.reserve()) throw WriterLock::refusal(path);
     upgrade_world(writer);
     format_version_ = writer.format_version;
     writer_.emplace(std::move(writer.database)).allow_checkpoint(true);
@@ -164,13 +165,20 @@ class SqliteStore final : public WorldStore {
 
   std::map<std::string, std::string> load_notes() override {
     std::map<std::string, std::string> notes;
+    if (format_version_ < 2) return notes;
     for (Query row = reader_.query("SELECT * FROM notes"); row.next();) notes.emplace(row.text(0), row.text(1));
     return notes;
   }
 
-  std::optional<JournalEntry> load_journal_entry(const std::string& author, std::int64_t before) override {
-    Query row = reader_.query("SELECT * FROM journal WHERE author = ? AND id < ? ORDER BY id DESC LIMIT 1",
-                              std::string_view(author), before);
+  std::optional<JournalSpan> find_journal_span(const std::string& author, std::int64_t since) override {
+    Query row = reader_.query("SELECT min(id), max(id), count(*) FROM journal WHERE author = ? AND time >= ?",
+                              std::string_view(author), since);
+    if (!row.next() || row.integer(2) == 0) return std::nullopt;
+    return JournalSpan{row.integer(0), row.integer(1)};
+  }
+
+  std::optional<JournalEntry> load_journal_entry(std::int64_t from) override {
+    Query row = reader_.query("SELECT * FROM journal WHERE id >= ? ORDER BY id LIMIT 1", from);
     if (!row.next()) return std::nullopt;
     std::optional<JournalEntry> entry = journal_entry_in(row);
     if (!entry) throw damage("its journal is damaged");
@@ -192,7 +200,7 @@ class SqliteStore final : public WorldStore {
   }
 
   std::vector<std::string> verify(const std::function<void(const EditRecord&)>& visit) override {
-    std::vector<std::string> faults;
+    std::vector<std::string> faults = find_faults_in_layout(reader_, format_version_);
     for (Query row = reader_.query("SELECT * FROM chunks"); row.next();) {
       const std::optional<EditRecord> record = record_in(row);
       if (!record) {
@@ -276,11 +284,10 @@ class SqliteStore final : public WorldStore {
       if (!note.empty())
         database.run("INSERT INTO notes VALUES (?, ?)", std::string_view(name), std::string_view(note));
     }
-    for (const std::int64_t id : batch.rolled_back) database.run("DELETE FROM journal WHERE id = ?", id);
     for (const JournalEntry& entry : batch.journal) {
       const Bytes data = encode(entry.edit);
-      database.run("INSERT INTO journal VALUES (NULL, ?, ?, ?, ?)", std::string_view(entry.author), entry.time,
-                   checksum({entry.time}, data), std::span(data));
+      database.run("REPLACE INTO journal VALUES (nullif(?, 0), ?, ?, ?, ?)", entry.id, std::string_view(entry.author),
+                   entry.time, checksum({entry.time}, data), std::span(data));
       courtesy.give_way();
     }
     database.run("DELETE FROM journal WHERE id <= (SELECT max(id) FROM journal) - ?", journal_entries);

@@ -1,7 +1,7 @@
 #include "storage/world_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/files.hpp"
 #include "storage/writer_lock.hpp"
 #include "terrain/palette.hpp"
 
@@ -64,12 +65,28 @@ bool has_log(const fs::path& path) {
   return !missing && size > 0;
 }
 
+bool is_writable(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+// SQLite gives the side files that it makes the world's own permissions, and only a connection that can write removes
+// them. So one that cannot write must make none, or they would keep the world's next writer out.
+Database::Mode mode_for(const fs::path& path, bool logged) {
+  const fs::path real = fs::canonical(path);
+  const std::array sides = {beside(real, "-wal"), beside(real, "-shm")};
+  std::error_code failure;
+  for (const fs::path& side : sides) {
+    if (is_writable(real) && !is_writable(side))
+      fs::permissions(side, fs::perms::owner_write, fs::perm_options::add, failure);
+  }
+  const bool has_both = fs::exists(sides[0], failure) && fs::exists(sides[1], failure);
+  if (has_both || (is_writable(real) && is_writable(real.parent_path()))) return Database::Mode::open;
+  return logged ? Database::Mode::frozen_with_log : Database::Mode::frozen;
+}
+
 void sync(const fs::path& path, const fs::path& world) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const int failure = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
   if (descriptor >= 0) close(descriptor);
-  if (failure != 0 && failure != EINVAL)
-    throw Error(fmt::format("{}: cannot write: {}", world.string(), std::strerror(failure)));
+  if (failure != 0 && failure != EINVAL) throw write_failure(world, failure);
 }
 
 // Builds a database under another name, and gives it its own only when it is whole.
@@ -200,8 +217,7 @@ WorldConnection connect_to_world(const fs::path& path) {
                             missing ? "; 'terrella new' makes a world" : ""));
   }
   const bool logged = has_log(path);
-  const bool frozen = !logged && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0;
-  Database database(path, path.string(), frozen ? Database::Mode::frozen : Database::Mode::open);
+  Database database(path, path.string(), mode_for(path, logged));
   // A writer may finish its log at any moment, so the file is measured again, after the log was looked for.
   check_header(database, std::max(size, fs::file_size(path)), logged || has_log(path));
 
@@ -226,6 +242,24 @@ Planet planet_of(WorldConnection& world, const std::shared_ptr<const CustomLands
   } catch (const Error& fault) {
     throw world.database.error(fault.what());
   }
+}
+
+std::vector<std::string> find_faults_in_layout(Database& world, int format_version) {
+  std::vector<std::string> faults;
+  // SQLite reads a file with a later version here, but will not write it.
+  constexpr std::size_t write_version = 18;
+  std::array<std::uint8_t, write_version + 1> header{};
+  world.read_raw(header);
+  if (header[write_version] > 2) faults.emplace_back("its header is damaged");
+
+  Database model = Database::in_memory();
+  model.run_script(fmt::format("{}{}", schema, format_version > 1 ? schema_2 : ""));
+  for (Query wanted = model.query("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"); wanted.next();) {
+    Query found = world.query("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", wanted.text(0));
+    if (!found.next() || found.text(0) != wanted.text(1))
+      faults.push_back(fmt::format("the definition of its table '{}' is damaged", wanted.text(0)));
+  }
+  return faults;
 }
 
 void upgrade_world(WorldConnection& world) {

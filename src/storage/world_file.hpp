@@ -32,6 +32,10 @@ WorldConnection connect_to_world(const std::filesystem::path& path);
 /// The planet of a connected world, as `planet_from` gives it.
 Planet planet_of(WorldConnection& world, const std::shared_ptr<const CustomLandscape>& landscape);
 
+/// A line for each way in which the header and the tables are not those of the format. Tables of someone's own are
+/// no fault.
+std::vector<std::string> find_faults_in_layout(Database& world, int format_version);
+
 /// Brings a world up to this version's format, in one transaction. Only its writer may.
 void upgrade_world(WorldConnection& world);
 

@@ -53,12 +53,18 @@ struct PlayerRecord {
 /// The journal keeps this many entries, and drops the oldest.
 inline constexpr std::int64_t journal_entries = 500'000;
 
-/// What one player on a server changed between two saves.
+/// What one player on a server changed between two saves, or a part of that.
 struct JournalEntry {
   std::int64_t id = 0;  ///< Given by the store; later entries have higher ones.
   std::string author;
   std::int64_t time = 0;  ///< In seconds since 1970.
   Edit edit;
+};
+
+/// The ids of two entries of the journal, both included.
+struct JournalSpan {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
 };
 
 /// All that has changed between two moments. It is saved whole or not at all.
@@ -69,8 +75,7 @@ struct SaveBatch {
   std::map<std::string, PlayerRecord> players;
   std::map<Material, MaterialInfo> materials;
   std::map<std::string, std::string> notes;  ///< An empty one is removed.
-  std::vector<JournalEntry> journal;
-  std::vector<std::int64_t> rolled_back;  ///< Entries to remove from the journal.
+  std::vector<JournalEntry> journal;         ///< One that has an id replaces the entry with it.
 
   /// Takes on a later batch's changes.
   void append(SaveBatch later) {
@@ -81,7 +86,6 @@ struct SaveBatch {
     for (auto& [number, material] : later.materials) materials[number] = std::move(material);
     for (auto& [name, note] : later.notes) notes[name] = std::move(note);
     for (JournalEntry& entry : later.journal) journal.push_back(std::move(entry));
-    rolled_back.insert(rolled_back.end(), later.rolled_back.begin(), later.rolled_back.end());
   }
 };
 
@@ -98,10 +102,12 @@ class WorldStore : public EditArchive {
   virtual std::optional<Stroke> load_stroke(std::int64_t number) = 0;
   virtual std::optional<PlayerRecord> load_player(const std::string& name) = 0;
   virtual Palette load_palette() = 0;
-  /// These two are for the writer alone.
   virtual std::map<std::string, std::string> load_notes() = 0;
-  /// An author's latest entry with an id below `before`.
-  virtual std::optional<JournalEntry> load_journal_entry(const std::string& author, std::int64_t before) = 0;
+  // These two are for the writer alone.
+  /// Of an author's entries since a time, if there are any.
+  virtual std::optional<JournalSpan> find_journal_span(const std::string& author, std::int64_t since) = 0;
+  /// The first entry whose id is at least `from`.
+  virtual std::optional<JournalEntry> load_journal_entry(std::int64_t from) = 0;
 
   /// Returns once the batch is durable.
   virtual void save(const SaveBatch& batch) = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <terrella/core/error.hpp>
 
 namespace terrella {
 
@@ -12,6 +13,9 @@ class WriterLock {
   WriterLock(const WriterLock&) = delete;
   WriterLock& operator=(const WriterLock&) = delete;
   ~WriterLock();
+
+  /// What a second writer is told.
+  static Error refusal(const std::filesystem::path& world);
 
  private:
   std::filesystem::path path_;

@@ -106,7 +106,7 @@ HWY_INLINE Samples change_finest(const Changes& changes, int at, const Samples& 
 
 // A coarse level's ground is not quite where the finest level's is. A sample between the two has nothing dug out of it
 // when the ground below is removed, and would be left floating over the crater. So samples near the natural surface
-// follow whichever neighbour has changed the most.
+// follow whichever neighbour has changed the most. Bedrock never changes, though its sample stands for cells that do.
 HWY_INLINE Samples change_coarse(const Changes& changes, int at, const Samples& natural, int upright_axes) {
   const std::int16_t* own = changes.density.data() + at;
   const int dy = upright_axes > 1 ? Block::row_stride : 0;
@@ -121,11 +121,12 @@ HWY_INLINE Samples change_coarse(const Changes& changes, int at, const Samples& 
   constexpr int crust = int(density_per_cell);
   const Shorts if_solid = hn::IfThenElse(hn::And(natural.density < all(128 + crust), here < all(1)), least, here);
   const Shorts if_air = hn::IfThenElse(hn::And(natural.density > all(127 - crust), here > all(-1)), most, here);
-  const Shorts eighths = hn::IfThenElse(natural.density > all(127), if_solid, if_air);
+  const auto is_bedrock = natural.material == all(int(Material::bedrock));
+  const Shorts eighths = hn::IfThenZeroElse(is_bedrock, hn::IfThenElse(natural.density > all(127), if_solid, if_air));
   static_assert(Overlay::coarse_scale == 8);
   const Shorts density = natural.density + hn::ShiftRight<3>(eighths + hn::And(hn::ShiftRight<15>(eighths), all(7)));
   const Shorts painted = load(changes.material.data() + at);
-  const Shorts shown = hn::IfThenElse(painted == all(0), natural.material, painted);
+  const Shorts shown = hn::IfThenElse(hn::Or(painted == all(0), is_bedrock), natural.material, painted);
   return {density, hn::IfThenElse(hn::And(shown == all(0), density > all(127)), all(int(Material::stone)), shown)};
 }
 

@@ -47,6 +47,19 @@ struct ChunkKey {
 inline int cell_index(const Int3& local) { return local.x + chunk_size * (local.y + chunk_size * local.z); }
 inline Int3 cell_local(int index) { return Int3(index, index >> 4, index >> 8) & (chunk_size - 1); }
 
+/// Some cells of a chunk, from `low` to `high` inclusive. Empty by default.
+struct CellBox {
+  Int3 low{chunk_size};
+  Int3 high{-1};
+
+  static CellBox all() { return {Int3(0), Int3(chunk_size - 1)}; }
+  bool empty() const { return high.x < low.x; }
+  void include(const Int3& cell) {
+    low = glm::min(low, cell);
+    high = glm::max(high, cell);
+  }
+};
+
 /// The one address of a cell of level 0.
 struct Cell {
   int patch = 0;

@@ -1,6 +1,6 @@
 #include "terrain/height_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -8,13 +8,19 @@
 #include <terrella/core/error.hpp>
 
 #include "core/hash.hpp"
+#include "terrain/portable_angles.hpp"
 
 namespace terrella {
+
+double HeightGrid::girth(int y) const {
+  return portable_sine((rows_on_poles ? std::clamp<double>(y, 0.5, height - 1.5) : y + 0.5) * row_pitch());
+}
 
 std::uint64_t HeightGrid::hash() const {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t seed = mix(std::uint64_t(width), std::uint64_t(height));
   for (const double value : {base, step}) seed = mix(seed, std::bit_cast<std::uint64_t>(value + 0.0));
+  if (rows_on_poles) seed = mix(seed, 1);
   return hash_bytes(seed, {reinterpret_cast<const std::uint8_t*>(codes.data()), 2 * codes.size()});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <vector>
@@ -17,7 +18,13 @@ struct HeightGrid {
   double base = 0;
   double step = 1;
   std::vector<std::uint16_t> codes;
+  /// Whether the first and last rows lie on the poles, rather than half a step from them.
+  bool rows_on_poles = false;
 
+  /// Between rows, in radians.
+  double row_pitch() const { return std::numbers::pi / (height - int{rows_on_poles}); }
+  /// The length of a row's circle of latitude, as a share of the equator's. A row on a pole counts as half a step away.
+  double girth(int y) const;
   std::span<std::uint16_t> row(int y) { return {&codes[std::size_t(y) * std::size_t(width)], std::size_t(width)}; }
   std::span<const std::uint16_t> row(int y) const {
     return {&codes[std::size_t(y) * std::size_t(width)], std::size_t(width)};
@@ -40,7 +47,7 @@ std::int64_t fill_gaps(int width, int height, std::span<float> samples);
 /// Whole numbers that span at most 65,535 are kept exactly. Any others are rounded to a 65,535th of their span.
 HeightGrid quantise_heights(int width, int height, std::span<const float> samples);
 
-/// The byte form that docs/world-format.md gives.
+/// The byte form that docs/world-format.md gives. It leaves out `rows_on_poles`.
 std::vector<std::uint8_t> pack_heights(const HeightGrid& grid);
 /// Nothing for bytes that `pack_heights` did not write. Memory is taken only as the samples prove to be there.
 std::optional<HeightGrid> unpack_heights(std::span<const std::uint8_t> bytes);

@@ -1,9 +1,9 @@
 #include "terrain/height_pyramid.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
-
-#include "terrain/portable_angles.hpp"
 
 namespace terrella {
 namespace {
@@ -14,15 +14,15 @@ using std::numbers::pi;
 constexpr double slope_allowance = 2.2;
 
 double column_pitch(const HeightGrid& grid) { return 2 * pi / grid.width; }
-double row_pitch(const HeightGrid& grid) { return pi / grid.height; }
-double pitch_in_row(const HeightGrid& grid, int y) {
-  return column_pitch(grid) * portable_sine((y + 0.5) * row_pitch(grid));
+double pitch_in_row(const HeightGrid& grid, int y) { return column_pitch(grid) * grid.girth(y); }
+double mean_of(std::span<const std::uint16_t> row) {
+  return std::accumulate(row.begin(), row.end(), 0.0) / double(row.size());
 }
 
 // Near a pole the samples of a row crowd together, and any difference between them would be a cliff. So they are
 // averaged over about a third of their pitch elsewhere, which changes no row within 77° of the equator.
 void soften_poles(HeightGrid& grid) {
-  const double narrowest = std::min(column_pitch(grid), row_pitch(grid)) / 3;
+  const double narrowest = std::min(column_pitch(grid), grid.row_pitch()) / 3;
   for (int y = 0; y < grid.height; ++y) {
     const auto reach = std::size_t(std::min(narrowest / pitch_in_row(grid, y) / 2 + 0.25, (grid.width - 1) / 2.0));
     if (reach == 0) continue;
@@ -37,6 +37,8 @@ void soften_poles(HeightGrid& grid) {
       sum += at(x + count) - at(x);
     }
   }
+  if (!grid.rows_on_poles) return;
+  for (const int y : {0, grid.height - 1}) std::ranges::fill(grid.row(y), std::lround(mean_of(grid.row(y))));
 }
 
 // The samples of a line that one sample of a shorter line covers, and their shares of it.
@@ -45,14 +47,19 @@ struct Footprint {
   std::array<float, 3> share{};
 };
 
-std::vector<Footprint> footprints(std::int64_t from, std::int64_t to) {
+// With `on_ends`, the longer line's first and last samples lie on its ends, and so are half as wide as the rest.
+std::vector<Footprint> footprints(std::int64_t from, std::int64_t to, bool on_ends) {
+  // In units of which a sample of the longer line has 2 × `to`, and one of the shorter has `width`.
+  const std::int64_t width = 2 * (from - int{on_ends});
+  const std::int64_t overhang = on_ends ? to : 0;
   std::vector<Footprint> all(static_cast<std::size_t>(to));
   for (std::int64_t i = 0; i < to; ++i) {
     for (std::size_t tap = 0; tap < 3; ++tap) {
-      const std::int64_t source = i * from / to + std::int64_t(tap);
-      const std::int64_t overlap = std::min((source + 1) * to, (i + 1) * from) - std::max(source * to, i * from);
+      const std::int64_t source = (i * width + overhang) / (2 * to) + std::int64_t(tap);
+      const std::int64_t start = source * 2 * to - overhang;
+      const std::int64_t overlap = std::min(start + 2 * to, (i + 1) * width) - std::max(start, i * width);
       all[std::size_t(i)].at[tap] = int(std::min(source, from - 1));
-      all[std::size_t(i)].share[tap] = float(std::max<std::int64_t>(overlap, 0)) / float(from);
+      all[std::size_t(i)].share[tap] = float(std::max<std::int64_t>(overlap, 0)) / float(width);
     }
   }
   return all;
@@ -60,17 +67,17 @@ std::vector<Footprint> footprints(std::int64_t from, std::int64_t to) {
 
 // Averages by area into half as many samples, along whichever axes keep them nearest to square.
 HeightGrid halve_grid(const HeightGrid& grid) {
-  const double aspect = column_pitch(grid) / row_pitch(grid);
+  const double aspect = column_pitch(grid) / grid.row_pitch();
   HeightGrid half = {aspect < 1.5 ? (grid.width + 1) / 2 : grid.width,
                      aspect > 1 / 1.5 ? (grid.height + 1) / 2 : grid.height,
                      grid.base,
                      grid.step,
                      {}};
   half.codes.resize(std::size_t(half.width) * std::size_t(half.height));
-  const std::vector<Footprint> columns = footprints(grid.width, half.width);
+  const std::vector<Footprint> columns = footprints(grid.width, half.width, false);
   std::vector<float> line(std::size_t(grid.width));
   std::uint16_t* next = half.codes.data();
-  for (const auto& [rows, weights] : footprints(grid.height, half.height)) {
+  for (const auto& [rows, weights] : footprints(grid.height, half.height, grid.rows_on_poles)) {
     const std::array source = {grid.row(rows[0]), grid.row(rows[1]), grid.row(rows[2])};
     for (std::size_t x = 0; x < line.size(); ++x) {
       line[x] = float(source[0][x]) * weights[0] + float(source[1][x]) * weights[1] + float(source[2][x]) * weights[2];
@@ -106,16 +113,13 @@ HeightPyramid::HeightPyramid(HeightGrid grid) {
 
 void HeightPyramid::add_level(HeightGrid grid) {
   soften_poles(grid);
-  const auto mean = [&grid](int y) {
-    return std::accumulate(grid.row(y).begin(), grid.row(y).end(), 0.0) / grid.width;
-  };
-  const double north = mean(0);
-  const double south = mean(grid.height - 1);
+  const double north = mean_of(grid.row(0));
+  const double south = mean_of(grid.row(grid.height - 1));
   levels_.push_back({std::move(grid), north, south});
 }
 
 double HeightPyramid::pitch(std::size_t level) const {
-  return std::min(column_pitch(levels_[level].grid), row_pitch(levels_[level].grid));
+  return std::min(column_pitch(levels_[level].grid), levels_[level].grid.row_pitch());
 }
 
 std::size_t HeightPyramid::level_for(double angle) const {
@@ -128,7 +132,8 @@ HeightPyramid::Reading HeightPyramid::read(MapPoint point, std::size_t level) co
   const auto& [grid, north_pole, south_pole] = levels_[level];
   // Samples lie at half steps. Counting from one before the first keeps both numbers positive.
   const double x = point.across * grid.width + 0.5;
-  const double y = point.down * grid.height + 0.5;
+  const int on_poles = int{grid.rows_on_poles};
+  const double y = point.down * (grid.height - on_poles) + 0.5 * (1 + on_poles);
   const auto column = int(x);
   const auto row = int(y);
   const double right = x - column;
@@ -145,7 +150,9 @@ HeightPyramid::Reading HeightPyramid::read(MapPoint point, std::size_t level) co
   for (std::size_t j = 0; j < 4; ++j) {
     // Past a pole, the rows before it are mirrored through the pole's own height, so every meridian arrives at that.
     const int wanted = row - 2 + int(j);
-    const int mirrored = wanted < 0 ? -1 - wanted : wanted >= grid.height ? 2 * grid.height - 1 - wanted : wanted;
+    const int mirrored = wanted < 0              ? on_poles - 1 - wanted
+                         : wanted >= grid.height ? 2 * grid.height - 1 - on_poles - wanted
+                                                 : wanted;
     const std::span<const std::uint16_t> codes = grid.row(std::clamp(mirrored, 0, grid.height - 1));
     for (std::size_t i = 0; i < 4; ++i) {
       const double code = codes[columns[i]];
@@ -180,7 +187,7 @@ void HeightPyramid::measure_slopes() {
     const std::span<const std::uint16_t> row = grid.row(y);
     const std::span<const std::uint16_t> next = grid.row(std::min(y + 1, grid.height - 1));
     const auto per_column = float(slope_allowance / pitch_in_row(grid, y));
-    const auto per_row = float(slope_allowance / row_pitch(grid));
+    const auto per_row = float(slope_allowance / grid.row_pitch());
     const auto between = [&](std::size_t x, std::size_t east) {
       return std::max(float(std::abs(row[east] - row[x])) * per_column, float(std::abs(next[x] - row[x])) * per_row);
     };
@@ -215,7 +222,7 @@ double HeightPyramid::steepest_near(MapPoint point, double angle) const {
   const double from_pole = std::min(point.down, 1 - point.down) * pi - angle;
   const double sideways = from_pole > 0 ? std::min(angle / std::sin(from_pole), pi) : pi;
   const double columns = sideways / column_pitch(grid) + support;
-  const double rows = std::min(angle, pi) / row_pitch(grid) + support;
+  const double rows = std::min(angle, pi) / grid.row_pitch() + support;
   const auto fits = [&](const Slopes& slopes) { return slopes.tile * 2 >= std::max(columns, rows); };
   const auto slopes = std::ranges::find_if(slopes_, fits);
   if (slopes == slopes_.end()) return steepest();

@@ -20,19 +20,23 @@ std::uint64_t hash_with_placement(const HeightGrid& grid, const MapPlacement& pl
 
 // The code at or below which a share of the globe's area lies.
 double code_above_share(const HeightGrid& grid, double share) {
-  std::vector<double> areas(65'536);
-  double total = 0;
-  for (int y = 0; y < grid.height; ++y) {
-    const double area = portable_sine((y + 0.5) * std::numbers::pi / grid.height);
-    for (const std::uint16_t code : grid.row(y)) areas[code] += area;
-    total += area * grid.width;
-  }
+  const auto [areas, total] = areas_by_code(grid);
   std::size_t code = 0;
   for (double below = areas[0]; below < share * total;) below += areas[++code];
   return double(code);
 }
 
 }  // namespace
+
+CodeAreas areas_by_code(const HeightGrid& grid) {
+  CodeAreas made = {std::vector<double>(65'536)};
+  for (int y = 0; y < grid.height; ++y) {
+    const double area = grid.girth(y);
+    for (const std::uint16_t code : grid.row(y)) made.areas[code] += area;
+    made.total += area * grid.width;
+  }
+  return made;
+}
 
 void validate(const MapPlacement& placement, const ParameterLabel& label) {
   const auto require = [&label](std::string_view name, double value, double low, double high) {

@@ -26,6 +26,13 @@ inline constexpr std::array<std::pair<std::string_view, double MapPlacement::*>,
 /// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
 void validate(const MapPlacement& placement, const ParameterLabel& label = {});
 
+/// How much of the globe has each of a grid's codes.
+struct CodeAreas {
+  std::vector<double> areas;
+  double total = 0;
+};
+CodeAreas areas_by_code(const HeightGrid& grid);
+
 /// Sets a scale and an offset that suit a planet's size and `relief`. Where samples have both signs, zero stays sea
 /// level. Otherwise a sea covers as much of the globe as Earth's does, and a dry planet has half below sea level.
 void fit_to_planet(const HeightGrid& grid, const Planet& planet, MapPlacement& placement);
@@ -49,6 +56,7 @@ class Heightmap {
   std::uint64_t hash() const { return hash_; }
   int width() const { return pyramid_.finest().width; }
   int height() const { return pyramid_.finest().height; }
+  bool has_rows_on_poles() const { return pyramid_.finest().rows_on_poles; }
   /// In metres above sea level.
   double lowest() const { return lowest_; }
   double highest() const { return highest_; }

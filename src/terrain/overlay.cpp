@@ -13,6 +13,14 @@ std::uint8_t add_density(std::uint8_t density, std::int16_t change) {
 
 }  // namespace
 
+CellBox Overlay::changed_cells() const {
+  CellBox box;
+  for (std::size_t i = 0; i < chunk_cells; ++i) {
+    if (density[i] != 0 || material[i] != 0) box.include(cell_local(int(i)));
+  }
+  return box;
+}
+
 Chunk apply_overlay(const Chunk& natural, const Overlay& overlay) {
   Cells cells = natural.cells();
   for (std::size_t i = 0; i < chunk_cells; ++i) {

@@ -21,20 +21,10 @@ struct Overlay {
   /// At level 0, XORed with the generated material. At coarser levels, it replaces that unless it is zero.
   std::array<std::uint8_t, chunk_cells> material{};
 
+  /// The smallest box that holds every difference.
+  CellBox changed_cells() const;
+
   bool operator==(const Overlay&) const = default;
-};
-
-/// Some cells of a chunk, from `low` to `high` inclusive. Empty by default.
-struct CellBox {
-  Int3 low{chunk_size};
-  Int3 high{-1};
-
-  static CellBox all() { return {Int3(0), Int3(chunk_size - 1)}; }
-  bool empty() const { return high.x < low.x; }
-  void include(const Int3& cell) {
-    low = glm::min(low, cell);
-    high = glm::max(high, cell);
-  }
 };
 
 /// A generated chunk of level 0 with its edits.

@@ -1,6 +1,6 @@
 #include "terrain/palette.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/core/error.hpp>

@@ -1,7 +1,7 @@
 #include "terrain/planet.hpp"
 
 #include <absl/strings/numbers.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -27,7 +27,7 @@ constexpr PlanetParameter number(std::string_view name, std::string_view value_n
 }
 
 void set_seed(Planet& planet, std::string_view what, std::string_view text) {
-  if (absl::SimpleAtoi({text.data(), text.size()}, &planet.seed)) return;
+  if (absl::SimpleAtoi(plain_line(text), &planet.seed)) return;
   throw UsageError(fmt::format("{}: '{}' is not a whole number from 0 to {}", what, text, UINT64_MAX));
 }
 
@@ -92,6 +92,10 @@ void validate(const Planet& planet, const ParameterLabel& label) {
     throw UsageError("the void preset has no ground to shape with a heightmap or a landscape; choose another preset");
   if (planet.landscape) validate_custom(*planet.landscape, planet.radius);
   if (planet.heightmap) require_room_for(*planet.heightmap, planet.radius);
+}
+
+int generator_version_of(const Planet& planet) {
+  return planet.heightmap && planet.heightmap->has_rows_on_poles() ? 2 : generator_version;
 }
 
 std::uint64_t Planet::hash() const {

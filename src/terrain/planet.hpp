@@ -11,6 +11,10 @@ namespace terrella {
 
 /// Untouched terrain is never stored, so a released version's output never changes. Golden hashes pin it.
 inline constexpr int generator_version = 1;
+/// Version 2 is version 1 with one more parameter: a heightmap's rows may lie on the poles.
+inline constexpr int newest_generator_version = 2;
+/// The oldest that can make a planet, so that older releases open all the worlds that they can.
+int generator_version_of(const Planet& planet);
 
 /// What the user calls a parameter, such as a flag or a line of a file.
 using ParameterLabel = std::function<std::string(std::string_view name)>;

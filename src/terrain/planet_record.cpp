@@ -1,6 +1,6 @@
 #include "terrain/planet_record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/core/error.hpp>
 
@@ -22,6 +22,7 @@ std::shared_ptr<const Heightmap> heightmap_in(PlanetRecord::Values& values, cons
   if (!packed) throw UsageError("the heightmap is missing");
   std::optional<HeightGrid> grid = unpack_heights(*packed);
   if (!grid) throw UsageError("the heightmap is damaged");
+  grid->rows_on_poles = values["heightmap_rows"] == "on_poles" && grid->height > 1;
   auto map = std::make_shared<const Heightmap>(std::move(*grid), placement, packed);
   if (values["heightmap"] != std::to_string(map->hash())) throw UsageError("the heightmap fails its checksum");
   return map;
@@ -60,9 +61,10 @@ PlanetRecord record_of(const Planet& planet) {
     record.values["heightmap"] = std::to_string(map->hash());
     for (const auto& [name, member] : placement_fields)
       record.values[std::string(name)] = fmt::format("{}", map->placement().*member);
+    if (map->has_rows_on_poles()) record.values["heightmap_rows"] = "on_poles";
     record.attachment = map->packed();
   }
-  record.values["generator_version"] = std::to_string(generator_version);
+  record.values["generator_version"] = std::to_string(generator_version_of(planet));
   record.values["checksum"] = std::to_string(planet.hash());
   return record;
 }
@@ -70,7 +72,7 @@ PlanetRecord record_of(const Planet& planet) {
 Planet planet_from(const PlanetRecord& record, const std::shared_ptr<const CustomLandscape>& landscape) {
   PlanetRecord::Values values = record.values;
   const std::string& generator = values["generator_version"];
-  if (parse_number(generator) > generator_version)
+  if (parse_number(generator) > newest_generator_version)
     throw Error(fmt::format("is from a newer Terrella (generator version {}); upgrade to open it", generator));
   Planet planet;
   for (const PlanetParameter& parameter : planet_parameters())

@@ -66,9 +66,8 @@ std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_dist
   return std::nullopt;
 }
 
-std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
+std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, double top) {
   const TerrainKind& kind = terrain.kind();
-  const double top = kind.ceiling();
   std::optional<RayHit> hit = cast_ray(terrain, {direction * top, -direction}, top);
   // Under a tree, go on down to the first cell that is not part of it.
   const double stride = kind.cell_size() / 8;
@@ -83,6 +82,10 @@ std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
     }
   }
   return hit;
+}
+
+std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
+  return find_ground_from(terrain, direction, terrain.kind().ceiling());
 }
 
 bool is_inside(Terrain& terrain, const Vec3& point) {

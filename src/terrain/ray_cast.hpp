@@ -30,6 +30,9 @@ std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_dist
 /// The topmost ground in a direction from the planet's centre. Trees are not ground.
 std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction);
 
+/// The same, if all ground there is known to lie within `top` of the centre.
+std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, double top);
+
 /// Whether a point is behind the ground's surface.
 bool is_inside(Terrain& terrain, const Vec3& point);
 

@@ -20,6 +20,19 @@ Sphere TerrainKind::bounds(const ChunkKey& key) const {
   return sphere;
 }
 
+Sphere TerrainKind::bounds(const ChunkKey& key, const CellBox& cells) const {
+  std::array<Vec3, 8> corners{};
+  Sphere sphere;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    corners[i] =
+        centre({key.patch, key.index() * chunk_size + cells.low + (cells.high - cells.low) * corner_of(int(i))});
+    sphere.centre += corners[i] / 8.0;
+  }
+  for (const Vec3& corner : corners) sphere.radius = std::max(sphere.radius, glm::distance(sphere.centre, corner));
+  sphere.radius += std::numbers::sqrt3 * cell_size_;
+  return sphere;
+}
+
 std::vector<ChunkKey> TerrainKind::chunks_within(const Sphere& sphere) const {
   std::vector<ChunkKey> found;
   const ChunkKey start = cell_at(sphere.centre).chunk();

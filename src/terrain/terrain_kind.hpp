@@ -68,6 +68,9 @@ class TerrainKind {
   int root_level() const { return root_level_; }
   /// The chunks that cover the planet at the root level.
   virtual std::vector<ChunkKey> roots() const = 0;
+  /// Chunks of the root level that are no part of the planet, but fill the space under its floor, if it has one. Their
+  /// rows run on through the planet's centre.
+  virtual std::vector<ChunkKey> core_roots() const { return {}; }
   /// The chunks whose meshes replace this one's, at the next finer level.
   virtual std::vector<ChunkKey> children(const ChunkKey& key) const;
   /// Every other chunk whose mesh may read this one's cells, or whose cells this one's mesh may read.
@@ -78,6 +81,8 @@ class TerrainKind {
   virtual Int3 extent(const ChunkKey& /*key*/) const { return Int3(chunk_size); }
   /// Encloses the cells of the chunk, its mesh, and those of its descendants.
   virtual Sphere bounds(const ChunkKey& key) const;
+  /// Encloses some cells of a chunk of level 0, and any surface that they shape.
+  Sphere bounds(const ChunkKey& key, const CellBox& cells) const;
   /// Encloses the samples of a region.
   virtual Sphere bounds(const Region& region) const = 0;
   /// The chunks of level 0 whose bounds touch a sphere.

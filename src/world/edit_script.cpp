@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/core/error.hpp>
@@ -40,10 +40,12 @@ void EditCommand::prepare(const Terrain& terrain) {
   const TerrainKind& kind = terrain.kind();
   if (material) brush.material = terrain.palette().parse("--material", *material);
   const double largest = Brush::max_radius * kind.cell_size();
-  if (!(brush.radius > 0) || brush.radius > largest) {
-    throw UsageError(fmt::format("--size must be above 0 and at most {:.4g} ({} cells), not {:.10g}", largest,
-                                 Brush::max_radius, brush.radius));
+  const double stated = as_printed(largest);
+  if (!(brush.radius > 0) || brush.radius > std::max(largest, stated)) {
+    throw UsageError(fmt::format("--size must be above 0 and at most {} ({} cells), not {}", stated, Brush::max_radius,
+                                 brush.radius));
   }
+  brush.radius = std::min(brush.radius, largest);
   if (place.height) require_range("--at: the height", *place.height, -kind.planet().radius, Landscape::max_altitude);
 }
 

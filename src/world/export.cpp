@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/world/export.hpp>
 
@@ -42,6 +42,7 @@ ExportedMesh export_mesh(World& world, const std::filesystem::path& path, const 
 
   SolidMesh ground = build_export(terrain, plan, jobs, options.progress);
   simplify(ground, options.simplify);
+  separate_shared_edges(ground);
   const SolidMesh sea = format == MeshFormat::glb ? build_sea(terrain.kind(), plan, jobs) : SolidMesh();
   write_mesh(ground, sea, terrain.palette(), format, file);
   return {ground.triangles.size(), ground.points.size(), plan.level, terrain.kind().spacing(plan.level)};
@@ -51,14 +52,14 @@ void export_map(World& world, const std::filesystem::path& path, const MapExport
   validate_map_export(path, options);
   JobPool jobs(export_workers(options.threads));
   OutputFile file(path);
-  write_png(draw_map(OpenWorld::of(world).terrain(), options.width, options.height, jobs), file);
+  write_png(draw_map(OpenWorld::of(world), options.width, options.height, jobs), file);
 }
 
 ExportedHeights export_heights(World& world, const std::filesystem::path& path, const MapExport& options) {
   validate_map_export(path, options);
   JobPool jobs(export_workers(options.threads));
   OutputFile file(path);
-  const HeightGrid grid = measure_heights(OpenWorld::of(world).terrain(), options.width, options.height, jobs);
+  const HeightGrid grid = measure_heights(OpenWorld::of(world), options.width, options.height, jobs);
   write_png(grid, fmt::format("Terrella heights: --height-scale {} --height-offset {}", grid.step, grid.base), file);
   return {grid.step, grid.base};
 }

@@ -1,22 +1,26 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include "storage/world_store.hpp"
 
 namespace terrella {
 
-/// Gathers what each player has changed since the last save, so that it can be rolled back.
+/// Gathers what each player has changed since the last save, so that it can be rolled back. The entries that hold any
+/// one cell are in the order in which it was written.
 class Journal {
  public:
-  void record(const std::string& author, const Edit& edit) { open_[author].append(edit); }
-
+  void record(const std::string& author, const Edit& edit);
   /// `now` is in seconds since 1970.
-  void take_unsaved(std::int64_t now, SaveBatch& batch) {
-    for (auto& [author, edit] : open_) batch.journal.push_back({0, author, now, std::move(edit)});
-    open_.clear();
-  }
+  void take_unsaved(std::int64_t now, SaveBatch& batch);
 
  private:
-  std::map<std::string, Edit> open_;
+  bool is_written_after(std::size_t entry, const ChunkWrites& writes) const;
+
+  std::vector<JournalEntry> entries_;
+  // These two give places in `entries_`.
+  absl::flat_hash_map<std::string, std::size_t> latest_by_author_;
+  absl::flat_hash_map<ChunkKey, std::vector<std::size_t>> by_chunk_;
 };
 
 }  // namespace terrella

@@ -1,5 +1,7 @@
 #include "world/map_picture.hpp"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <glm/ext/vector_uint3_sized.hpp>
 
@@ -21,18 +23,19 @@ struct Spot {
 
 class MapPainter {
  public:
-  MapPainter(Terrain& terrain, int width, int height)
-      : terrain_(terrain),
-        landscape_(terrain.kind().landscape()),
+  MapPainter(OpenWorld& world, int width, int height)
+      : world_(world),
+        terrain_(world.terrain()),
+        landscape_(world.kind().landscape()),
         width_(width),
         height_(height),
         pixel_(std::numbers::pi * landscape_.planet().radius / height),
-        ceiling_(terrain.kind().ceiling()),
         spots_(std::size_t(width) * std::size_t(height)) {}
 
   void survey(JobPool& jobs) {
     jobs.for_each_index(std::size_t(height_), [this](std::size_t y) { survey_row(int(y)); });
-    survey_edits(0, 0, width_, height_);
+    for (const ChunkKey& root : std::vector(terrain_.edits().roots())) find_edits(root);
+    for (const auto& [x, y] : edited_) probe(x, y);
   }
 
   const std::vector<Spot>& spots() const { return spots_; }
@@ -67,37 +70,64 @@ class MapPainter {
     }
   }
 
-  // Probes the real ground, in those parts of a rectangle of pixels that are near an edit.
-  void survey_edits(int x, int y, int width, int height) {
-    const double radius = landscape_.planet().radius;
-    const double across = (width * 2.0 * height_ / width_ + height) * pixel_ / 2;
-    const Vec3 middle = direction(x + (width - 1) / 2.0, y + (height - 1) / 2.0);
-    const double lowest = landscape_.has_ground() ? radius + std::min(landscape_.lowest(), 0.0) : 0;
-    if (!may_have_edits(middle, across, lowest, ceiling_)) return;
-    if (width > 1 || height > 1) {
-      const int left = width >= height ? width / 2 : 0;
-      const int top = width >= height ? 0 : height / 2;
-      survey_edits(x, y, left > 0 ? left : width, top > 0 ? top : height);
-      survey_edits(x + left, y + top, width - left, height - top);
-      return;
+  // Calls `visit(x, y)` for each pixel whose column passes through a sphere, until that returns true.
+  template <typename Visit>
+  bool any_pixel_in(const Sphere& sphere, Visit&& visit) const {
+    const double distance = glm::length(sphere.centre);
+    const auto [latitude, longitude] = lat_lon_of(sphere.centre);
+    const double reach = sphere.radius < distance ? std::asin(sphere.radius / distance) : std::numbers::pi;
+    const bool holds_a_pole = std::abs(latitude) + degrees(reach) >= 90;
+    const double sideways = holds_a_pole ? 180 : degrees(std::asin(std::sin(reach) / std::cos(radians(latitude))));
+    const auto row_at = [this](double angle) { return (90 - angle) / 180 * height_ - 0.5; };
+    const auto column_at = [this](double angle) { return (angle + 180) / 360 * width_ - 0.5; };
+    const auto left = int(std::ceil(column_at(longitude - sideways)));
+    const int right = std::min(int(std::floor(column_at(longitude + sideways))), left + width_ - 1);
+    const int bottom = std::min(int(std::floor(row_at(latitude - degrees(reach)))), height_ - 1);
+    for (int y = std::max(int(std::ceil(row_at(latitude + degrees(reach)))), 0); y <= bottom; ++y) {
+      for (int column = left; column <= right; ++column) {
+        const int x = (column + width_) % width_;
+        const Vec3 up = direction(x, y);
+        if (sphere.distance_to(up * std::max(glm::dot(sphere.centre, up), 0.0)) <= 0 && visit(x, y)) return true;
+      }
     }
-    Spot& here = spot(x, y);
-    const double natural = landscape_.has_ground() ? radius + here.height : 0;
-    const bool on_ground = landscape_.has_ground() && terrain_.edits().any_within({middle * natural, pixel_ / 2});
-    if (!on_ground && !may_have_edits(middle, 0, natural, ceiling_)) return;
-    const std::optional<RayHit> ground = find_ground(terrain_, middle);
-    const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
-    here = {altitude, ground ? ground->material : Material::air, here.under_sea && altitude < 0};
-    if (terrain_.loaded().size() > 4096) terrain_.unload_if([](const ChunkKey&) { return true; });
+    return false;
   }
 
-  // In a column between two distances from the centre, which reaches `across` metres around `up` at sea level.
-  bool may_have_edits(const Vec3& up, double across, double low, double high) {
-    const double half = (high - low) / 2;
-    const double aside = across * high / landscape_.planet().radius;
-    if (!terrain_.edits().any_within({up * (low + half), half + aside})) return false;
-    return half <= std::max(aside, terrain_.kind().cell_size()) || may_have_edits(up, across, low, low + half) ||
-           may_have_edits(up, across, low + half, high);
+  // Reads only the edits that lie in some pixel's column, and each of those once.
+  void find_edits(const ChunkKey& key) {
+    const TerrainKind& kind = terrain_.kind();
+    if (!any_pixel_in(kind.bounds(key), [](int, int) { return true; })) return;
+    world_.trim_memory();
+    const EditRecord record = *terrain_.edits().find(key);
+    for (int octant = 0; octant < 8; ++octant) {
+      if ((record.children >> octant & 1) != 0) find_edits(key.child(octant));
+    }
+    const CellBox changed = key.level == 0 && record.overlay ? record.overlay->changed_cells() : CellBox();
+    if (changed.empty()) return;
+    const Sphere sphere = kind.bounds(key, changed);
+    const double top = glm::length(sphere.centre) + sphere.radius;
+    any_pixel_in(sphere, [&](int x, int y) {
+      const auto [known, is_new] = tops_.try_emplace({x, y}, top);
+      known->second = std::max(known->second, top);
+      if (is_new) edited_.emplace_back(x, y);
+      return false;
+    });
+  }
+
+  // Finds the real ground.
+  void probe(int x, int y) {
+    const Vec3 up = direction(x, y);
+    const double radius = landscape_.planet().radius;
+    const double natural = landscape_.has_ground() ? radius + landscape_.height_at(up) : 0;
+    const double margin = 4 * terrain_.kind().cell_size();
+    const double top = tops_.at({x, y});
+    if (top < natural - margin) return;
+    const double start = std::max(top, natural + (landscape_.has_props() ? Landscape::prop_height : margin));
+    const std::optional<RayHit> ground = find_ground_from(terrain_, up, start);
+    const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
+    Spot& here = spot(x, y);
+    here = {altitude, ground ? ground->material : Material::air, here.under_sea && altitude < 0};
+    world_.trim_memory();
   }
 
   Vec3 direction(double x, double y) const {
@@ -105,19 +135,22 @@ class MapPainter {
   }
   Spot& spot(int x, int y) { return spots_[std::size_t(y) * std::size_t(width_) + std::size_t(x)]; }
 
+  OpenWorld& world_;
   Terrain& terrain_;
   const Landscape& landscape_;
   int width_;
   int height_;
-  double pixel_;    // In metres, from north to south.
-  double ceiling_;  // From the centre. No cell is further out.
+  double pixel_;  // In metres, from north to south.
   std::vector<Spot> spots_;
+  // The pixels whose columns pass through edits, with neighbours kept together, and how high those edits reach.
+  std::vector<std::pair<int, int>> edited_;
+  absl::flat_hash_map<std::pair<int, int>, double> tops_;
 };
 
 }  // namespace
 
-Picture draw_map(Terrain& terrain, int width, int height, JobPool& jobs) {
-  MapPainter painter(terrain, width, height);
+Picture draw_map(OpenWorld& world, int width, int height, JobPool& jobs) {
+  MapPainter painter(world, width, height);
   painter.survey(jobs);
   Picture picture = {width, height, {}};
   picture.pixels.reserve(std::size_t(width) * std::size_t(height));
@@ -127,8 +160,8 @@ Picture draw_map(Terrain& terrain, int width, int height, JobPool& jobs) {
   return picture;
 }
 
-HeightGrid measure_heights(Terrain& terrain, int width, int height, JobPool& jobs) {
-  MapPainter painter(terrain, width, height);
+HeightGrid measure_heights(OpenWorld& world, int width, int height, JobPool& jobs) {
+  MapPainter painter(world, width, height);
   painter.survey(jobs);
   std::vector<float> heights(painter.spots().size());
   std::ranges::transform(painter.spots(), heights.begin(),

@@ -1,6 +1,6 @@
 #include "world/model_materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -73,20 +73,9 @@ bool OpenWorld::redo() {
   return true;
 }
 
-bool OpenWorld::roll_back(Rollback& rollback, double seconds) {
-  if (!store_) throw Error("this planet is not saved, so it has no journal of who changed what");
-  if (rollback.before == INT64_MAX) save();
-  const Stopwatch clock;
-  do {
-    const std::optional<JournalEntry> entry = store_->load_journal_entry(rollback.author, rollback.before);
-    if (!entry || entry->time < rollback.since) return true;
-    const Edit back = terrain_.reversal_of(entry->edit);
-    if (!back.empty()) apply(back, {.starts_stroke = rollback.cells == 0});
-    rollback.cells += back.cell_count();
-    unsaved_.rolled_back.push_back(rollback.before = entry->id);
-    changed_ = true;
-  } while (clock.seconds() < seconds);
-  return false;
+void OpenWorld::rewrite_journal(std::vector<JournalEntry> entries) {
+  std::ranges::move(entries, std::back_inserter(unsaved_.journal));
+  changed_ = true;
 }
 
 void OpenWorld::restore_checkpoint() {
@@ -151,6 +140,15 @@ void OpenWorld::update(double interval) {
   if (waited < interval) return;
   has_forgotten_ = false;
   submit();
+}
+
+void OpenWorld::trim_memory() {
+  constexpr std::size_t most_chunks = 4096;
+  constexpr std::size_t most_records = 4096;
+  if (terrain_.loaded().size() > most_chunks) terrain_.unload_if([](const ChunkKey&) { return true; });
+  if (terrain_.edits().records_in_memory() <= records_after_trimming_ + most_records) return;
+  forget_saved(save_status().saved_batch);
+  records_after_trimming_ = terrain_.edits().records_in_memory();
 }
 
 void OpenWorld::save() {

@@ -57,16 +57,8 @@ class OpenWorld {
   bool undo();
   bool redo();
 
-  /// The taking back of what an author has changed since a time, but for cells that others have changed after them.
-  struct Rollback {
-    std::string author;
-    std::int64_t since = 0;
-    std::int64_t before = INT64_MAX;  ///< The journal's entries from this one on are done.
-    std::int64_t cells = 0;
-  };
-  /// Works for about so many seconds, and returns whether it is done. Throws an Error if the world is not saved, since
-  /// the journal is in its file.
-  bool roll_back(Rollback& rollback, double seconds);
+  /// Replaces entries of the journal, by their ids, in the same save as the edits so far.
+  void rewrite_journal(std::vector<JournalEntry> entries);
   /// As World's.
   void set_checkpoint() { checkpoint_.emplace(); }
   void restore_checkpoint();
@@ -89,6 +81,8 @@ class OpenWorld {
   void update(double interval = save_interval);
   /// Waits until everything is durable. Throws an Error if that fails; the changes are kept, and tried again.
   void save();
+  /// For a long pass over the terrain: once much is in memory, drops what can be read or made again.
+  void trim_memory();
   Saver::Status save_status() const { return saver_ ? saver_->status() : Saver::Status(); }
 
  private:
@@ -110,6 +104,7 @@ class OpenWorld {
   std::uint64_t palette_revision_ = 1;
   bool changed_ = false;
   std::uint64_t batches_ = 0;
+  std::size_t records_after_trimming_ = 0;
   Stopwatch since_submit_;
   bool has_forgotten_ = false;  ///< What was saved, since the last update that submitted.
   std::optional<Saver> saver_;

@@ -1,7 +1,7 @@
 #include "world/place.hpp"
 
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <terrella/core/error.hpp>

@@ -1,6 +1,6 @@
 #include "world/planet_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@ constexpr std::array<PlanetOption, 6> heightmap_options = {
      {"heightmap_raw", "WxH:TYPE", "The heightmap has no header; u8, u16le, u16be, i16le, i16be or f32le"},
      {"height_scale", "S", "Metres = sample * S + O; with neither, the map is fitted to the planet"},
      {"height_offset", "O", "See --height-scale"},
-     {"left_longitude", "DEG", "Of the heightmap's left edge; default -180"},
+     {"left_longitude", "DEG", "Of the heightmap's left edge; default -180, or a GeoTIFF's own"},
      {"detail", "F", "Generated hills, caves and trees on a heightmap, from 0 (none) to 2; default 1"}}};
 
 // By the option's name.
@@ -41,7 +41,8 @@ Planet with_asked_heightmap(const Planet& planet, const HeightmapEntries& entrie
                               placement.left_longitude,
                               placement.detail,
                               std::nullopt,
-                              request.warn};
+                              request.warn,
+                              entries.contains("left_longitude")};
   if (const auto raw = entries.find("heightmap_raw"); raw != entries.end())
     options.raw = parse_raw_grid(raw->second.where, raw->second.value);
 

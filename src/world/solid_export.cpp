@@ -1,6 +1,6 @@
 #include "world/solid_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <terrella/core/error.hpp>
 
@@ -26,12 +26,20 @@ int finest_level_within(const TerrainKind& kind, const std::optional<Cutout>& cu
   return level;
 }
 
+// Columns narrow to nothing at the planet's centre, so no surface may pass within this distance of it.
+double hollow_radius(const TerrainKind& kind) { return kind.planet().radius / 16; }
+
 bool may_have_surface(Terrain& terrain, const ExportPlan& plan, const ChunkKey& key) {
   const TerrainKind& kind = terrain.kind();
   const Sphere bounds = kind.bounds(key);
   const double margin = bounds.radius + 2 * kind.spacing(plan.level);
   const double distance = plan.cutout ? plan.cutout->distance_to(bounds.centre) : -HUGE_VAL;
   if (distance > margin) return false;
+  if (!kind.contains(key)) {
+    // The core is all bedrock, or all air under whatever stands on the floor of a void.
+    return distance > -margin || is_near_edits(terrain, key) ||
+           (plan.cutout && glm::length(bounds.centre) < margin + hollow_radius(kind));
+  }
   const Filling filling = kind.classify(key);
   if (filling == Filling::mixed || is_near_edits(terrain, key)) return true;
   if (filling == Filling::buried && kind.spacing(plan.level) <= Landscape::max_cave_spacing) return true;
@@ -45,6 +53,15 @@ void cut(const Cutout& cutout, Block& block) {
       std::uint8_t& density = block.density[Block::offset(x, y, z)];
       density = std::min(density, encode_density(float(depth)));
     }
+  });
+}
+
+// Makes the samples that are within a radius of the centre, or past it, all solid or all air.
+void replace_centre(double radius, bool solid, Block& block) {
+  for_each_row(block.region.size, [&](int y, int z) {
+    const Row& row = block.row(y, z);
+    for (int x = 0; x < block.region.size && glm::dot(block.position(row, x), row.axis) < radius; ++x)
+      block.density[Block::offset(x, y, z)] = solid ? 255 : 0;
   });
 }
 
@@ -84,7 +101,9 @@ SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
                        const std::function<void(double)>& progress) {
   const TerrainKind& kind = terrain.kind();
   std::vector<ChunkKey> keys;
-  for (std::vector<ChunkKey> open = kind.roots(); !open.empty();) {
+  std::vector<ChunkKey> open = kind.roots();
+  std::ranges::copy(kind.core_roots(), std::inserter(open, open.begin()));
+  while (!open.empty()) {
     const ChunkKey key = open.back();
     open.pop_back();
     if (!may_have_surface(terrain, plan, key)) continue;
@@ -95,6 +114,8 @@ SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
     }
   }
 
+  const bool centre_is_solid = plan.cutout && kind.landscape().has_ground() &&
+                               plan.cutout->distance_to(Vec3(0)) < -hollow_radius(kind) - kind.spacing(plan.level);
   MeshWelder welder(plan.frame(), kind.has_blocks() && plan.level == 0);
   constexpr std::size_t batch_size = 256;
   for (std::size_t first = 0; first < keys.size(); first += batch_size) {
@@ -106,6 +127,7 @@ SolidMesh build_export(Terrain& terrain, const ExportPlan& plan, JobPool& jobs,
       Block block;
       sources[i].gather(kind.mesh_region(batch[i]), block);
       if (plan.cutout) cut(*plan.cutout, block);
+      if (plan.cutout && !kind.contains(batch[i])) replace_centre(hollow_radius(kind), centre_is_solid, block);
       meshes[i] = kind.mesh(batch[i], block, nullptr);
     });
     for (const ProtoMesh& mesh : meshes) welder.add(mesh);

@@ -1,10 +1,9 @@
 #include "world/user_folders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <ctime>
 
 #include "core/text.hpp"
 #include "storage/world_file.hpp"
@@ -69,11 +68,7 @@ fs::path create_user_world(std::string_view game, std::string_view name, const P
 }
 
 fs::path new_screenshot_path() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d_%H.%M.%S", localtime_r(&now, &local));
-  return free_name(data_folder() / "screenshots", stamp.data(), ".png");
+  return free_name(data_folder() / "screenshots", local_time("%Y-%m-%d_%H.%M.%S"), ".png");
 }
 
 }  // namespace terrella

@@ -2,7 +2,7 @@
 // taken that what is one voxel thick cannot fall between cells.
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "world/model_materials.hpp"

@@ -25,13 +25,34 @@ TEST(Text, ChoicesTakeAnyCaseAndListThemselves) {
   EXPECT_EQ(nearest_choice("presets", choices), "preset");
 }
 
-TEST(Text, FilesAsPeopleSaveThemBecomePlain) {
+TEST(Text, FilesAreDecodedAsPeopleSaveThem) {
   for (const std::string& saved :
-       {"a -1\nb\n"s, "\xef\xbb\xbf"s + "a -1\r\nb\r\n", "a\u00a0\u22121\rb\r"s,
-        "\xff\xfe"s + "a\0 \0\x12\x22"s + "1\0\r\0\n\0b\0\n\0"s, "\xfe\xff\0a\0 \0-\0"s + "1\0\n\0b\0\n"s}) {
-    EXPECT_EQ(plain_text(saved), "a -1\nb\n");
+       {"a\u2019\U0001f30d\nb\n"s, "\ufeffa\u2019\U0001f30d\r\nb\r\n"s, "a\u2019\U0001f30d\rb\r"s,
+        "\xff\xfe"s + "a\0\x19\x20\x3c\xd8\x0d\xdf\r\0\n\0b\0\n\0"s,
+        "\xfe\xff\0a\x20\x19\xd8\x3c\xdf\x0d\0\n\0b\0\n"s}) {
+    EXPECT_EQ(decode_text(saved), "a\u2019\U0001f30d\nb\n");
   }
+  EXPECT_EQ(decode_text("caf\xe9"), "caf\xe9");
+}
+
+TEST(Text, NumbersAndChoicesMayBeTypographic) {
+  EXPECT_EQ(parse_number("\u00a0\u221212\u200b"), -12);
+  EXPECT_EQ(parse_choice("key", "b\u00a0", std::array<std::string_view, 2>{"a", "b"}), 1U);
+  EXPECT_EQ(trimmed("\ufeff\u00a0 a\u00a0\u2019b\u200b\n\x1a"), "a\u00a0\u2019b");
+  EXPECT_EQ(trimmed(" \xe9\xa0 "), "\xe9\xa0");
+}
+
+TEST(Text, IsShownOnOneLineAndCutBetweenCharacters) {
   EXPECT_EQ(printable("a\nb\x1b[2J"), "a?b?[2J");
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  EXPECT_EQ(printable("\u00e9\xff\u202e\u202c\u2028\u0085\u200f\U0001f30d"), "\u00e9?????\u200f\U0001f30d");
+  EXPECT_EQ(clipped("a\U0001f30d", 4), "a");
+  EXPECT_EQ(clipped("a\U0001f30d", 5), "a\U0001f30d");
+}
+
+TEST(Text, ARangeIsStatedExactly) {
+  EXPECT_TRUE(fails_with("from 0 to 0.6666666666666666, not 0.66666666667",
+                         [] { require_range("x", 0.66666666667, 0, 2.0 / 3); }));
 }
 
 TEST(Geometry, FollowsTheCommandLinesAxes) {

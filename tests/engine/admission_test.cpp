@@ -25,7 +25,25 @@ TEST(Admission, ANameBelongsToItsKeyAndComingBackRestoresThePlayer) {
   EXPECT_LT(glm::distance(Table::position(table.join({.name = "Ada"})), place), 1e-6);
   for (const char* name : {"two words", "../up", "\xff", "a\xe2\x80\x8b", "abcdefghijklmnopqrstuvwxyz"})
     EXPECT_THROW(table.join({.name = name}), UsageError) << name;
-  EXPECT_EQ(table.join({.name = "Зоя"}).problem(), "");
+  for (const char* name : {"a\u00a0b", "a\u3164", "\ue000", "\u2800", "o\u2019neil"})
+    EXPECT_THROW(table.join({.name = name}), UsageError) << name;
+  for (const char* name : {"Зоя", "山田・太郎", "\U0001f30d", "Zoe\u0308"})
+    EXPECT_EQ(table.join({.name = name}).problem(), "");
+  EXPECT_TRUE(mentions(table.join({.name = "Server"}).problem(), "is kept for the server itself"));
+}
+
+TEST(Admission, AServerOnEveryAddressAnswersFromTheOneThatWasCalled) {
+  Table table(plain, {.address = "0.0.0.0"});
+  const std::string port = ":" + std::to_string(table.server->port());
+  RemoteSession& ada = table.join({"127.0.1.1" + port, "ada"});
+  RemoteSession& bo = table.join({"127.0.0.1" + port, "bo"});
+  table.click(ada, &Input::dig);
+  EXPECT_TRUE(table.agrees(ada) && table.agrees(bo));
+  EXPECT_EQ(table.world.edit_count(), 1);
+  World other(plain);
+  ServerOptions taken = table.options;
+  taken.address = "127.0.2.1";
+  EXPECT_THROW(Server(table.game, other, taken), Error);
 }
 
 TEST(Admission, AChangedServerKeyIsRefusedUntilItIsAccepted) {
@@ -69,8 +87,8 @@ TEST(Admission, OperatorsKickBanAndAllow) {
   bo.say("{} %s \x1b[2J");
   EXPECT_TRUE(table.until([&] { return mentions(heard, ":Only operators") && mentions(heard, "bo:{} %s ?[2J"); }))
       << heard;
-  bo.say("/kick ada for a while");
-  EXPECT_TRUE(table.until([&] { return bool(mentions(ada.problem(), "you were kicked: for a while")); }));
+  bo.say("/kick\u00a0ada for a \u201cwhile\u201d");
+  EXPECT_TRUE(table.until([&] { return bool(mentions(ada.problem(), "you were kicked: for a \u201cwhile\u201d")); }));
   table.server->command("ban ada");
   table.restart();
   EXPECT_TRUE(mentions(table.join({.name = "ada"}).problem(), "banned"));

@@ -61,7 +61,8 @@ TEST_P(Multiplayer, BotsWhoseEditsCollideOnABadNetworkAllEndWithTheServersTerrai
         bots, [](Bot& bot) { return bot.session().has_played() && bot.session().terrain().counts().accepted > 5; });
   }));
   working = false;
-  table.until([&] { return std::ranges::all_of(bots, [](Bot& bot) { return bot.session().terrain().is_settled(); }); });
+  ASSERT_TRUE(table.until(
+      [&] { return std::ranges::all_of(bots, [](Bot& bot) { return bot.session().terrain().is_settled(); }); }));
   std::optional<TerrainComparison> comparison;
   ASSERT_TRUE(table.until([&] { return (comparison = bots.back().session().compare_terrain()).has_value(); }));
   EXPECT_GT(comparison.value_or(TerrainComparison()).compared, 20U);
@@ -175,10 +176,73 @@ TEST_P(Multiplayer, UndoAndRollbackTakeBackOnePlayersEditsAlone) {
   table.clients.clear();
   table.restart();
   RemoteSession& back = table.join({.name = "bo"});
-  EXPECT_TRUE(mentions(table.server->command("rollback ada 5"), "cells that ada had changed"));
+  EXPECT_TRUE(mentions(table.roll_back("ada 5"), "cells that ada had changed"));
   EXPECT_EQ(table.world.content_hash(), only_bo);
-  EXPECT_TRUE(mentions(table.server->command("rollback ada"), "took back 0 cells"));
+  EXPECT_TRUE(mentions(table.roll_back("ada"), "took back 0 cells"));
   EXPECT_TRUE(table.agrees(back));
+}
+
+TEST_P(Multiplayer, RollingBackEveryBotLeavesNothingOfTheirWork) {
+  Table table(scenes::earthlike(GetParam(), 425));
+  const std::uint64_t untouched = table.world.content_hash();
+  const JoinOptions options = {.server = "127.0.0.1:" + std::to_string(table.server->port()),
+                               .folder = table.folder.path()};
+  std::deque<Bot> bots;
+  table.each_tick = [&] {
+    for (Bot& bot : bots) bot.advance(tick_seconds, true);
+  };
+  for (int i = 0; i < 4; ++i) bots.emplace_back(table.game, options, Bot::Habits{0, 20}, table.jobs);
+  ASSERT_TRUE(table.until([&] { return table.world.edit_count() > 150; }));
+  std::vector<std::string> names;
+  for (const auto [entity, player] : table.registry().view<Player>().each()) names.push_back(player.name);
+  bots.clear();
+  ASSERT_TRUE(table.until([&] { return table.registry().view<Player>().empty(); }));
+  for (const std::string& name : names) EXPECT_TRUE(mentions(table.roll_back(name), "took back"));
+  EXPECT_EQ(table.world.content_hash(), untouched);
+}
+
+TEST_P(Multiplayer, AProtectedAreaHoldsAfterARestart) {
+  Table table(scenes::ball(GetParam(), 425));
+  table.join({.name = "ada"});
+  table.server->command("protect home ada 20");
+  table.clients.clear();
+  table.restart();
+  RemoteSession& ada = table.join({.name = "ada"});
+  table.click(ada, &Input::dig);
+  EXPECT_TRUE(table.agrees(ada));
+  EXPECT_EQ(ada.take_notice(), "'home' is protected");
+  EXPECT_EQ(table.world.edit_count(), 0);
+}
+
+TEST_P(Multiplayer, UndoIsRefusedOnlyForCellsThatAreProtected) {
+  Table table(scenes::ball(GetParam(), 425));
+  RemoteSession& ada = table.join({.name = "ada"});
+  const auto undo = [&] {
+    EXPECT_TRUE(table.agrees(ada));
+    ada.take_notice();
+    ada.undo(false);
+    std::string notice;
+    EXPECT_TRUE(table.until([&] { return !(notice = ada.take_notice()).empty(); }));
+    return notice;
+  };
+  const auto paint = [&] {
+    ada.registry().replace<Toolbox>(ada.player(), Toolbox{Tool::paint, Shape::sphere, Material::gold, 4});
+    table.click(ada, &Input::use, -89);
+    ASSERT_TRUE(table.until([&] { return table.terrain().edit_hash() != 0; }));
+  };
+  const Vec3 feet = Table::position(ada);
+  const auto [latitude, longitude] = lat_lon_of(feet);
+  table.server->command("protect near " + std::to_string(latitude + degrees(14.0 / 425)) + "," +
+                        std::to_string(longitude) + " 5");
+  paint();
+  EXPECT_EQ(undo(), "Undone");
+  EXPECT_EQ(table.terrain().edit_hash(), 0U);
+
+  paint();
+  table.server->command("protect home ada 2");
+  EXPECT_EQ(undo(), "Undone in part: 'home' is protected");
+  EXPECT_TRUE(table.world.material_at(feet - up_at(feet) * 0.6) == Material::gold);
+  EXPECT_TRUE(table.world.material_at(feet - up_at(feet) * 3.0) != Material::gold);
 }
 
 struct Jump {

@@ -17,6 +17,7 @@ class Table {
       : game(std::move(played)), world(World::create(folder / "w", planet)), options(std::move(chosen)) {
     options.port = 0;
     options.key_file = folder / "server.key";
+    options.log = [this](const std::string& line) { last_logged = line; };
     restart();
   }
 
@@ -74,6 +75,13 @@ class Table {
            std::ranges::all_of(session.state().terrain().edits().edited_chunks(), same);
   }
 
+  /// Gives the server's last word on it, whether it was done at once or went on in the background.
+  std::string roll_back(const std::string& arguments) {
+    last_logged = server->command("rollback " + arguments);
+    EXPECT_TRUE(until([&] { return last_logged.starts_with("took back"); })) << last_logged;
+    return last_logged;
+  }
+
   /// Holds a button for one tick, looking so many degrees up.
   void click(RemoteSession& session, bool Input::* button, double pitch = -40) {
     aim(session, button, pitch);
@@ -91,6 +99,7 @@ class Table {
   entt::registry& registry() const { return server->simulation().registry(); }
   Terrain& terrain() { return OpenWorld::of(world).terrain(); }
 
+  std::string last_logged;
   ScratchFolder folder;
   Game game;
   World world;

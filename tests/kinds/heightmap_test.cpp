@@ -13,8 +13,8 @@ namespace {
 TERRELLA_FOR_EACH_KIND(GivenLandscapes);
 
 // White noise on a slope from west to east, which makes a cliff at the map's edge: as rough as a map can be.
-HeightGrid noisy_grid(int width, int height) {
-  HeightGrid grid = {width, height, -1000, 1, {}};
+HeightGrid noisy_grid(int width, int height, bool rows_on_poles = false) {
+  HeightGrid grid = {width, height, -1000, 1, {}, rows_on_poles};
   for (int i = 0; i < width * height; ++i)
     grid.codes.push_back(std::uint16_t(i % width * 1500 / width + int(mix(5, std::uint64_t(i)) % 700)));
   return grid;
@@ -62,8 +62,10 @@ TEST(Heightmap, PassesThroughItsSamplesAndNeverOvershoots) {
 }
 
 TEST(Heightmap, HasNoStepAtTheDateLineOrThePolesAtAnyLevelOrShape) {
-  for (const auto& [width, height] : {std::pair{64, 32}, {33, 77}, {1, 1}, {200, 1}, {1, 50}, {2, 2}}) {
-    const Landscape landscape(mapped({.radius = 100'000}, noisy_grid(width, height), {}));
+  for (const HeightGrid& grid :
+       {noisy_grid(64, 32), noisy_grid(33, 77), noisy_grid(1, 1), noisy_grid(200, 1), noisy_grid(1, 50),
+        noisy_grid(2, 2), noisy_grid(64, 33, true), noisy_grid(200, 2, true), noisy_grid(3, 50, true)}) {
+    const Landscape landscape(mapped({.radius = 100'000}, grid, {}));
     for (const double resolution : {4.0, 20'000.0, 200'000.0}) {
       const auto height_at = [&](LatLon place) {
         const Vec3 up = direction_of(place);
@@ -75,7 +77,7 @@ TEST(Heightmap, HasNoStepAtTheDateLineOrThePolesAtAnyLevelOrShape) {
         ASSERT_NEAR(height_at({double(angle), 179.999999}), height_at({double(angle), -179.999999}), 0.05);
         for (const double pole : {-90.0, 90.0})
           ASSERT_NEAR(height_at({pole * 0.99999999, 2.0 * angle}), height_at({pole, 0}), 0.05)
-              << width << "x" << height;
+              << grid.width << "x" << grid.height;
       }
     }
   }
@@ -87,6 +89,15 @@ TEST(Heightmap, FarLevelsAverageWhatTheyCannotShow) {
   const Heightmap map(stripes, {});
   for (int i = 0; i < 100; ++i) ASSERT_NEAR(map.read({i * 0.00997, i * 0.01}, map.level_for(0.05)).height, 500, 1);
   EXPECT_NEAR(map.read({0.5 / 510, 0.5}, map.level_for(0.01)).height, 0, 1e-6);
+}
+
+TEST(Heightmap, WithRowsOnThePolesIsInPlaceAtEveryLevel) {
+  HeightGrid slope = {360, 181, 0, 1, {}, true};
+  for (int i = 0; i < 360 * 181; ++i) slope.codes.push_back(std::uint16_t(i / 360 * 100));
+  const Heightmap map(slope, {});
+  for (std::size_t level = 0; level < 4; ++level) {
+    for (const double down : {0.2, 0.5, 0.77}) EXPECT_NEAR(map.read({0.3, down}, level).height, 18'000 * down, 5);
+  }
 }
 
 TEST(Heightmap, IsFittedWithItsZeroOrMostOfItUnderTheSea) {
@@ -214,6 +225,7 @@ TEST_P(GivenLandscapes, NoChunkThatHoldsTheSurfaceIsSkippedAtAnyLevel) {
     planets.push_back(mapped(plain, needles, {.detail = 0}));
   }
   planets.push_back(mapped(scenes::earthlike(GetParam(), scenes::earth_radius), noisy_grid(900, 450), {8}));
+  planets.push_back(mapped({.terrain = GetParam()}, noisy_grid(300, 151, true), {.height_scale = 0.3}));
   for (const Planet& planet : planets) {
     const auto kind = scenes::kind(planet);
     for (int i = 0; i < 60; ++i) {

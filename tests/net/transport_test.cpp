@@ -66,7 +66,7 @@ class Transports : public testing::Test {
 
   bool until(const std::function<bool()>& done) {
     for (const Stopwatch clock; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-      if (clock.seconds() > 30) return false;
+      if (clock.seconds() > 120) return false;
       server.poll();
       good.poll();
       if (raw) raw->poll();

@@ -50,12 +50,28 @@ def tiff(rows, code, order="<", tile=None, deflate=False, planes=1, tags=None):
             kind, count, data = 2, len(value) + 1, value.encode() + b"\0"
         else:
             numbers = value if isinstance(value, list) else [value]
-            kind, count, data = 4, len(numbers), struct.pack(f"{order}{len(numbers)}I", *numbers)
+            kind, letter = (12, "d") if isinstance(numbers[0], float) else (3, "H") if tag == 34735 else (4, "I")
+            count, data = len(numbers), struct.pack(f"{order}{len(numbers)}{letter}", *numbers)
         if len(data) > 4:
             body, data = body + data, struct.pack(f"{order}I", 8 + len(body))
         entries.append(struct.pack(f"{order}HHI4s", tag, kind, count, data))
     start = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, 8 + len(body))
     return start + body + struct.pack(f"{order}H", len(entries)) + b"".join(entries) + bytes(4)
+
+
+def geo_tags(corner, step, keys=None, as_matrix=False):
+    """GeoTIFF's tags for a first pixel's corner and a pixel's size, both as (x, y). `keys` may have floats."""
+    keys = {1024: 2, 1025: 1, 2048: 4326} | (keys or {})
+    reals = [value for _, value in sorted(keys.items()) if isinstance(value, float)]
+    directory, used = [1, 1, 0, len(keys)], 0
+    for key, value in sorted(keys.items()):
+        directory += [key, 34736, 1, used] if isinstance(value, float) else [key, 0, 1, value]
+        used += isinstance(value, float)
+    place = {33550: [step[0], -step[1], 0], 33922: [0, 0, 0, *corner, 0]}
+    if as_matrix:
+        place = {34264: [step[0], 0, 0, corner[0], 0, step[1], 0, corner[1], 0, 0, 0, 0, 0, 0, 0, 1]}
+    tags = {tag: [float(number) for number in numbers] for tag, numbers in place.items()}
+    return tags | {34735: directory} | ({34736: reals} if reals else {})
 
 
 def jpeg(blocks, channels=1):

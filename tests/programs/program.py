@@ -5,6 +5,7 @@ import os
 import struct
 import subprocess
 import tempfile
+import time
 import unittest
 import zlib
 from pathlib import Path
@@ -52,6 +53,7 @@ class ProgramTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
+        self.launcher = []
         self.env = os.environ | {
             "XDG_DATA_HOME": str(self.folder / "data"),
             "XDG_CACHE_HOME": str(self.folder / "cache"),
@@ -63,19 +65,19 @@ class ProgramTest(unittest.TestCase):
         return name
 
     def run_program(self, *words, program=TERRELLA, **options):
-        command = [program, *map(str, words)]
+        command = [*self.launcher, program, *map(str, words)]
         return subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True, **options)
 
     def start(self, *words, program=TERRELLA, **options):
-        command = [program, *map(str, words)]
+        command = [*self.launcher, program, *map(str, words)]
         process = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, text=True, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
 
-    def serve(self, *words, program=SERVER):
+    def serve(self, *words, program=SERVER, stderr=subprocess.DEVNULL):
         """Returns the server and its address."""
-        server = self.start(*words, "--port", 0, program=program, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.start(*words, "--port", 0, program=program, stdin=subprocess.PIPE, stderr=stderr)
         line = server.stdout.readline()
         self.assertRegex(line, r"^listening on 127\.0\.0\.1:\d+\n$")
         return server, line.split()[-1]
@@ -85,6 +87,16 @@ class ProgramTest(unittest.TestCase):
         """Returns the first line of the console's answer."""
         print(command, file=server.stdin, flush=True)
         return server.stdout.readline()
+
+    def eventually(self, what, condition):
+        """The limit is only there to end a test that has failed."""
+        deadline = time.monotonic() + 120
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, what)
+            time.sleep(0.05)
+
+    def use_faulty_driver(self):
+        self.env["LD_PRELOAD"] = os.environ["TERRELLA_FAULTY_DRIVER"]
 
     def succeeds(self, *words, **options):
         result = self.run_program(*words, **options)

@@ -7,7 +7,7 @@ import sys
 
 from program import EARTH, KINDS, ProgramTest, read_png, share_that_differs
 
-COMMANDS = "play render map probe info export mesh new edit import undo redo check backup bots".split()
+COMMANDS = "play render devices map probe info export mesh new edit import undo redo check backup bots".split()
 
 
 class Usage(ProgramTest):
@@ -95,6 +95,18 @@ class Planets(ProgramTest):
         self.assertGreater(min(after[3 * (48 + 16 * 64) :][:3]), 200)
         self.assertLess(share_that_differs(before, after), 0.03)
 
+    def test_the_map_shows_edits_of_one_pixel_at_its_poles_and_edges_but_not_caves(self):
+        for kind in KINDS:
+            self.succeeds("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 106)
+            pixels = [(0, 0), (40, 0), (0, 30), (127, 31), (64, 63), (70, 20)]
+            places = [f"{90 - (y + 0.5) * 180 / 64},{(x + 0.5) * 360 / 128 - 180}" for x, y in pixels]
+            script = "".join(f"build --at {place} --size 1.5 --material snow\n" for place in places)
+            self.succeeds("edit", kind, "--script", "-", input=script + "dig --at 0,0,-20 --size 5")
+            self.succeeds("map", kind, "--size", "128x64", "-o", "m.png")
+            blue = read_png(self.folder / "m.png")[2][2::3]
+            self.assertTrue(all(blue[x + 128 * y] > 130 for x, y in pixels))
+            self.assertEqual(sum(value > 130 for value in blue[128 * 3 : 128 * 61]), 3)
+
     def test_the_map_shows_what_is_built_high_in_the_air(self):
         for kind in KINDS:
             for preset in ("ball", "void"):
@@ -110,6 +122,15 @@ class Planets(ProgramTest):
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             (self.folder / "p.toml").write_bytes(text.encode(encoding))
             self.assertEqual(self.json("info", "--config", "p.toml", "--seed", 5), expected)
+
+    def test_a_config_file_may_have_been_through_a_word_processor_or_an_old_editor(self):
+        expected = self.json("info", "--terrain", "smooth", "--land", -0.5, "--seed", 5)
+        for data in [
+            "terrain\u00a0= \u201csmooth\u201d\n\u00a0\nland = \u22120.5\u200b\nseed = \u20185\u2019\n\x1a".encode(),
+            "terrain = 'smooth\u00a0'\rland = '\u22120.5'\rseed = 5".encode("utf-16"),
+            "# f\u00fcr mich\nterrain = 'smooth'\nland = -0.5\nseed = 5".encode("latin-1"),
+        ]:
+            self.assertEqual(self.json("info", "--config", self.write(data, "p.toml")), expected)
 
     def test_a_wrong_config_file_is_told_by_its_line(self):
         for text, cause in [

@@ -101,6 +101,39 @@ class Exports(ProgramTest):
             self.assertAlmostEqual(after / before, 1, delta=0.03)
         self.fails(2, "--simplify must be from 0.001 to 1", "export", "--simplify", 50, "-o", "x.stl")
 
+    def assert_printable(self, *words):
+        """Returns the volume of an export in which every edge has two triangles, one each way."""
+        self.succeeds("export", *words, "-o", "p.stl")
+        faces = struct.iter_unpack("<12fH", (self.folder / "p.stl").read_bytes()[84:])
+        triangles = [(face[3:6], face[6:9], face[9:12]) for face in faces]
+        edges = {(corners[i - 1], corners[i]) for corners in triangles for i in range(3)}
+        self.assertEqual(len(edges), 3 * len(triangles), words)
+        self.assertTrue(all((b, a) in edges for a, b in edges), words)
+        return sum(dot(corners[0], across(*corners)) for corners in triangles) / 6
+
+    def test_every_edge_has_two_triangles(self):
+        for kind in KINDS:
+            for options in ([], ["--level", 1], ["--simplify", 0.05]):
+                self.assert_printable("--terrain", kind, "--seed", 3, "--radius", 48, *options)
+
+    def test_a_block_that_reaches_under_the_bedrock_is_whole(self):
+        for extent, level in [(80, 0), (80, 2), (170, 1), (200, 1), (240, 2)]:
+            region = ["--radius", 100, "--seed", 5, "--preset", "ball", "--at", "10,10", "--extent", extent]
+            blocks, smooth = (self.assert_printable(*region, "--level", level, "--terrain", kind) for kind in KINDS)
+            self.assertAlmostEqual(blocks / smooth, 1, delta=0.02)
+
+    def test_a_pit_down_to_bedrock_has_a_floor_at_every_level(self):
+        self.succeeds("new", "w", "--radius", 200, "--seed", 5, "--preset", "ball")
+        self.succeeds("edit", "w", "dig", "--at", "-35,-135", "--size", 90)
+        for level in (2, 3, 4):
+            self.assertAlmostEqual(self.assert_printable("w", "--level", level) / 32.4e6, 1, delta=0.02)
+
+    def test_what_stands_on_the_floor_of_a_void_is_closed(self):
+        self.succeeds("new", "w", "--radius", 53, "--preset", "void")
+        self.succeeds("edit", "w", "build", "--at", "10,10,-16", "--size", 8)
+        for level in (0, 1):
+            self.assertGreater(self.assert_printable("w", "--level", level), 800)
+
     def test_z_can_be_up(self):
         self.succeeds("export", *self.coast("smooth"), "-o", "y.obj")
         self.succeeds("export", *self.coast("smooth"), "--up", "z", "-o", "z.obj")

@@ -45,8 +45,8 @@ class Heightmaps(ProgramTest):
             ("u8", "B", "<", pattern(256)),
             ("u16le", "H", "<", pattern(65_536)),
             ("U16BE", "H", ">", pattern(65_536)),
-            ("i16le", "h", "<", pattern(65_536, -32_768)),
-            ("i16be", "h", ">", pattern(65_536, -32_768)),
+            ("i16le", "h", "<", pattern(65_535, -32_767)),
+            ("i16be", "h", ">", pattern(65_535, -32_767)),
         ]:
             self.assertEqual(self.raw_hash(rows, code, name, order), self.raw_hash(rows), name)
         self.assertNotEqual(self.raw_hash(pattern(256)), self.raw_hash(pattern(255)))
@@ -68,7 +68,7 @@ class Heightmaps(ProgramTest):
         )
 
     def test_every_kind_of_tiff_gives_its_samples(self):
-        signed, reals = pattern(65_536, -32_768), pixels(pattern(999), lambda v: v / 8 - 50)
+        signed, reals = pattern(65_535, -32_767), pixels(pattern(999), lambda v: v / 8 - 50)
         for rows, code, options in [
             (pattern(256), "B", {}),
             (pattern(256, -128), "b", {"tile": 16}),
@@ -96,6 +96,31 @@ class Heightmaps(ProgramTest):
             level[6][3:9] = [gap] * 6
             self.assertEqual(self.hash_of(tiff(level, code, tags={42113: tag})), expected)
             self.assertIn("6 of its samples have no data", self.warnings)
+
+    def test_the_lowest_signed_16_bit_sample_means_no_data_unless_a_tag_names_another(self):
+        rows = [[300] * 21 for _ in range(13)]
+        expected = self.raw_hash(rows)
+        rows[6][3] = -32_768
+        self.assertEqual(self.raw_hash(rows, "h", "i16le"), expected)
+        self.assertEqual(self.raw_hash(rows, "h", "i16be", ">"), expected)
+        self.assertEqual(self.hash_of(tiff(rows, "h")), expected)
+        self.assertIn("1 of its samples have no data", self.warnings)
+        self.assert_reads_as(rows, tiff(rows, "h", tags={42113: "-9999"}))
+        self.assert_reads_as(rows, tiff(rows, "i"))
+
+    def test_seas_of_one_flat_value_are_deep_enough_to_swim_in(self):
+        rows = [[(40 + x if 24 <= x < 40 and 8 <= y < 24 else 0,) for x in range(64)] for y in range(32)]
+        name = self.write(png(rows, 8))
+        for kind in KINDS:
+            for options in ([], ["--radius", 53], ["--height-scale", 1], ["--detail", 0], ["--radius", EARTH]):
+                with self.subTest(kind=kind, options=options):
+                    planet = ["--terrain", kind, "--seed", 1, "--heightmap", name, *options]
+                    for place in ("0,180", "10,-100", "90,0"):
+                        sea = self.json("probe", *planet, "--at", place)
+                        self.assertTrue(sea["under_water"] and sea["ground_height"] <= -3, sea)
+                    self.assertGreater(self.json("probe", *planet, "--at", "0,0")["ground_height"], 0)
+        for options in (["--height-scale", 1, "--detail", 0], ["--height-scale", 1, "--preset", "moon"]):
+            self.assertEqual(self.json("info", "--heightmap", name, *options)["lowest"], 0)
 
     def test_a_colour_picture_is_read_as_brightness_with_a_warning(self):
         name = self.write(png([[(200, 100, 50)]], 8, 2))

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import subprocess
 import time
 
 from program import KINDS, ProgramTest
@@ -40,9 +41,20 @@ class Kills(ProgramTest):
             survivors = []
             for kill in range(KILLS // len(KINDS)):
                 world = self.fresh("killed")
-                process = self.start("edit", world, "--script", "script")
-                # Every third kill comes the moment that a save is acknowledged.
-                heard = process.stdout.readline() if kill % 3 == 0 else time.sleep(choose.uniform(0, duration)) or ""
+                heard = ""
+                if kill % 2 == 0:
+                    # Part of the script is saved, more is on its way, and the rest never comes, on any machine.
+                    process = self.start("edit", world, "--script", "-", stdin=subprocess.PIPE)
+                    saved, sent = sorted(choose.sample(range(1, len(lines)), 2))
+                    print(*lines[:saved], sep="", end="", file=process.stdin, flush=True)
+                    while heard != f"saved {saved}\n":
+                        heard = process.stdout.readline()
+                        self.assertTrue(heard)
+                    print(*lines[saved:sent], sep="", end="", file=process.stdin, flush=True)
+                    time.sleep(choose.uniform(0, duration) * (sent - saved) / len(lines) if kill % 4 else 0)
+                else:
+                    process = self.start("edit", world, "--script", "script")
+                    time.sleep(choose.uniform(0, duration))
                 process.kill()
                 reported = [int(line.split()[1]) for line in (heard + process.stdout.read()).splitlines()]
                 process.wait()

@@ -65,6 +65,28 @@ class Pictures(ProgramTest):
             self.assertGreater(report["chunks"], 100 * report["draw_calls"])
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20)
 
+    def test_a_pit_down_to_bedrock_has_a_floor_from_afar(self):
+        self.succeeds("new", "w", "--radius", 200, "--seed", 5, "--preset", "ball")
+        self.succeeds("edit", "w", "dig", "--at", "-35,-135", "--size", 90)
+        pixels = self.render("w", "--at", "-35,-135,800", "--pitch", -90, "--quality", "low", "--debug", "mask")
+        self.assertEqual({pixels[3 * (320 * y + x)] for x in range(145, 175) for y in range(75, 105)}, {255})
+
+    def test_a_device_is_chosen_by_its_number_or_name_and_one_that_fails_is_passed_over(self):
+        self.use_faulty_driver()
+        devices = self.json("devices")["devices"]
+        self.assertEqual([device["index"] for device in devices], list(range(len(devices))))
+        name = devices[1]["name"]
+        self.assertIn(f"1  {name}", self.succeeds("devices").stdout)
+        picture = ["render", "--preset", "ball", "--radius", 32, "--seed", 1, "--size", "16x16", "-o", "x.png"]
+        for asked in (1, name[1:-1].upper()):
+            self.assertEqual(self.json(*picture, "--device", asked)["device"], name)
+        for asked in (9, "abacus"):
+            self.fails(2, f"'{asked}' matches no device; this machine has 0 (", *picture, "--device", asked)
+        self.write(b"", "refuse-a-device")
+        self.assertRegex(self.succeeds(*picture).stderr, "^warning: .*cannot open the graphics device.*; using ")
+        self.write(b"", "refuse-a-device")
+        self.fails(1, f"{name}: cannot open the graphics device", *picture, "--device", 1)
+
     def test_with_no_device_or_no_display_it_says_what_to_do(self):
         self.env.pop("DISPLAY", None)
         self.env.pop("WAYLAND_DISPLAY", None)

@@ -1,10 +1,11 @@
 """Runs terrella-server and terrella bots as an operator would, on loopback."""
 
 import json
+import os
+import resource
 import signal
 import stat
 import subprocess
-import time
 
 from program import KINDS, SERVER, ProgramTest
 
@@ -13,27 +14,30 @@ class Server(ProgramTest):
     def server_fails(self, status, cause, *words):
         self.fails(status, cause, *words, program=SERVER)
 
+    def edits(self, server):
+        return int(self.ask(server, "stats").split()[2])
+
     def test_bots_agree_with_the_server_which_saves_on_a_signal(self):
         for kind, stop in zip(KINDS, (signal.SIGINT, signal.SIGTERM), strict=True):
             server, address = self.serve(kind, "--terrain", kind, "--radius", 425, "--seed", 3)
             bots = self.json("bots", "--connect", address, "--count", 6, "--seconds", 2, "--group", 3)
             self.assertEqual((bots["connected"], bots["edits_rejected"], bots["chunks_mismatched"]), (6, 0, 0))
-            self.assertGreater(min(bots["edits_accepted"], bots["chunks_compared"], bots["bytes_received"]), 10)
+            self.assertGreater(min(bots["chunks_compared"], bots["bytes_received"]), 10)
+            self.assertLessEqual(self.edits(server), bots["edits_accepted"])
             self.assertIn("99th percentile", self.ask(server, "stats"))
-            edits = int(self.ask(server, "stats").split()[2])
+            edits = self.edits(server)
             server.send_signal(stop)
             self.assertEqual(server.wait(timeout=30), 0)
             self.assertEqual(self.json("info", kind)["edits"], edits)
         self.assertEqual(stat.S_IMODE((self.folder / "data/terrella/server.key").stat().st_mode), 0o600)
 
-    def test_a_kill_loses_at_most_the_last_second(self):
+    def test_edits_are_saved_unasked_and_survive_a_kill(self):
         for kind in KINDS:
             server, address = self.serve(kind, "--terrain", kind, "--radius", 425, "--seed", 3)
             bots = self.start("bots", "--connect", address, "--seconds", 600, stderr=subprocess.DEVNULL)
-            while (edits := int(self.ask(server, "stats").split()[2])) < 30:
-                self.assertIsNone(bots.poll())
-                time.sleep(0.1)
-            time.sleep(1)
+            self.eventually("the bots edit", lambda: self.edits(server) >= 30)
+            edits = self.edits(server)
+            self.eventually("their edits are saved", lambda: self.json("info", kind)["edits"] >= edits)
             server.kill()
             server.wait()
             bots.kill()
@@ -59,6 +63,65 @@ class Server(ProgramTest):
             self.assertEqual(self.ask(server, "stop"), "stopping\n")
             self.assertEqual(server.wait(timeout=30), 0)
         self.assertEqual(self.json("info", "w")["preset"], "ball")
+
+    def test_a_closed_terminal_saves_and_stops_it_unless_it_is_under_nohup(self):
+        server, _ = self.serve("w", "--preset", "ball", "--radius", 53)
+        self.ask(server, "protect home 0,0 5")
+        server.send_signal(signal.SIGHUP)
+        self.assertEqual(server.wait(), 0)
+        self.launcher = ["nohup"]
+        server, _ = self.serve("w")
+        server.send_signal(signal.SIGHUP)
+        self.assertEqual(self.ask(server, "regions"), "1 protected\n")
+        server.stdout.readline()
+        self.assertEqual(self.ask(server, "save"), "saved\n")
+
+    def test_it_serves_and_stops_while_nothing_reads_its_output(self):
+        unread, log = os.pipe()
+        self.addCleanup(os.close, unread)
+        os.set_blocking(log, False)
+        os.write(log, bytes(1 << 20))
+        os.set_blocking(log, True)
+        server, address = self.serve("w", "--preset", "ball", "--radius", 53, "--seed", 1, stderr=log)
+        os.close(log)
+        print("help\n" * 200, file=server.stdin, flush=True)
+        self.assertEqual(self.json("bots", "--connect", address, "--count", 1, "--seconds", 3)["connected"], 1)
+        server.terminate()
+        self.assertEqual(server.wait(), 0)
+
+    def test_a_random_seed_is_printed_at_the_start(self):
+        server, _ = self.serve("w", "--preset", "ball", stderr=subprocess.PIPE)
+        self.assertEqual(server.stderr.readline(), f"seed {self.json('info', 'w')['seed']}\n")
+
+    def test_each_time_that_saving_fails_is_logged(self):
+        server, _ = self.serve("w", "--preset", "ball", "--seed", 1, stderr=subprocess.PIPE)
+        server.stderr.readline()
+        for name in ("one", "two"):
+            resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+            self.ask(server, f"protect {name} 0,0 5")
+            self.assertIn("w: cannot read or write it: File too large", server.stderr.readline())
+            resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+            self.assertIn("saving works again", server.stderr.readline())
+
+    def test_the_address_to_bind_may_have_its_port(self):
+        self.write(b"port = 1", "s.toml")
+        server = self.start("w", "--seed", 1, "--config", "s.toml", "--bind", "127.0.0.1:0", program=SERVER)
+        self.assertRegex(server.stdout.readline(), r"^listening on 127\.0\.0\.1:\d{4,5}\n")
+        self.server_fails(2, "--bind and --port give different ports", "w", "--bind", "127.0.0.1:4000", "--port", 4001)
+
+    def test_text_and_paths_in_its_files_are_taken_as_they_are(self):
+        self.write("it\u2019s\u00a0\n".encode(), "curly")
+        self.write("\ufeffit\u2019s".encode("utf-16-le"), "wide")
+        self.write(b"it's", "straight")
+        text = 'greeting = "Say \u201chello\u201d"\nkey_file\u00a0= "schl\u00fcssel\u2019.key"\npassword_file = "curly"'
+        self.write(b"# f\xfcr mich\n" + text.encode(), "s.toml")
+        _, address = self.serve("w", "--preset", "ball", "--config", "s.toml")
+        self.assertEqual([path.name for path in self.folder.glob("*.key")], ["schl\u00fcssel\u2019.key"])
+        bots = ("bots", "--connect", address, "--seconds", 0, "--count", 1, "--password-file")
+        self.succeeds(*bots, "wide")
+        self.fails(1, "the password is wrong", *bots, "straight")
+        self.write(b'key_file = "schl\xfcssel.key"', "s.toml")
+        self.server_fails(2, "s.toml:1: key_file has a letter that is not UTF-8", "w", "--config", "s.toml")
 
     def test_the_console_tells_the_time_that_was_set(self):
         server, _ = self.serve("w", "--preset", "ball", "--radius", 53)

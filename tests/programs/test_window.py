@@ -8,8 +8,27 @@ from window import WindowTest
 
 
 class Window(WindowTest):
+    def setUp(self):
+        super().setUp()
+        self.use_faulty_driver()
+
+    def wait_for_frames(self, count=4):
+        """Until all that was typed has been heard and drawn, however slowly that goes."""
+        shown = self.folder / f"frames-{self.watched.pid}"
+        target = (shown.stat().st_size if shown.exists() else 0) + count
+        self.eventually("frames are drawn", lambda: shown.exists() and shown.stat().st_size >= target)
+
+    def steady_screen(self):
+        for _ in range(100):
+            before = self.screen()
+            self.wait_for_frames(8)
+            if share_that_differs(before, self.screen()) < 0.005:
+                return before
+        self.fail("the picture never settled")
+
     def play(self, *words, **options):
-        return self.open_window("play", *words, **options)
+        self.watched = self.open_window("play", *words, **options)
+        return self.watched
 
     def stored(self, world, sql):
         database = sqlite3.connect(self.folder / world)
@@ -33,16 +52,15 @@ class Window(WindowTest):
             self.xdotool("keydown w")
             self.eventually("walking north", lambda: self.player(kind, "y")[0] > 3)
             self.xdotool("keyup w")
-            self.eventually(
-                "looking down", lambda: self.player(kind, "pitch")[0] < -0.3, "mousemove_relative 0 40 sleep 0.7"
-            )
+            while (pitch := self.player(kind, "pitch")[0]) > -0.3:
+                self.xdotool("mousemove_relative 0 40")
+                self.eventually("looking down", lambda: self.player(kind, "pitch")[0] != pitch)
 
-            self.xdotool("sleep 1")
-            level = self.screen()
+            level = self.steady_screen()
             self.xdotool("click 4 mousedown 1")
             self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
-            self.xdotool("mouseup 1 sleep 1")
-            dug = self.screen()
+            self.xdotool("mouseup 1")
+            dug = self.steady_screen()
             self.xdotool("key 5 click 3")
             self.eventually("the snow is saved", lambda: self.edits(kind) == 2)
             self.eventually("the snow is seen", lambda: share_that_differs(dug, self.screen()) > 0.02)
@@ -66,7 +84,7 @@ class Window(WindowTest):
         game = self.play("w")
         self.xdotool("key c")
         self.eventually("moving cell by cell", lambda: self.player("w", "dwelling") == (1,))
-        self.xdotool("sleep 1.5")
+        self.steady_screen()
         start = self.player("w", "x, y, z")
         self.xdotool("key Up")
         self.eventually("one step", lambda: abs(math.dist(start, self.player("w", "x, y, z")) - 1) < 0.15)
@@ -97,7 +115,10 @@ class Window(WindowTest):
 
     def test_the_menus_create_a_world_and_continue_it(self):
         def click(x, y):
-            self.xdotool(f"mousemove {x} {y} sleep 0.6 mousedown 1 sleep 0.6 mouseup 1 sleep 0.6")
+            for action in (f"mousemove {x} {y}", "mousedown 1"):
+                self.xdotool(action)
+                self.wait_for_frames()
+            self.xdotool("mouseup 1")
 
         def open_menu():
             self.eventually("the last window is gone", lambda: len(set(self.screen(30, 170, 280, 310))) == 1)
@@ -107,9 +128,11 @@ class Window(WindowTest):
 
         game = open_menu()
         click(150, 182)  # New world
+        self.wait_for_frames()
         click(150, 321)  # Create and play
         self.assertEqual(game.stdout.readline(), "ready\n")
-        self.xdotool("click 1 key Escape sleep 1")
+        self.xdotool("click 1 key Escape")
+        self.wait_for_frames()
         click(320, 313)  # Quit
         self.ended_cleanly(game)
         (world,) = (self.folder / "data/terrella/worlds").iterdir()
@@ -129,6 +152,37 @@ class Window(WindowTest):
         (world,) = (self.folder / "data/terrella/worlds").iterdir()
         self.assertEqual(self.json("info", world)["preset"], "ball")
 
+    def hold_pictures(self):
+        self.write(b"", "hold-pictures")
+        self.eventually("presenting blocks", (self.folder / "holding").exists)
+
+    def test_while_presenting_blocks_the_game_is_saved_and_can_be_stopped(self):
+        self.succeeds("new", "w", "--preset", "ball", "--radius", 53)
+        game = self.play("w", "--pitch", -60)
+        self.hold_pictures()
+        self.xdotool("click 1")
+        self.eventually("the edit is saved", lambda: self.edits("w") == 1)
+        self.stop(game)
+
+    def test_while_presenting_blocks_the_network_goes_on_and_then_the_picture_does(self):
+        server, address = self.serve("w", "--preset", "ball", "--radius", 53)
+        game = self.play("--connect", address, "--name", "ada", "--pitch", -60)
+        self.hold_pictures()
+        self.xdotool("click 1")
+        self.eventually("the server hears of the edit", lambda: " 1 edits" in self.ask(server, "stats"))
+        (self.folder / "hold-pictures").unlink()
+        self.wait_for_frames()
+        self.stop(game)
+
+    def test_a_device_that_cannot_show_the_window_is_passed_over_and_vsync_is_a_setting(self):
+        (self.folder / "config/terrella").mkdir(parents=True)
+        for setting, mode in [("", "vsync"), ("vsync = false", "free")]:
+            self.write(setting.encode(), "config/terrella/settings.toml")
+            self.write(b"", "refuse-a-swapchain")
+            self.stop(self.play("--preset", "ball", "--radius", 53))
+            self.assertEqual((self.folder / "present-mode").read_text(), mode)
+        self.assertRegex(self.errors.read_text(), "warning: .*; using .* instead")
+
     def test_one_player_digs_and_the_others_picture_changes(self):
         for kind in KINDS:
             self.use_new_display()
@@ -137,13 +191,11 @@ class Window(WindowTest):
             watched = self.frames
             self.use_new_display()
             digger = self.play("--connect", address, "--name", "digger", "--pitch", -35)
-            self.frames = watched
-            self.xdotool("sleep 2")
-            level = self.screen()
-            self.xdotool("sleep 1")
-            self.assertLess(share_that_differs(level, self.screen()), 0.02)
-            self.xdotool("click 4 click 4 mousedown 1 sleep 1 mouseup 1")
+            self.frames, self.watched = watched, watcher
+            level = self.steady_screen()
+            self.xdotool("click 4 click 4 mousedown 1")
             self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
+            self.xdotool("mouseup 1")
             self.assertNotIn(" 0 edits", self.ask(server, "stats"))
             self.stop(digger)
             self.stop(watcher)

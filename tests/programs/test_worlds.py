@@ -1,6 +1,9 @@
 """The commands that make, change and look after world files."""
 
+import os
+import re
 import resource
+import shutil
 import sqlite3
 import subprocess
 
@@ -43,7 +46,8 @@ class Worlds(ProgramTest):
 
     def test_scripts_are_read_as_people_save_them(self):
         self.new("clean")
-        self.assertEqual(self.succeeds("edit", "clean", "--script", "-", input=CLEAN_SCRIPT).stdout, "saved 2\n")
+        piped = self.succeeds("edit", "clean", "--script", "-", input=CLEAN_SCRIPT)
+        self.assertEqual(piped.stdout.splitlines()[-1], "saved 2")
         typed = "# Mine\r\n\r\n  DIG\t--AT \u221210, 20 --size=3 # pit\r\nBuild --at '5,6,9' --size 2 --shape Box "
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             self.new(encoding)
@@ -67,15 +71,11 @@ class Worlds(ProgramTest):
             self.assertIn("s: line 4: ", self.fails(2, cause, "edit", "w", "--script", "s").stderr)
         self.assertEqual(self.json("info", "w"), first)
         piped = self.fails(2, "standard input: line 3", "edit", "w", "--script", "-", input=CLEAN_SCRIPT + "oops\n")
-        self.assertEqual((piped.stdout, self.json("info", "w")["edits"]), ("saved 2\n", 2))
+        self.assertEqual((piped.stdout.splitlines()[-1], self.json("info", "w")["edits"]), ("saved 2", 2))
 
     def test_readers_work_beside_a_writer_and_a_second_writer_is_refused(self):
         self.new()
-        writer = self.start("edit", "w", "--script", "-", stdin=subprocess.PIPE)
-        writer.stdin.write(CLEAN_SCRIPT)
-        writer.stdin.flush()
-        while writer.stdout.readline() != "saved 2\n":
-            self.assertIsNone(writer.poll())
+        writer = self.start_writer()
         self.fails(1, "w: is in use", "undo", "w")
         self.assertEqual(self.json("backup", "w", "copy"), self.json("info", "w"))
         self.assertTrue(self.json("check", "copy")["ok"])
@@ -83,6 +83,80 @@ class Worlds(ProgramTest):
         writer.stdin.close()
         self.assertEqual(writer.wait(), 0)
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["copy", "w", "w.ply"])
+
+    def start_writer(self):
+        writer = self.start("edit", "w", "--script", "-", stdin=subprocess.PIPE)
+        writer.stdin.write(CLEAN_SCRIPT)
+        writer.stdin.flush()
+        while writer.stdout.readline() != "saved 2\n":
+            self.assertIsNone(writer.poll())
+        return writer
+
+    def obey_permissions(self):
+        if os.geteuid() == 0:
+            self.launcher = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+
+    def test_a_second_writer_is_refused_under_another_name(self):
+        self.new()
+        os.link(self.folder / "w", self.folder / "other")
+        writer = self.start_writer()
+        self.fails(1, "other: is in use", "edit", "other", "dig", "--at", "0,0", "--size", 2)
+        writer.stdin.close()
+        self.assertEqual(writer.wait(), 0)
+        self.assertEqual(self.json("edit", "other", "dig", "--at", "0,0", "--size", 2)["edits"], 3)
+
+    def test_reading_a_read_only_world_leaves_nothing_beside_it(self):
+        first = self.new()
+        self.obey_permissions()
+        (self.folder / "w").chmod(0o444)
+        self.assertEqual(self.json("info", "w"), first)
+        self.fails(1, "read-only", "edit", "w", "dig", "--at", "0,0", "--size", 2)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["w"])
+        (self.folder / "w").chmod(0o644)
+        # Older releases did leave these.
+        for name in ("w-wal", "w-shm"):
+            (self.folder / name).touch(0o444)
+        self.assertEqual(self.json("edit", "w", "dig", "--at", "0,0", "--size", 2)["edits"], 1)
+
+    def test_a_world_and_its_log_are_read_where_nothing_can_be_written(self):
+        self.new()
+        self.start_writer()
+        expected = self.json("info", "w")
+        self.obey_permissions()
+        for file_mode, folder_mode in [(0o644, 0o555), (0o444, 0o555), (0o444, 0o755)]:
+            shelf = self.folder / f"{file_mode}-{folder_mode}"
+            shelf.mkdir()
+            for name in ("w", "w-wal"):
+                os.chmod(shutil.copy(self.folder / name, shelf), file_mode)
+            shelf.chmod(folder_mode)
+            self.assertEqual(self.json("info", shelf / "w"), expected)
+            self.assertEqual(self.json("backup", shelf / "w", f"{shelf}-copy"), expected)
+            self.assertTrue(self.json("check", shelf / "w")["ok"])
+            self.assertEqual(sorted(path.name for path in shelf.iterdir()), ["w", "w-wal"])
+            shelf.chmod(0o755)
+
+    def test_the_largest_size_is_accepted_as_it_is_printed(self):
+        for radius in (425, 100):
+            self.succeeds("new", radius, "--preset", "void", "--radius", radius)
+            refusal = self.fails(2, "at most", "edit", radius, "dig", "--at", "0,0,9000", "--size", 999).stderr
+            self.succeeds("edit", radius, "dig", "--at", "0,0,9000", "--size", re.search(r"most (\S+)", refusal)[1])
+
+    def test_check_finds_what_would_stop_an_edit_or_a_server(self):
+        self.new()
+        good = (self.folder / "w").read_bytes()
+        for at, cause in [
+            (good.index(b"cells_before"), "its table 'strokes' is damaged"),
+            (good.index(b"author TEXT") - 13, "its table 'journal' is damaged"),
+            (18, "its header is damaged"),
+        ]:
+            self.write(good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :], "w")
+            self.fails(1, cause, "check", "w")
+        database = sqlite3.connect(self.folder / self.write(good, "w"), isolation_level=None)
+        database.execute("CREATE TABLE mine (x)")
+        self.succeeds("check", "w")
+        database.execute("INSERT INTO notes VALUES ('region/home', '1 2')")
+        database.close()
+        self.fails(1, "'region/home' is damaged", "check", "w")
 
     def test_no_command_overwrites_a_world(self):
         first = self.new("w.png")

@@ -5,7 +5,6 @@ import signal
 import struct
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from program import ProgramTest
@@ -66,11 +65,3 @@ class WindowTest(ProgramTest):
         header = struct.unpack(">25I", data[:100])
         start, stride = header[0] + 12 * header[19], header[12]
         return b"".join(data[start + y * stride :][4 * left + 1 : 4 * right : 8] for y in range(top, bottom, 2))
-
-    def eventually(self, what, condition, meanwhile=None):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline, what)
-            if meanwhile:
-                self.xdotool(meanwhile)
-            time.sleep(0.1)

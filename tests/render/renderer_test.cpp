@@ -31,7 +31,8 @@ struct Studio {
 
   int validating = setenv("TERRELLA_VALIDATE", "1", 1);
   Terrain terrain;
-  Gpu gpu;
+  std::unique_ptr<Gpu> device = Gpu::open_best();
+  Gpu& gpu = *device;
   MeshArena arena{gpu};
   Renderer renderer;
   JobPool jobs{1};

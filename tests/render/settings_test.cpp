@@ -16,6 +16,8 @@ TEST(Settings, ComeBackFromTheirFile) {
   EXPECT_EQ(settings.key(Control::back), SDL_SCANCODE_W);
   settings.sensitivity = 2.5;
   settings.invert_y = true;
+  settings.vsync = false;
+  settings.name = "o\u2019neil \"\\";
   settings.field_of_view = 90;
   settings.quality = Quality::high;
   settings.resolution = 0.5;

@@ -13,7 +13,7 @@ void expect_only_whole(const std::vector<Message>& messages, Bytes (*encode)(con
   ASSERT_EQ(messages.size(), std::variant_size_v<Message>);
   for (const Message& message : messages) {
     Bytes bytes = encode(message);
-    EXPECT_EQ(encode(decode(bytes).value_or(Message())), bytes) << message.index();
+    EXPECT_TRUE(decode(bytes) == message) << message.index();
     for (std::size_t size = 0; size < bytes.size(); ++size)
       EXPECT_FALSE(decode(std::span(bytes).first(size))) << message.index();
     bytes.push_back(0);
@@ -22,21 +22,25 @@ void expect_only_whole(const std::vector<Message>& messages, Bytes (*encode)(con
   EXPECT_FALSE(decode(Bytes{std::uint8_t(messages.size())}));
 }
 
+// No field has its default value, so one that does not travel comes back different.
 TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
   const WireBrush brush = {{Tool::paint, Shape::box, {1, -2, 3e6}, 2.5, Material::gold, 0.5}};
   const WireKey key = {{3, 2, -70000, 5, 6}};
-  const Motion motion = {{{1, 2, 3}, {0, 1, 0}}, Walker{.pitch = 1}, Motion::Dweller{.layer = 9}};
+  const Walker walker = {{4, 5, 6}, 1, 0.25, true, true, true};
+  const Motion motion = {{{1, 2, 3}, {0, 1, 0}}, walker, Motion::Dweller{1, 2, 3, 4, true, 5, 6, 7}};
   const auto entity = entt::entity(77);
   expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word"}, Fetch{}, Ready{},
-                                    Inputs{900, 40, {{}, {.turn = 1, .command = brush}}}, Say{"hi"}, Undo{true},
+                                    Inputs{900, 40, {{}, {1, -2, 3, 4, 5, 6, brush, true}}}, Say{"hi"}, Undo{true},
                                     ChunkQuery{true, {key}}, GameMessage{2, {1}}},
                                    encode_from_client, decode_from_client);
   expect_only_whole<ServerMessage>(
       {Refusal{"no"}, Welcome{{{"a", "b"}}, "c", 4}, AttachmentPiece{{1, 2}},
-       Materials{{{Material(40), {"ice", {1, 2, 3}}}}}, Spawned{entity, motion, 3},
+       Materials{{{Material(40), {"ice", {1, 2, 3}, 0.125F, 1.5F, Material::slate, true, true}}}},
+       Spawned{entity, motion, 3},
        TerrainUpdate{{{key, ChunkChange::Form::brush, 5, {1}, brush}}, 1, 2, 3, "why", true},
-       EntityUpdate{{entity}, {{entity, {{1, {2}}}}}}, Sightings{1, 2, 3, motion, 4, {{entity, {1, 2, 3}}}},
-       Chat{"a", "b"}, GameMessage{1, {2}}},
+       EntityUpdate{{entity}, {{entity, {{1, {2}}}}}},
+       Sightings{1, 2, 3, motion, 4, {{entity, {1, 2, 3}, {4, 5, 6}, 7, Sighting::Stance::flying}}}, Chat{"a", "b"},
+       GameMessage{1, {2}}},
       encode_from_server, decode_from_server);
 }
 

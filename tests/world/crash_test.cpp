@@ -1,9 +1,24 @@
+#include <sys/file.h>
+#include <sys/syscall.h>
+
 #include "core/files.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 #include "world/faulty_disk.hpp"
 #include "world/open_world.hpp"
+
+namespace {
+int flock_failure = 0;
+}
+
+// Takes the C library's place in this program.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int flock(int descriptor, int operation) noexcept {
+  if (flock_failure == 0) return int(syscall(SYS_flock, descriptor, operation));
+  errno = flock_failure;
+  return -1;
+}
 
 namespace terrella {
 namespace {
@@ -86,6 +101,22 @@ TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(reopened, chunks).empty());
   EXPECT_EQ(reopened.terrain().content_hash(), expected.terrain().content_hash());
+}
+
+TEST(FullDisk, IsCalledThatWhereverItIsMet) {
+  const ScratchFolder folder;
+  create_world_file(folder / "w", {});
+  FaultyDisk disk;
+  disk.keep_index_from_growing();
+  EXPECT_TRUE(fails_with("w: the disk is full", [&] { OpenWorld(folder / "w", Access::write); }));
+}
+
+TEST(Locks, ThatTheSystemRefusesAreNotTakenForAnotherWriter) {
+  const ScratchFolder folder;
+  create_world_file(folder / "w", {});
+  flock_failure = ENOLCK;
+  EXPECT_TRUE(fails_with("w: cannot lock it for writing: No locks", [&] { OpenWorld(folder / "w", Access::write); }));
+  flock_failure = 0;
 }
 
 TEST(NewWorld, AppearsWholeOrNotAtAll) {

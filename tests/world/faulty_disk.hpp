@@ -33,6 +33,8 @@ class FaultyDisk {
     error_ = error;
     allowed_ = operations;
   }
+  /// As a full disk does to the index of the write-ahead log.
+  void keep_index_from_growing() { index_may_grow_ = false; }
   void repair() { allowed_ = INT_MAX; }
   bool has_failed() const { return allowed_ < 0; }
 
@@ -62,6 +64,8 @@ class FaultyDisk {
     if (added) {
       entry->second.xWrite = write;
       entry->second.xSync = sync;
+      if (!current->index_may_grow_)
+        entry->second.xShmMap = [](sqlite3_file*, int, int, int, void volatile**) { return SQLITE_IOERR_SHMSIZE; };
     }
     file->pMethods = &entry->second;
     return result;
@@ -90,6 +94,7 @@ class FaultyDisk {
   sqlite3_vfs vfs_;
   std::atomic<int> allowed_ = INT_MAX;
   std::atomic<int> error_ = SQLITE_OK;
+  bool index_may_grow_ = true;
   std::mutex mutex_;
   std::map<std::string, Methods> methods_;
   std::map<std::string, std::string> synced_;

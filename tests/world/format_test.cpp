@@ -5,7 +5,7 @@
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
-#include "world/open_world.hpp"
+#include "world/rollback.hpp"
 
 namespace terrella {
 namespace {
@@ -86,36 +86,13 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   EXPECT_TRUE(open.player("ann").has_value());
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(open, chunks).empty());
-  OpenWorld::Rollback rollback = {"ann", 0};
-  EXPECT_TRUE(open.roll_back(rollback, HUGE_VAL));
-  EXPECT_GT(rollback.cells, 20);
+  Rollback rollback(open, "ann", 0);
+  EXPECT_TRUE(rollback.advance(HUGE_VAL));
+  EXPECT_GT(rollback.cells(), 20);
   EXPECT_NE(ground({0, 0}).second, "lava");
   while (world.undo()) {
   }
   EXPECT_EQ(open.terrain().edit_hash(), 0U);
-}
-
-TEST_P(WorldFormats, ARollbackGoesOnInSlicesAndSparesWhatOthersChangedSince) {
-  const ScratchFolder folder;
-  World world = World::create(folder / "w", scenes::ball(GetParam()));
-  OpenWorld& open = OpenWorld::of(world);
-  const auto edit = [&open](const char* author, Tool tool, double longitude) {
-    const Vec3 place = direction_of({0, longitude}) * scenes::small_radius;
-    open.apply(resolve(open.terrain(), {tool, Shape::sphere, place, 3, Material::gold}), {.author = author});
-    open.save();
-  };
-  for (const double longitude : {0.0, 1.0, 2.0}) edit("ann", Tool::dig, longitude);
-  OpenWorld::Rollback rollback = {"ann", 0};
-  int slices = 1;
-  while (!open.roll_back(rollback, 0)) ++slices;
-  EXPECT_EQ(slices, 4);
-  EXPECT_EQ(open.terrain().edit_hash(), 0U);
-
-  edit("ann", Tool::dig, 90);
-  edit("bo", Tool::build, 90);
-  rollback = {"ann", 0};
-  EXPECT_TRUE(open.roll_back(rollback, HUGE_VAL));
-  EXPECT_TRUE(world.material_at(direction_of({0, 90}) * (scenes::small_radius - 1)) == Material::gold);
 }
 
 TEST(WorldFiles, HoldAHeightmapOfSeveralParts) {

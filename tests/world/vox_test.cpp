@@ -83,6 +83,21 @@ TEST(Vox, AnAnimationGivesItsFirstFrame) {
   EXPECT_TRUE(model.voxels == Voxels({{0, 0, 0, 3}, {2, 0, 0, 2}}));
 }
 
+TEST(Vox, ModelsWithNoSceneAreAllKeptAndTheUserIsTold) {
+  const std::string empty = vox::model({1, 1, 1}, {});
+  const VoxelModel model = vox::parse(vox::file(empty + tripod + dot_model(8) + dot_model(9)));
+  EXPECT_EQ(model.voxels.size(), 6U);
+  EXPECT_TRUE(place_of(model, 8) - place_of(model, 1) == glm::ivec3(4, 1, 0));
+  EXPECT_TRUE(place_of(model, 9) - place_of(model, 1) == glm::ivec3(1, 4, 0));
+  EXPECT_EQ(model.warning, "it has 3 models and no scene to place them, so they stand side by side");
+  EXPECT_EQ(vox::parse(vox::file(empty + tripod)).warning, "");
+
+  const VoxelModel frames =
+      vox::parse(vox::file(vox::chunk("PACK", vox::numbers({3})) + empty + dot_model(8) + tripod));
+  EXPECT_TRUE(frames.voxels == Voxels({{0, 0, 0, 8}}));
+  EXPECT_EQ(frames.warning, "it has 2 frames of an animation, and only the first was taken");
+}
+
 TEST(Vox, ThePaletteCountsFromOneAndHasADefault) {
   const auto standard = vox::parse(vox::file(tripod)).palette;
   for (const auto& [index, colour] : std::map<std::size_t, Colour>{{1, {255, 255, 255}},

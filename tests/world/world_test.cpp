@@ -191,7 +191,7 @@ TEST(OpenWorld, BadFilesGetTheirCauseAndAreLeftAlone) {
       {good.substr(0, 100) + std::string(good.size() - 100, '\xab'), "is corrupt"},
       {tampered("PRAGMA application_id = 7"), "some other program's database"},
       {tampered("PRAGMA user_version = 99"), "newer Terrella (format version 99"},
-      {tampered("UPDATE planet SET value = 2 WHERE name = 'generator_version'"), "newer Terrella (generator version 2"},
+      {tampered("UPDATE planet SET value = 9 WHERE name = 'generator_version'"), "newer Terrella (generator version 9"},
       {tampered("UPDATE planet SET value = 8 WHERE name = 'seed'"), "fail their checksum"},
       {tampered("UPDATE state SET edits = 5"), "record of edits is damaged"},
       {tampered("DELETE FROM chunks WHERE level = 5"), "a chunk of level 5 is missing"},

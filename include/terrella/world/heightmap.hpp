@@ -20,19 +20,23 @@ struct RawGrid {
 };
 
 struct HeightmapOptions {
-  /// Metres = sample × scale + offset. With only one, the other is 1 or 0. With neither, the map is fitted to the
-  /// planet's radius, preset and relief.
+  /// Metres = sample × scale + offset. Each wins over a GeoTIFF's own. With only one from either, the other is 1 or 0.
+  /// With neither, or if the planet has no room for the file's, the map is fitted to the planet's radius, preset and
+  /// relief.
   std::optional<double> height_scale{};
   std::optional<double> height_offset{};
   double left_longitude = -180;  ///< Of the map's left edge, in degrees.
   double detail = 1;             ///< The strength of the hills, caves and trees that go on top, from 0 (none) to 2.
   std::optional<RawGrid> raw{};  ///< For a file with no header.
-  /// Hears one line for each doubtful thing in the map: that it has colours, or gaps.
+  /// Hears one line for each doubtful thing in the map: that it has colours or gaps, or is not of the whole globe.
   std::function<void(const std::string&)> warn{};
+  /// A `left_longitude` other than -180 wins over a GeoTIFF's own. With this, so does -180.
+  bool force_left_longitude = false;
 };
 
 /// The planet with its heights from an equirectangular map of the whole globe, north up: a PNG, JPEG, TIFF or raw file
-/// of up to 2^28 samples. The planet holds the map from then on, and so does a world made from it.
+/// of up to 2^28 samples. A GeoTIFF is placed as its tags say. A sea that the map draws as one flat value is given a
+/// depth. The planet holds the map from then on, and so does a world made from it.
 ///
 /// Throws an Error that names the file if it cannot be read, and a UsageError if an option is out of range or the
 /// heights reach down more than a quarter of the radius, or up more than a half.

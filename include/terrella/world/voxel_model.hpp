@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <terrella/world/world.hpp>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct VoxelModel {
   glm::ivec3 size{};  ///< Every voxel lies from zero to below this.
   std::vector<Voxel> voxels;
   std::array<std::array<std::uint8_t, 3>, 256> palette{};  ///< sRGB.
+  /// For the user, if the file that it was read from had several models and no scene to place them.
+  std::string warning{};
 };
 
 /// The visible voxels of a MagicaVoxel file, at its first frame: each place once, within the smallest box. Throws an
