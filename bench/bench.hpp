@@ -10,7 +10,7 @@
 #include <terrella/core/error.hpp>
 #include <vector>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 #include "support/scenes.hpp"
 #include "world/place.hpp"
 
@@ -30,6 +30,7 @@ using Figures = std::map<std::string, double>;
 // In kernels.cpp.
 Figures noise(const Setting& setting);
 Figures grid(const Setting& setting);
+Figures flood(const Setting& setting);
 // In chunks.cpp.
 Figures generation(const Setting& setting);
 Figures meshing(const Setting& setting);
@@ -43,7 +44,9 @@ Figures flight(const Setting& setting);
 Figures drawing(const Setting& setting);
 
 /// On the natural ground where a new player starts.
-inline Vec3 spawn_on(const TerrainKind& kind) { return scenes::ground_at(kind, find_spawn(kind.landscape()).lat_lon); }
+inline Vec3 spawn_on(const PlanetParts& parts) {
+  return scenes::ground_at(parts, parts.generator().find_spawn().lat_lon);
+}
 
 /// Has the compiler believe that a value is used.
 template <typename T>

@@ -2,29 +2,29 @@
 
 #include <memory>
 
+#include "base/job_pool.hpp"
 #include "bench.hpp"
-#include "core/job_pool.hpp"
-#include "meshing/chunk_job.hpp"
+#include "mesh/chunk_job.hpp"
 
 namespace terrella::bench {
 namespace {
 
 // The chunks whose middles lie in a slab so wide and 240 m thick. It bends with the planet, and the mean height of the
 // ground is half way up it.
-std::vector<ChunkKey> slab_of(const TerrainKind& kind, double width) {
+std::vector<ChunkKey> slab_of(const PlanetParts& parts, double width) {
   constexpr double half_height = 120;
-  const Vec3 spawn = spawn_on(kind);
+  const Vec3 spawn = spawn_on(parts);
   const LocalFrame frame = LocalFrame::at(spawn);
   constexpr int probes = 16;
   double middle = 0;
   for_each_row(probes, [&](int east, int north) {
     const Vec3 aside = (frame.east * (east + 0.5) + frame.north * (north + 0.5)) / double{probes};
     const Vec3 point = spawn + (aside - (frame.east + frame.north) / 2.0) * width;
-    middle += glm::length(scenes::ground_at(kind, lat_lon_of(point))) / (probes * probes);
+    middle += glm::length(scenes::ground_at(parts, lat_lon_of(point))) / (probes * probes);
   });
-  std::vector<ChunkKey> keys = kind.chunks_within({frame.up * middle, 0.75 * width + half_height});
+  std::vector<ChunkKey> keys = parts.lattice().chunks_within({frame.up * middle, 0.75 * width + half_height});
   std::erase_if(keys, [&](const ChunkKey& key) {
-    const Vec3 centre = kind.bounds(key).centre;
+    const Vec3 centre = parts.lattice().bounds(key).centre;
     const double aside = std::max(std::abs(glm::dot(centre, frame.east)), std::abs(glm::dot(centre, frame.north)));
     return aside > width / 2 || std::abs(glm::length(centre) - middle) > half_height;
   });
@@ -34,12 +34,12 @@ std::vector<ChunkKey> slab_of(const TerrainKind& kind, double width) {
 // The best times for meshing each chunk that has a surface, with its seams and without.
 class MeshingTrial {
  public:
-  explicit MeshingTrial(const Setting& setting) : kind_(scenes::kind(setting.planet())) {
-    const TerrainKind& kind = *kind_;
-    for (const ChunkKey& key : slab_of(kind, 160 * std::sqrt(setting.scale))) {
-      if (kind.classify(key) != Filling::mixed) continue;
+  explicit MeshingTrial(const Setting& setting) : parts_(make_parts(setting.planet())) {
+    const PlanetParts& parts = *parts_;
+    for (const ChunkKey& key : slab_of(parts, 160 * std::sqrt(setting.scale))) {
+      if (parts.generator().classify(key) != Filling::mixed) continue;
       gather(key);
-      if (!kind.mesh(key, *block_, nullptr).empty()) chunks_.push_back({key});
+      if (!parts.mesher().mesh(key, *block_, nullptr).empty()) chunks_.push_back({key});
     }
   }
 
@@ -49,7 +49,7 @@ class MeshingTrial {
     Timed& chunk = chunks_[number];
     gather(chunk.key);
     for (const std::size_t part : {0U, 1U}) {
-      const auto mesh = [&] { return kind_->mesh(chunk.key, *block_, part == 0 ? parent_.get() : nullptr); };
+      const auto mesh = [&] { return parts_->mesher().mesh(chunk.key, *block_, part == 0 ? parent_.get() : nullptr); };
       chunk.triangles[part] = double(mesh().indices.size()) / 3;
       chunk.seconds[part] = std::min(chunk.seconds[part], best_seconds(2, [&] { keep(mesh()); }));
     }
@@ -73,11 +73,11 @@ class MeshingTrial {
   };
 
   void gather(const ChunkKey& key) {
-    kind_->generate(kind_->mesh_region(key), *block_);
-    kind_->generate(kind_->seam_region(key), *parent_);
+    parts_->generator().generate(parts_->lattice().mesh_region(key), *block_);
+    parts_->generator().generate(parts_->lattice().seam_region(key), *parent_);
   }
 
-  std::shared_ptr<const TerrainKind> kind_;
+  std::shared_ptr<const PlanetParts> parts_;
   std::unique_ptr<Block> block_ = std::make_unique<Block>();
   std::unique_ptr<Block> parent_ = std::make_unique<Block>();
   std::vector<Timed> chunks_;
@@ -86,13 +86,14 @@ class MeshingTrial {
 }  // namespace
 
 Figures generation(const Setting& setting) {
-  const auto kind = scenes::kind(setting.planet());
-  const std::vector<ChunkKey> keys = slab_of(*kind, 480 * std::sqrt(setting.scale));
+  const auto parts = make_parts(setting.planet());
+  const std::vector<ChunkKey> keys = slab_of(*parts, 480 * std::sqrt(setting.scale));
   std::vector<Chunk> chunks(keys.size());
   double best = HUGE_VAL;
   for (int run = 0; run < (setting.scale > 1 ? 1 : 3); ++run) {
     const double began = thread_seconds();
-    std::ranges::transform(keys, chunks.begin(), [&kind](const ChunkKey& key) { return kind->generate(key); });
+    std::ranges::transform(keys, chunks.begin(),
+                           [&parts](const ChunkKey& key) { return parts->generator().generate_chunk(key); });
     best = std::min(best, thread_seconds() - began);
   }
   std::uint64_t hash = 0;
@@ -119,9 +120,9 @@ Figures meshing(const Setting& setting) {
 }
 
 Figures threads(const Setting& setting) {
-  Terrain terrain(scenes::kind(setting.planet()));
+  Terrain terrain(make_parts(setting.planet()));
   std::vector<ChunkJob> work;
-  for (const ChunkKey& key : slab_of(terrain.kind(), 240 * std::sqrt(setting.scale))) work.emplace_back(terrain, key);
+  for (const ChunkKey& key : slab_of(terrain.parts(), 240 * std::sqrt(setting.scale))) work.emplace_back(terrain, key);
   const auto seconds_with = [&work](int helpers) {
     JobPool jobs(helpers);
     return best_seconds(1, [&] { jobs.for_each_index(work.size(), [&work](std::size_t i) { keep(work[i].run()); }); });

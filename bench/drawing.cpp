@@ -15,13 +15,13 @@ Figures drawing(const Setting& setting) {
   constexpr double longest = 6;
   const auto width = int(1280 * std::sqrt(setting.scale));
   const auto height = int(720 * std::sqrt(setting.scale));
-  Terrain terrain(scenes::kind(scenes::earthlike(setting.terrain, scenes::earth_radius)));
-  const Vec3 start = spawn_on(terrain.kind());
+  Terrain terrain(make_parts(scenes::earthlike(setting.terrain, scenes::earth_radius)));
+  const Vec3 start = spawn_on(terrain.parts());
   const auto scene_at = [&](int frame) {
     const double seconds = frame * tick_seconds;
     const LatLon place = lat_lon_of(start + LocalFrame::at(start).east * (9 * seconds));
-    const Pose pose = {scenes::ground_at(terrain.kind(), place, 3), LocalFrame::at(start).bearing(36 * seconds)};
-    return Scene{.kind = &terrain.kind(),
+    const Pose pose = {scenes::ground_at(terrain.parts(), place, 3), LocalFrame::at(start).bearing(36 * seconds)};
+    return Scene{.parts = &terrain.parts(),
                  .camera = {pose.position, pose.gaze(radians(-4)), pose.right()},
                  .sun_longitude = sun_longitude_at(place, 9.5 + seconds / 60),
                  .time = seconds};

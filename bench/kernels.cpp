@@ -1,9 +1,11 @@
-// Noise beside its scalar reference, and the geodesic grid beside H3.
+// Noise beside its scalar reference, the geodesic grid beside H3, and a flood over a lattice beside one over an array.
 
 #include <random>
+#include <terrella/grid/geodesic_grid.hpp>
 
 #include "bench.hpp"
 #include "support/reference_noise.hpp"
+#include "voxel/cell_graph.hpp"
 
 #ifdef TERRELLA_HAS_H3
 #include <h3/h3api.h>
@@ -52,6 +54,20 @@ void add_h3(const std::vector<Vec3>& directions, Figures& figures) {
 }
 #endif
 
+// Floods a chunk from its first cell. `for_each_neighbour(index, visit)` visits those within the chunk.
+template <typename Neighbours>
+void flood_chunk(Neighbours&& for_each_neighbour) {
+  std::array<bool, chunk_cells> reached = {true};
+  std::array<int, chunk_cells> queue = {0};
+  std::size_t end = 1;
+  for (std::size_t next = 0; next < end; ++next) {
+    for_each_neighbour(queue[next], [&](int index) {
+      if (!std::exchange(reached[std::size_t(index)], true)) queue[end++] = index;
+    });
+  }
+  if (end != chunk_cells) throw Error("a flood missed cells");
+}
+
 }  // namespace
 
 // The points are scattered, so that no two share a lattice cell, which the kernel would profit from.
@@ -94,6 +110,31 @@ Figures grid(const Setting& setting) {
   add_h3(directions, figures);
 #endif
   return figures;
+}
+
+Figures flood(const Setting& setting) {
+  const auto parts = make_parts(scenes::ball(setting.terrain, scenes::earth_radius));
+  std::vector<ChunkKey> keys;
+  for (const Vec3& up : scattered_directions(500 * setting.scale))
+    keys.push_back(parts->lattice().cell_at(up * scenes::earth_radius).chunk());
+  const auto by_graph = [&parts](const ChunkKey& key) {
+    const CellGraph graph(parts->lattice(), key);
+    flood_chunk([&graph](int index, const auto& visit) {
+      graph.for_each_neighbour(index, [&visit](int chunk, int next) { chunk == 0 ? visit(next) : void(); });
+    });
+    return 0;
+  };
+  const auto by_array = [](const ChunkKey& /*key*/) {
+    flood_chunk([](int index, const auto& visit) {
+      for (const int stride : {1, chunk_size, chunk_size * chunk_size}) {
+        if (index / stride % chunk_size > 0) visit(index - stride);
+        if (index / stride % chunk_size < chunk_size - 1) visit(index + stride);
+      }
+    });
+    return 0;
+  };
+  return {{"seconds", seconds_each(keys, by_graph) / chunk_cells},
+          {"array_seconds", seconds_each(keys, by_array) / chunk_cells}};
 }
 
 }  // namespace terrella::bench

@@ -2,16 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "bench.hpp"
-#include "core/text.hpp"
 
 int main(int argc, char** argv) try {
   using namespace terrella;
   using namespace terrella::bench;
   const std::map<std::string, Figures (*)(const Setting&)> works = {
-      {"noise", noise},     {"grid", grid},       {"generation", generation}, {"meshing", meshing},
-      {"threads", threads}, {"strokes", strokes}, {"craters", craters},       {"memory", memory},
-      {"flight", flight},   {"drawing", drawing}};
+      {"noise", noise},     {"grid", grid},       {"generation", generation},
+      {"meshing", meshing}, {"threads", threads}, {"strokes", strokes},
+      {"craters", craters}, {"memory", memory},   {"flight", flight},
+      {"drawing", drawing}, {"flood", flood}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() != 3 || !works.contains(words[0])) throw UsageError("usage: terrella-bench WORK TERRAIN SCALE");
   constexpr std::array<std::string_view, 2> terrains = {"hex", "smooth"};

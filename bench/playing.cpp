@@ -7,7 +7,7 @@
 #include <random>
 
 #include "stage.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella::bench {
 namespace {
@@ -27,8 +27,8 @@ class Scatter {
   std::uniform_real_distribution<double> unit_;
 };
 
-Vec3 natural_ground(const TerrainKind& kind, const Vec3& point, double above = 0) {
-  return scenes::ground_at(kind, lat_lon_of(point), above);
+Vec3 natural_ground(const PlanetParts& parts, const Vec3& point, double above = 0) {
+  return scenes::ground_at(parts, lat_lon_of(point), above);
 }
 
 // So many thousand strokes from earlier play, within a kilometre.
@@ -36,7 +36,7 @@ void store_edits(Stage& stage, double thousands) {
   Scatter scatter(1);
   for (int i = 0; i < int(1000 * thousands); ++i) {
     stage.world().apply(
-        {Tool::dig, Shape::sphere, natural_ground(stage.kind(), scatter.within(1000, stage.position())), 2});
+        {Tool::dig, Shape::sphere, natural_ground(stage.parts(), scatter.within(1000, stage.position())), 2});
     if (i % 1000 == 999) stage.world().save();
   }
 }
@@ -68,11 +68,12 @@ Figures strokes(const Setting& setting) {
   std::vector<double> waits;
   double applying = 0;  // How long the stroke whose meshes are awaited took to apply.
   for (int frame = 0; frame < frames || applying > 0; ++frame, stage.end_frame()) {
-    stage.move_to(natural_ground(stage.kind(), start + LocalFrame::at(start).east * (speed * tick_seconds * frame), 2));
+    stage.move_to(
+        natural_ground(stage.parts(), start + LocalFrame::at(start).east * (speed * tick_seconds * frame), 2));
     stage.simulate();
     const std::uint64_t batches = stage.meshes().statistics().edit_batches;
     if (frame % 3 == 0 && applying == 0) {
-      const Vec3 centre = natural_ground(stage.kind(), scatter.within(Toolbox::reach, stage.position()));
+      const Vec3 centre = natural_ground(stage.parts(), scatter.within(Toolbox::reach, stage.position()));
       const Stopwatch clock;
       const Tally tally = stage.world().apply({frame % 2 == 0 ? Tool::dig : Tool::build, Shape::sphere, centre, 3});
       if (tally.removed != tally.added) applying = clock.seconds();
@@ -94,10 +95,10 @@ Figures craters(const Setting& setting) {
 
   // Where they land is worked out beforehand, on a copy.
   std::vector<Brush> blasts;
-  Terrain copy(scenes::kind(setting.planet()));
+  Terrain copy(make_parts(setting.planet()));
   copy.ignore_coarse_levels();
   for (Scatter scatter(3); blasts.size() < frames * each_second / ticks_per_second;) {
-    const Vec3 above = natural_ground(stage.kind(), scatter.within(100, stage.position()), Landscape::prop_height);
+    const Vec3 above = natural_ground(stage.parts(), scatter.within(100, stage.position()), Generator::prop_height);
     const std::optional<RayHit> hit = cast_ray(copy, {above, -up_at(above)}, 1000);
     if (hit)
       copy.apply(
@@ -144,8 +145,8 @@ Figures memory(const Setting& setting) {
 
   // The allocator's own count takes in every table and header.
   const Sphere ball = {stage.position(), 128 * std::cbrt(setting.scale)};
-  const std::vector<ChunkKey> keys = stage.kind().chunks_within(ball);
-  Terrain terrain(stage.terrain().shared_kind());
+  const std::vector<ChunkKey> keys = stage.lattice().chunks_within(ball);
+  Terrain terrain(stage.terrain().shared_parts());
   const double before = heap_bytes();
   for (const ChunkKey& key : keys) terrain.chunk(key);
   figures["chunk_bytes"] = heap_bytes() - before;
@@ -159,7 +160,7 @@ Figures flight(const Setting& setting) {
   Stage stage(scenes::earthlike(setting.terrain, scenes::earth_radius), 1);
   stage.move_to(stage.position() + up_at(stage.position()) * orbit);
   const auto height = [&stage] {
-    return glm::length(stage.position()) - glm::length(natural_ground(stage.kind(), stage.position()));
+    return glm::length(stage.position()) - glm::length(natural_ground(stage.parts(), stage.position()));
   };
   std::vector<double> streaming;
   std::vector<double> whole;

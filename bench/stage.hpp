@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "bench.hpp"
-#include "game/local_session.hpp"
 #include "render/renderer.hpp"
+#include "session/local_session.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace terrella::bench {
@@ -19,7 +19,8 @@ class Stage {
 
   World& world() { return world_; }
   Terrain& terrain() { return session_.state().terrain(); }
-  const TerrainKind& kind() { return terrain().kind(); }
+  const Lattice& lattice() { return terrain().lattice(); }
+  const PlanetParts& parts() { return terrain().parts(); }
   MeshScheduler& meshes() { return meshes_; }
   const MeshArena& arena() const { return arena_; }
   JobPool& jobs() { return jobs_; }
@@ -58,7 +59,7 @@ class Stage {
  private:
   DetailView view() {
     const double error = QualitySettings::of(Quality::medium).cell_pixels;
-    DetailView made = DetailView::of(kind(), position(), error, 720, Camera().field_of_view);
+    DetailView made = DetailView::of(terrain().lattice(), position(), error, 720, Camera().field_of_view);
     made.reach *= std::sqrt(scale_);
     return made;
   }
@@ -71,7 +72,7 @@ class Stage {
   MeshArena arena_{gpu_};
   JobPool jobs_{std::max(JobPool::hardware_threads() - 1, 1)};
   LocalSession session_{Rules::of(Game()), world_, jobs_, "pilot",
-                        new_player(OpenWorld::of(world_).terrain(), std::nullopt)};
+                        new_player(WorldState::of(world_).terrain(), std::nullopt)};
   MeshScheduler meshes_{terrain(), jobs_, arena_};
   Stopwatch frame_;
 };

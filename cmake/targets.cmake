@@ -30,16 +30,22 @@ function(terrella_configure target)
   endif()
 endfunction()
 
-# terrella_sources(VARIABLE FOLDER) lists a folder's sources.
+# terrella_sources(VARIABLE FOLDER) lists the sources in and below a folder.
 function(terrella_sources variable folder)
-  file(GLOB found CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-# terrella_module(NAME USES target...) builds src/NAME as terrella::NAME.
+# terrella_module(NAME [FOLDER folder] [WITHOUT subfolder] USES target...) builds src/NAME as terrella::NAME.
 function(terrella_module name)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
-  terrella_sources(sources ${name})
+  cmake_parse_arguments(ARG "" "FOLDER;WITHOUT" "USES" ${ARGN})
+  if(NOT ARG_FOLDER)
+    set(ARG_FOLDER ${name})
+  endif()
+  terrella_sources(sources ${ARG_FOLDER})
+  if(ARG_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/${ARG_FOLDER}/${ARG_WITHOUT}/")
+  endif()
   add_library(terrella_${name} STATIC ${sources})
   add_library(terrella::${name} ALIAS terrella_${name})
   terrella_configure(terrella_${name})

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "packed.hpp"
-#include "storage/codec.hpp"
+#include "store/codec.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace terrella;

@@ -1,12 +1,12 @@
 // The decoders of datagrams and messages, and the code that acts on what they give.
 
-#include "engine/input_queue.hpp"
-#include "engine/remote_editor.hpp"
-#include "net/datagram_check.hpp"
+#include "net/interest/terrain_feed.hpp"
+#include "net/transport/datagram_check.hpp"
 #include "packed.hpp"
-#include "replica/entity_replica.hpp"
-#include "replica/terrain_feed.hpp"
-#include "replica/terrain_replica.hpp"
+#include "server/input_queue.hpp"
+#include "server/remote_editor.hpp"
+#include "session/entity_replica.hpp"
+#include "session/terrain_replica.hpp"
 
 namespace terrella {
 namespace {
@@ -57,10 +57,10 @@ void act_as_client(ServerMessage& message, bool hex) {
     TerrainReplica(stage.state.terrain()).receive(*terrain);
   } else if (const auto* update = std::get_if<EntityUpdate>(&message)) {
     entities.receive(*update, stage.player);
-  } else if (const auto* sightings = std::get_if<Sightings>(&message)) {
-    if (!stage.state.avatar(stage.player).restore(sightings->own)) return;
+  } else if (const auto* poses = std::get_if<PoseUpdate>(&message)) {
+    if (!stage.state.avatar(stage.player).restore(poses->own)) return;
     stage.state.avatar(stage.player).move({.forward = 1}, false);
-    entities.receive(*sightings, entt::null);
+    entities.receive(*poses, entt::null);
     entities.advance(1);
   }
 }

@@ -1,39 +1,39 @@
-# Each module links only what it may use, and its tests link only it, so a wrong dependency fails to build.
+# The modules are in the order of docs/architecture.md, against which scripts/check-layout checks their includes.
 
-terrella_module(core USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm hwy::hwy
-       PkgConfig::terrella_icu-uc PkgConfig::terrella_libxxhash Threads::Threads)
-terrella_module(grid USES terrella::core)
-terrella_module(terrain USES terrella::core PkgConfig::terrella_libzstd)
-terrella_module(surface USES terrella::terrain)
-terrella_module(hex USES terrella::grid terrella::surface)
-terrella_module(smooth USES terrella::surface)
-terrella_module(meshing USES terrella::terrain)
-terrella_module(storage USES terrella::terrain SQLite::SQLite3)
-
-terrella_module(formats
-  USES terrella::terrain JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml terrella_geotiff TIFF::TIFF
+terrella_module(base USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm
+                          PkgConfig::terrella_icu-uc PkgConfig::terrella_libxxhash Threads::Threads)
+terrella_module(voxel USES terrella::base hwy::hwy)
+terrella_module(generate USES terrella::voxel PkgConfig::terrella_libzstd)
+terrella_module(mesh USES terrella::voxel)
+# The grid is a library of its own, for programs that need nothing else.
+terrella_module(grid FOLDER kinds/hex/grid USES terrella::base)
+terrella_module(kinds WITHOUT hex/grid USES terrella::generate terrella::grid terrella::mesh)
+terrella_module(store USES terrella::generate $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
+terrella_module(world USES terrella::kinds terrella::store)
+terrella_module(exchange
+  USES terrella::world JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml terrella_geotiff TIFF::TIFF
        tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-terrella_module(sim USES terrella::terrain)
-terrella_module(dweller USES terrella::hex terrella::sim)
-terrella_module(world USES terrella::formats terrella::hex terrella::meshing terrella::smooth terrella::storage)
-terrella_module(cli USES terrella::world $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_compile_definitions(terrella_cli PRIVATE TERRELLA_VERSION="${PROJECT_VERSION}")
-terrella_module(net USES terrella::core OpenSSL::SSL PkgConfig::terrella_libenet)
-terrella_module(replica USES terrella::sim terrella::storage $<BUILD_INTERFACE:EnTT::EnTT>)
-target_include_directories(terrella_replica INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/terrella-entt>)
-terrella_module(game USES terrella::dweller terrella::replica terrella::world)
-terrella_module(engine USES terrella::cli terrella::game terrella::net)
+terrella_module(sim USES terrella::kinds)
+terrella_module(net USES terrella::sim terrella::world OpenSSL::SSL PkgConfig::terrella_libenet $<BUILD_INTERFACE:EnTT::EnTT>)
+target_include_directories(terrella_net INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/terrella-entt>)
+terrella_module(game USES terrella::net)
+terrella_module(server USES terrella::game)
+terrella_module(session USES terrella::game)
+# Programs link it as terrella::engine, which gives them all of the above.
+terrella_module(engine FOLDER cli
+  USES terrella::exchange terrella::server terrella::session $<BUILD_INTERFACE:CLI11::CLI11>)
+target_compile_definitions(terrella_engine PRIVATE TERRELLA_VERSION="${PROJECT_VERSION}")
 
 # Highway includes these once for each SIMD target, and CLI11 is slow to compile.
 set_source_files_properties(
-  core/noise.cpp hex/prism_mesher.cpp surface/marching_cubes.cpp terrain/block_overlays.cpp terrain/survey.cpp
-  cli/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  generate/classic/survey.cpp generate/noise.cpp kinds/hex/prism_mesher.cpp mesh/surface/marching_cubes.cpp
+  voxel/edits/block_overlays.cpp cli/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 if(NOT TERRELLA_GRAPHICS)
   return()
 endif()
-terrella_module(render USES terrella::formats terrella::meshing Vulkan::Vulkan)
+terrella_module(render USES terrella::exchange Vulkan::Vulkan)
 # For the portability subset.
 target_compile_definitions(terrella_render PRIVATE VK_ENABLE_BETA_EXTENSIONS)
 foreach(shader model.frag model.vert output.frag screen.vert shadow.vert terrain.frag terrain.vert)
@@ -45,4 +45,4 @@ foreach(samples 1 4)
   terrella_shader(terrella_render render/shaders/classify.frag classify_frag_${samples} -DSAMPLES=${samples})
   terrella_shader(terrella_render render/shaders/composite.frag composite_frag_${samples} -DSAMPLES=${samples})
 endforeach()
-terrella_module(client USES terrella::engine terrella::render terrella_imgui PkgConfig::terrella_sdl2)
+terrella_module(client FOLDER ui USES terrella::engine terrella::render terrella_imgui PkgConfig::terrella_sdl2)

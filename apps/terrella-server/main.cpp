@@ -1,4 +1,4 @@
-#include "engine/server_program.hpp"
+#include "cli/server_program.hpp"
 
 int main(int argc, char** argv) {
   using namespace terrella;

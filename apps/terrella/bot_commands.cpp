@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "cli/server_program.hpp"
 #include "commands.hpp"
-#include "engine/bot.hpp"
-#include "engine/server_program.hpp"
+#include "session/bot.hpp"
 
 namespace terrella {
 namespace {

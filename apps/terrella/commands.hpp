@@ -5,9 +5,9 @@
 namespace terrella {
 
 /// What `info` prints.
-std::vector<Field> describe(OpenWorld& world);
+std::vector<Field> describe(WorldState& world);
 /// Adds the number of edits and the content hash to a report.
-std::vector<Field> with_contents(std::vector<Field> fields, OpenWorld& world);
+std::vector<Field> with_contents(std::vector<Field> fields, WorldState& world);
 
 std::vector<Command> view_commands();
 std::vector<Command> planet_commands();

@@ -4,11 +4,11 @@
 
 #include <terrella/world/voxel_model.hpp>
 
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "cli/edit_script.hpp"
 #include "cli/line_reader.hpp"
 #include "commands.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
-#include "world/edit_script.hpp"
 
 namespace terrella {
 namespace {
@@ -20,7 +20,7 @@ constexpr double save_patience = 10;
 constexpr std::size_t most_records = 16'384;
 
 // A full disk may be freed while the edits are still in memory.
-void save_patiently(OpenWorld& world) {
+void save_patiently(WorldState& world) {
   const Stopwatch clock;
   for (bool warned = false;; warned = true) {
     try {
@@ -34,13 +34,13 @@ void save_patiently(OpenWorld& world) {
   }
 }
 
-void keep_memory_flat(OpenWorld& world) {
+void keep_memory_flat(WorldState& world) {
   world.update(script_save_interval);
   if (world.terrain().edits().records_in_memory() > most_records) save_patiently(world);
   world.trim_memory();
 }
 
-std::vector<Field> outcome(OpenWorld& world, const Tally& tally) {
+std::vector<Field> outcome(WorldState& world, const Tally& tally) {
   const auto by_name = [&world](const auto& cells) {
     Field::Counts counts;
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -53,7 +53,7 @@ std::vector<Field> outcome(OpenWorld& world, const Tally& tally) {
 
 class ScriptRun {
  public:
-  ScriptRun(OpenWorld& world, std::string name, bool json)
+  ScriptRun(WorldState& world, std::string name, bool json)
       : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
 
   // A file is checked from end to end first, so that a bad one changes nothing.
@@ -118,7 +118,7 @@ class ScriptRun {
     std::fflush(stream);
   }
 
-  OpenWorld& world_;
+  WorldState& world_;
   std::string name_;
   bool json_;
   std::int64_t first_;
@@ -139,14 +139,14 @@ void edit(const Arguments& arguments) {
   if (arguments.has("--script")) {
     if (!words.empty())
       throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
-    const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
+    const std::unique_ptr<WorldState> world = arguments.world(Access::write);
     ScriptRun script(*world, arguments.text("--script"), arguments.has("--json"));
     arguments.text("--script") == "-" ? script.run_input() : script.run_file();
     script.finish();
     return;
   }
   EditCommand command = parse_edit(words);
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
+  const std::unique_ptr<WorldState> world = arguments.world(Access::write);
   command.prepare(world->terrain());
   const Tally tally = world->apply(command.aimed(world->terrain()));
   save_patiently(*world);
@@ -157,8 +157,8 @@ void import_model(const Arguments& arguments) {
   const Place place = parse_place("--at", arguments.text("--at"));
   const double heading = arguments.number("--heading", -360, 360).value_or(0);
   const VoxelModel model = read_vox(arguments.text("MODEL"));
-  World world = OpenWorld::wrap(arguments.world(Access::write));
-  OpenWorld& open = OpenWorld::of(world);
+  World world = WorldState::wrap(arguments.world(Access::write));
+  WorldState& open = WorldState::of(world);
   place_model(world, model, locate(open.terrain(), place), heading);
   save_patiently(open);
   if (!model.warning.empty()) print_warning(fmt::format("{}: {}", arguments.text("MODEL"), model.warning));
@@ -168,10 +168,10 @@ void import_model(const Arguments& arguments) {
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,
-                        bool (OpenWorld::*step)()) {
+                        bool (WorldState::*step)()) {
   const auto run = [name, done, step](const Arguments& arguments) {
     const int wanted = arguments.integer("-n", 1, 1'000'000'000).value_or(1);
-    const std::unique_ptr<OpenWorld> world = arguments.world(Access::write);
+    const std::unique_ptr<WorldState> world = arguments.world(Access::write);
     std::int64_t count = 0;
     for (; count < wanted && (*world.*step)(); ++count) keep_memory_flat(*world);
     if (count == 0) throw Error(fmt::format("{}: there is nothing to {}", arguments.text("WORLD"), name));
@@ -210,8 +210,8 @@ std::vector<Command> edit_commands() {
             {"--heading", "DEG", "Where its y axis points, clockwise from north; default 0"},
             json_option()},
            import_model},
-          history_command("undo", "undone", "Take back the latest edits", &OpenWorld::undo),
-          history_command("redo", "redone", "Make undone edits again", &OpenWorld::redo)};
+          history_command("undo", "undone", "Take back the latest edits", &WorldState::undo),
+          history_command("redo", "redone", "Make undone edits again", &WorldState::redo)};
 }
 
 }  // namespace terrella

@@ -4,11 +4,11 @@
 
 #include <terrella/world/export.hpp>
 
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "core/text.hpp"
-#include "formats/mesh_file.hpp"
-#include "formats/mesh_welder.hpp"
-#include "smooth/volume_mesher.hpp"
+#include "exchange/meshes/mesh_file.hpp"
+#include "exchange/meshes/mesh_welder.hpp"
+#include "mesh/surface/volume_mesher.hpp"
 
 namespace terrella {
 namespace {
@@ -28,8 +28,8 @@ void export_planet(const Arguments& arguments) {
                         .z_up = arguments.has("--up") && parse_choice("--up", arguments.text("--up"), up_axes) == 1,
                         .threads = arguments.workers() + 1,
                         .progress = [&bar](double share) { bar.show(share); }};
-  World world = OpenWorld::wrap(arguments.world(Access::read));
-  if (place && extent) options.region = {locate(OpenWorld::of(world).terrain(), *place), *extent};
+  World world = WorldState::wrap(arguments.world(Access::read));
+  if (place && extent) options.region = {locate(WorldState::of(world).terrain(), *place), *extent};
 
   const ExportedMesh mesh = export_mesh(world, arguments.text("--output"), options);
   bar.clear();

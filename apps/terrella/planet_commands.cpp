@@ -5,9 +5,9 @@
 #include <terrella/world/export.hpp>
 
 #include "commands.hpp"
-#include "formats/picture.hpp"
-#include "terrain/heightmap.hpp"
-#include "terrain/ray_cast.hpp"
+#include "exchange/picture.hpp"
+#include "generate/heightmap/heightmap.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -18,14 +18,14 @@ void print_info(const Arguments& arguments) {
 
 void probe(const Arguments& arguments) {
   const Vec3 up = direction_of(parse_place("--at", arguments.text("--at")).lat_lon);
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
-  const Landscape& landscape = world->kind().landscape();
+  const std::unique_ptr<WorldState> world = arguments.world(Access::read);
+  const Generator& generator = world->generator();
   std::vector<Field> fields = {{"ground_height", {}}, {"material", std::string("air")}, {"under_water", false}};
   if (const std::optional<RayHit> ground = find_ground(world->terrain(), up)) {
-    const double height = glm::length(ground->position) - landscape.planet().radius;
+    const double height = glm::length(ground->position) - generator.radius();
     fields[0].value = std::round(height * 1000) / 1000 + 0.0;
     fields[1].value = world->terrain().palette()[ground->material].name;
-    fields[2].value = landscape.is_sea(ground->position + up * (0.01 * world->kind().cell_size()));
+    fields[2].value = generator.is_sea(ground->position + up * (0.01 * world->lattice().cell_size()));
   }
   print_report(fields, arguments.has("--json"));
 }
@@ -35,7 +35,7 @@ void map(const Arguments& arguments) {
   const MapExport options = {size[0], size[1], arguments.workers() + 1};
   const std::string& path = arguments.text("--output");
   require_png(path);
-  World world = OpenWorld::wrap(arguments.world(Access::read));
+  World world = WorldState::wrap(arguments.world(Access::read));
   std::vector<Field> fields = {
       {"width", std::int64_t{size[0]}}, {"height", std::int64_t{size[1]}}, {"seed", world.planet().seed}};
   if (arguments.has("--heights")) {
@@ -56,28 +56,28 @@ std::vector<Field> describe_heightmap(const Heightmap& map) {
 
 }  // namespace
 
-std::vector<Field> with_contents(std::vector<Field> fields, OpenWorld& world) {
+std::vector<Field> with_contents(std::vector<Field> fields, WorldState& world) {
   fields.push_back({"edits", world.edit_count()});
   fields.push_back({"content_hash", fmt::format("{:016x}", world.terrain().content_hash())});
   return fields;
 }
 
-std::vector<Field> describe(OpenWorld& world) {
-  const Planet& planet = world.kind().planet();
+std::vector<Field> describe(WorldState& world) {
+  const Planet& planet = world.planet();
   std::vector<Field> fields = {{"terrain", std::string(name_of(planet.terrain))},
                                {"preset", std::string(name_of(planet.preset))},
                                {"radius", planet.radius},
-                               {"cell_size", world.kind().cell_size()},
+                               {"cell_size", world.lattice().cell_size()},
                                {"seed", planet.seed},
                                {"relief", planet.relief},
                                {"land", planet.land},
                                {"caves", planet.caves},
                                {"vegetation", planet.vegetation},
-                               {"levels", std::int64_t{world.kind().root_level() + 1}}};
+                               {"levels", std::int64_t{world.lattice().root_level() + 1}}};
   fields = with_contents(std::move(fields), world);
   const std::int64_t format = world.store() != nullptr ? world.store()->format_version() : world_format_version;
   fields.insert(fields.end(),
-                {{"format_version", format}, {"generator_version", std::int64_t{generator_version_of(planet)}}});
+                {{"format_version", format}, {"generator_version", std::int64_t{generator_of(planet).type.version}}});
   if (planet.heightmap) std::ranges::move(describe_heightmap(*planet.heightmap), std::back_inserter(fields));
   return fields;
 }

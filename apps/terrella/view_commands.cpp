@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "cli/server_program.hpp"
 #include "commands.hpp"
-#include "engine/server_program.hpp"
 
 #if TERRELLA_GRAPHICS
-#include "client/client.hpp"
-#include "client/snapshot.hpp"
-#include "render/devices.hpp"
+#include "render/vulkan/devices.hpp"
+#include "ui/client.hpp"
+#include "ui/snapshot.hpp"
 #endif
 
 namespace terrella {
@@ -25,7 +25,7 @@ void play(const Arguments& arguments) {
   } else if (request.hosting) {
     request.world = open_or_create(arguments, std::nullopt);
   } else if (arguments.names_a_planet() || request.view.place) {
-    request.world = OpenWorld::wrap(arguments.world(Access::write));
+    request.world = WorldState::wrap(arguments.world(Access::write));
   }
   request.on_open = [&arguments] { arguments.announce_seed(); };
   App app;
@@ -43,7 +43,7 @@ void render(const Arguments& arguments) {
   request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
+  const std::unique_ptr<WorldState> world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
   const Snapshot snapshot = take_snapshot(world->terrain(), request, jobs);
   write_png(snapshot.picture, file);
@@ -53,7 +53,7 @@ void render(const Arguments& arguments) {
                 {"mesh_bytes", std::uint64_t{snapshot.mesh_bytes}},
                 {"load_seconds", snapshot.load_seconds},
                 {"draw_seconds", snapshot.draw_seconds},
-                {"seed", world->kind().planet().seed},
+                {"seed", world->planet().seed},
                 {"device", snapshot.device}},
                arguments.has("--json"));
 }

@@ -3,20 +3,20 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "engine/server_records.hpp"
+#include "server/server_records.hpp"
 
 namespace terrella {
 namespace {
 
 void make_world(const Arguments& arguments) {
   create_world_file(arguments.text("WORLD"), arguments.planet());
-  OpenWorld world(arguments.text("WORLD"), Access::read);
+  WorldState world(arguments.text("WORLD"), Access::read);
   print_report(describe(world), arguments.has("--json"));
 }
 
 void check_file(const Arguments& arguments) {
   std::size_t chunks = 0;
-  const std::unique_ptr<OpenWorld> world = arguments.world(Access::read);
+  const std::unique_ptr<WorldState> world = arguments.world(Access::read);
   const std::vector<std::string> faults = check_world(*world, chunks);
   // Reading a server's records is the check of them.
   if (faults.empty()) const ServerRecords records(*world);
@@ -37,7 +37,7 @@ void backup(const Arguments& arguments) {
   // Only its own game can open a world with a custom landscape, but anyone can copy it.
   if (auto values = connect_to_world(arguments.text("COPY")).planet.values; values.contains("landscape"))
     return print_report({{"landscape", values["landscape"]}}, arguments.has("--json"));
-  OpenWorld copy(arguments.text("COPY"), Access::read);
+  WorldState copy(arguments.text("COPY"), Access::read);
   print_report(describe(copy), arguments.has("--json"));
 }
 

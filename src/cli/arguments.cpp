@@ -4,9 +4,9 @@
 
 #include <terrella/core/error.hpp>
 
-#include "core/job_pool.hpp"
-#include "core/text.hpp"
-#include "formats/dimensions.hpp"
+#include "base/job_pool.hpp"
+#include "base/text.hpp"
+#include "exchange/dimensions.hpp"
 
 namespace terrella {
 
@@ -60,13 +60,13 @@ void Arguments::announce_seed() const {
   random_seed_.reset();
 }
 
-std::unique_ptr<OpenWorld> Arguments::world(Access access) const {
-  if (!has("WORLD")) return std::make_unique<OpenWorld>(planet());
+std::unique_ptr<WorldState> Arguments::world(Access access) const {
+  if (!has("WORLD")) return std::make_unique<WorldState>(planet());
   if (!planet_request().empty()) {
     throw UsageError(
         fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
   }
-  return std::make_unique<OpenWorld>(text("WORLD"), access);
+  return std::make_unique<WorldState>(text("WORLD"), access);
 }
 
 Options planet_options() {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "cli/planet_config.hpp"
 #include "cli/report.hpp"
-#include "world/open_world.hpp"
 #include "world/place.hpp"
-#include "world/planet_config.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 
@@ -53,7 +53,7 @@ class Arguments {
   /// Prints that planet's seed, once, if it was random. This waits for success, so that an error stays one line.
   void announce_seed() const;
   /// The world file, or else that planet, unsaved.
-  std::unique_ptr<OpenWorld> world(Access access) const;
+  std::unique_ptr<WorldState> world(Access access) const;
 
  private:
   std::map<std::string, std::string> values_;

@@ -1,10 +1,7 @@
 #include "cli/line_printer.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -13,16 +10,6 @@ namespace terrella {
 namespace {
 
 constexpr std::size_t most_waiting_bytes = 1 << 20;
-
-// Not through stdio, whose lock a stuck thread would hold against the process's exit. A closed pipe loses the text.
-void write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor, text.data(), text.size());
-    if (count < 0 && errno != EINTR && errno != EAGAIN) return;
-    if (pollfd output = {descriptor, POLLOUT, 0}; count < 0) poll(&output, 1, -1);
-    if (count > 0) text.remove_prefix(std::size_t(count));
-  }
-}
 
 }  // namespace
 
@@ -34,7 +21,7 @@ struct LinePrinter::Queue {
   bool is_closed = false;
   bool is_finished = false;
 
-  void drain_to(int descriptor) {
+  void drain_to(Stream stream) {
     std::unique_lock lock(mutex);
     for (;;) {
       changed.wait(lock, [this] { return !text.empty() || is_closed; });
@@ -43,7 +30,7 @@ struct LinePrinter::Queue {
       if (dropped > 0)
         taken += fmt::format("{} lines were dropped, since nothing read them\n", std::exchange(dropped, 0));
       lock.unlock();
-      write_all(descriptor, taken);
+      write_all(stream, taken);
       lock.lock();
     }
     is_finished = true;
@@ -51,8 +38,8 @@ struct LinePrinter::Queue {
   }
 };
 
-LinePrinter::LinePrinter(int descriptor)
-    : queue_(std::make_shared<Queue>()), thread_([queue = queue_, descriptor] { queue->drain_to(descriptor); }) {}
+LinePrinter::LinePrinter(Stream stream)
+    : queue_(std::make_shared<Queue>()), thread_([queue = queue_, stream] { queue->drain_to(stream); }) {}
 
 LinePrinter::~LinePrinter() {
   std::unique_lock lock(queue_->mutex);

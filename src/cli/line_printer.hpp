@@ -4,13 +4,15 @@
 #include <string_view>
 #include <thread>
 
+#include "base/os/terminal.hpp"
+
 namespace terrella {
 
-/// Writes lines to a descriptor on a thread of its own, so that a reader who has stopped reading holds up nothing else.
+/// Writes lines to a stream on a thread of its own, so that a reader who has stopped reading holds up nothing else.
 /// Lines that find a mebibyte waiting are dropped, and counted in a line of their own.
 class LinePrinter {
  public:
-  explicit LinePrinter(int descriptor);
+  explicit LinePrinter(Stream stream);
   LinePrinter(const LinePrinter&) = delete;
   LinePrinter& operator=(const LinePrinter&) = delete;
   /// Waits two seconds at most for the rest to be written.

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
 #include <functional>
 #include <optional>
 #include <string>
 #include <terrella/core/error.hpp>
 #include <utility>
+
+#include "base/os/terminal.hpp"
 
 namespace terrella {
 
@@ -41,12 +38,10 @@ class LineReader {
  private:
   void read_more() {
     text_.erase(0, std::exchange(start_, 0));
-    if (pollfd input = {STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 0) == 0) before_waiting_();
-    std::array<char, 4096> buffer{};
-    const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (count < 0 && errno != EINTR) throw Error("cannot read standard input");
-    ended_ = count == 0;
-    if (count > 0) text_.append(buffer.data(), std::size_t(count));
+    if (!input_is_ready()) before_waiting_();
+    const InputState input = read_input(text_);
+    if (input == InputState::failed) throw Error("cannot read standard input");
+    ended_ = input == InputState::ended;
   }
 
   std::string text_;

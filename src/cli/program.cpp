@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <terrella/core/error.hpp>
 
+#include "base/os/signals.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "core/text.hpp"
 
 namespace terrella {
 namespace {
@@ -51,8 +51,7 @@ void perform(const Command& command, Typed values) {
 }
 
 int exit_status_of(const std::string& program, const std::function<void()>& work) {
-  // A limit on file size then fails a write, as a full disk does, rather than killing the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+  outlive_file_size_limit();
   const auto fail = [&program](const char* message, int status) {
     std::fputs((program + ": " + printable(message) + "\n").c_str(), stderr);
     return status;

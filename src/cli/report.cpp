@@ -1,12 +1,12 @@
 #include "cli/report.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "base/os/terminal.hpp"
+#include "base/text.hpp"
 
 namespace terrella {
 namespace {
@@ -61,7 +61,7 @@ void print_warning(const std::string& line) { fmt::print(stderr, "warning: {}\n"
 
 void ProgressBar::show(double share) {
   const int percent = std::clamp(int(share * 100), 0, 100);
-  if (percent == percent_ || isatty(STDERR_FILENO) == 0) return;
+  if (percent == percent_ || !is_terminal(Stream::errors)) return;
   percent_ = percent;
   fmt::print(stderr, "\r{} [{:<25}] {:3}%", label_, std::string(std::size_t(percent / 4), '='), percent);
 }

@@ -1,17 +1,17 @@
 #include "game/avatar.hpp"
 
-#include "dweller/dweller.hpp"
+#include "sim/dweller/dweller.hpp"
 #include "sim/walker.hpp"
 
 namespace terrella {
 
 Avatar::Avatar(Terrain& terrain, entt::registry& registry, entt::entity entity)
-    : terrain_(terrain), hex_(dynamic_cast<const HexKind*>(&terrain.kind())), registry_(registry), entity_(entity) {}
+    : terrain_(terrain), hex_(terrain.lattice().columns()), registry_(registry), entity_(entity) {}
 
 void Avatar::equip() {
-  const TerrainKind& kind = terrain_.kind();
+  const Lattice& lattice = terrain_.lattice();
   registry_.emplace<Input>(entity_);
-  registry_.emplace<Toolbox>(entity_).radius = resize_brush(kind, 0, kind.has_blocks() ? 0 : 2);
+  registry_.emplace<Toolbox>(entity_).radius = resize_brush(lattice, 0, lattice.has_partial_cells() ? 2 : 0);
 }
 
 void Avatar::embody(const PlayerRecord& record) {
@@ -46,7 +46,7 @@ std::optional<BrushRequest> Avatar::step(const Input& input) {
   move(input, false);
   const auto [pose, walker] = registry_.try_get<Pose, Walker>(entity_);
   if (toolbox == nullptr || pose == nullptr || walker == nullptr) return std::nullopt;
-  toolbox->radius = std::min(toolbox->radius, may.max_brush * terrain_.kind().cell_size());
+  toolbox->radius = std::min(toolbox->radius, may.max_brush * terrain_.lattice().cell_size());
   return use_toolbox(terrain_, *pose, *walker, *toolbox, input);
 }
 

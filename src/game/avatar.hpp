@@ -2,14 +2,14 @@
 
 #include <entt/entity/registry.hpp>
 
-#include "replica/protocol.hpp"
+#include "net/protocol.hpp"
 #include "sim/pose.hpp"
 #include "sim/tools.hpp"
-#include "storage/world_store.hpp"
+#include "store/world_store.hpp"
 
 namespace terrella {
 
-class HexKind;
+class HexLattice;
 
 /// An entity that an Input moves, whether it walks or dwells. The one step function that single player, a server and a
 /// predicting client all share is here. Cheap to make.
@@ -39,7 +39,7 @@ class Avatar {
 
  private:
   Terrain& terrain_;
-  const HexKind* hex_;
+  const HexLattice* hex_;
   entt::registry& registry_;
   entt::entity entity_;
 };

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "game/rules.hpp"
 #include "game/systems.hpp"
-#include "terrain/brush.hpp"
+#include "voxel/edits/brush.hpp"
 
 namespace terrella {
 namespace {

@@ -1,33 +1,33 @@
 #include <terrella/dweller/cells.hpp>
 
-#include "dweller/path_search.hpp"
-#include "world/open_world.hpp"
+#include "sim/dweller/path_search.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 namespace {
 
-const HexKind& hex_kind_of(World& world) { return static_cast<const HexKind&>(OpenWorld::of(world).kind()); }
+const HexLattice& columns_of(World& world) { return *WorldState::of(world).lattice().columns(); }
 
 }  // namespace
 
 HexCells::HexCells(World& world) : world_(&world) {
-  if (world.planet().terrain != TerrainType::hex) throw UsageError("only hex terrain has cells to dwell in");
+  if (WorldState::of(world).lattice().columns() == nullptr) throw UsageError("only hex terrain has cells to dwell in");
 }
 
-const GeodesicGrid& HexCells::grid() const { return hex_kind_of(*world_).grid(); }
+const GeodesicGrid& HexCells::grid() const { return columns_of(*world_).grid(); }
 
 HexCell HexCells::cell_at(const Vec3& point) const {
-  const HexKind& kind = hex_kind_of(*world_);
-  const Cell cell = kind.cell_at(point);
-  return {kind.column(cell), cell.at.x};
+  const HexLattice& lattice = columns_of(*world_);
+  const Cell cell = lattice.cell_at(point);
+  return {lattice.column(cell), cell.at.x};
 }
 
 Vec3 HexCells::centre(const HexCell& cell) const {
-  return hex_kind_of(*world_).centre(HexKind::cell(cell.column, cell.layer));
+  return columns_of(*world_).centre(HexLattice::cell(cell.column, cell.layer));
 }
 
 Material HexCells::material(const HexCell& cell) const {
-  return HexKind::material(OpenWorld::of(*world_).terrain(), cell.column, cell.layer);
+  return HexLattice::material(WorldState::of(*world_).terrain(), cell.column, cell.layer);
 }
 
 HexCell HexCells::surface(Column column) const {
@@ -38,7 +38,7 @@ HexCell HexCells::surface(Column column) const {
 
 std::optional<std::vector<HexCell>> HexCells::find_path(const HexCell& from, const HexCell& to,
                                                         const PathLimits& limits) const {
-  return search_path(hex_kind_of(*world_), OpenWorld::of(*world_).terrain(), from, to, limits);
+  return search_path(columns_of(*world_), WorldState::of(*world_).terrain(), from, to, limits);
 }
 
 }  // namespace terrella

@@ -2,8 +2,8 @@
 
 #include <terrella/game/game.hpp>
 
-#include "replica/component_type.hpp"
-#include "terrain/palette.hpp"
+#include "net/component_type.hpp"
+#include "voxel/palette.hpp"
 
 namespace terrella {
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "game/simulation_state.hpp"
 #include "sim/body.hpp"
 #include "world/place.hpp"
@@ -37,7 +37,7 @@ Simulation::Simulation(const Game& game, World& world)
 entt::registry& Simulation::registry() { return state_->registry_; }
 World& Simulation::world() { return state_->world_; }
 std::uint64_t Simulation::ticks() const { return state_->ticks_; }
-double Simulation::gravity() const { return gravity_on(state_->terrain().kind().landscape()); }
+double Simulation::gravity() const { return gravity_on(state_->terrain().planet()); }
 entt::entity Simulation::local_player() const { return state_->local_player; }
 
 void Simulation::tick() {
@@ -65,7 +65,7 @@ void Simulation::kick(entt::entity player, const std::string& reason) {
 
 void Simulation::teleport(entt::entity entity, const Pose& pose) {
   require_range("a teleport's distance from the centre", glm::length(pose.position), 0,
-                Planet::max_radius + Landscape::max_altitude);
+                Planet::max_radius + max_altitude);
   state_->deciding().avatar(existing(registry(), entity)).teleport(pose);
 }
 

@@ -11,7 +11,7 @@ bool StrokeSoFar::add(const Edit& edit, bool starts_stroke) {
 }
 
 PlayerRecord new_player(Terrain& terrain, const std::optional<Place>& place) {
-  const Spawn spawn = place ? Spawn{place->lat_lon, 0} : find_spawn(terrain.kind().landscape());
+  const Spawn spawn = place ? Spawn{place->lat_lon, 0} : terrain.generator().find_spawn();
   const LocalFrame frame = LocalFrame::at(spawn.lat_lon);
   const bool flying = (place && place->height) || !find_ground(terrain, frame.up);
   return {.position = locate(terrain, place.value_or(Place{spawn.lat_lon, std::nullopt})) + frame.up * 0.02,
@@ -35,8 +35,8 @@ SimulationState::SimulationState(Simulation& outer, Rules rules, World& world, J
       part_(part),
       audience_(audience != nullptr ? *audience : nobody_),
       streamer_(terrain(), jobs != nullptr ? *jobs : own_jobs_.emplace(1)) {
-  if (part == Part::mirrors) open_world().forbid_edits();
-  for (const auto& [number, material] : rules_.palette.own()) open_world().define_material(number, material);
+  if (part == Part::mirrors) world_state().forbid_edits();
+  for (const auto& [number, material] : rules_.palette.own()) world_state().define_material(number, material);
 }
 
 SimulationState& SimulationState::deciding() {
@@ -98,7 +98,7 @@ SimulationState::Outcome SimulationState::apply(const BrushRequest& request, ent
     if (const auto* remote = registry_.try_get<RemotePlayer>(author)) source.author = remote->key;
   }
   if (outcome.edit.empty()) return outcome;
-  open_world().apply(outcome.edit, source);
+  world_state().apply(outcome.edit, source);
   if (rules_.on_edit.empty()) return outcome;
   Tally tally;
   outcome.edit.add_to(tally);

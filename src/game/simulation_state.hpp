@@ -2,9 +2,9 @@
 
 #include "game/avatar.hpp"
 #include "game/rules.hpp"
-#include "terrain/chunk_streamer.hpp"
-#include "world/open_world.hpp"
+#include "voxel/terrain/chunk_streamer.hpp"
 #include "world/place.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 
@@ -69,8 +69,8 @@ class SimulationState {
   SimulationState(Simulation& outer, Rules rules, World& world, JobPool* jobs, Part part, Audience* audience);
 
   const Rules& rules() const { return rules_; }
-  OpenWorld& open_world() { return OpenWorld::of(world_); }
-  Terrain& terrain() { return open_world().terrain(); }
+  WorldState& world_state() { return WorldState::of(world_); }
+  Terrain& terrain() { return world_state().terrain(); }
   Audience& audience() { return audience_; }
   Avatar avatar(entt::entity entity) { return {terrain(), registry_, entity}; }
 

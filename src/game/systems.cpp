@@ -1,14 +1,14 @@
 #include "game/systems.hpp"
 
-#include "dweller/path_search.hpp"
 #include "game/simulation_state.hpp"
 #include "sim/body.hpp"
+#include "sim/dweller/path_search.hpp"
 
 namespace terrella {
 
 void follow_routes(Simulation& simulation) {
   Terrain& terrain = SimulationState::of(simulation).terrain();
-  const auto* hex = dynamic_cast<const HexKind*>(&terrain.kind());
+  const HexLattice* hex = terrain.lattice().columns();
   entt::registry& registry = simulation.registry();
   for (const entt::entity entity : registry.view<RouteFollower>(entt::exclude<Route>)) {
     registry.remove<RouteFollower>(entity);

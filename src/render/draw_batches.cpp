@@ -6,7 +6,7 @@ namespace terrella {
 
 DrawBatches::DrawBatches(const Scene& scene, const MeshArena& arena) : arena_(arena) {
   const Vec3& eye = scene.camera.position;
-  const Horizon horizon(*scene.kind, eye);
+  const Horizon horizon(*scene.parts, eye);
   for (const DrawItem& item : scene.meshes->draw_list()) {
     const MeshArena::Placement& placement = arena.placement(item.mesh);
     if (!item.near_edits && horizon.hides(placement.bounds)) continue;
@@ -16,7 +16,7 @@ DrawBatches::DrawBatches(const Scene& scene, const MeshArena& arena) : arena_(ar
   std::ranges::sort(entries_, {}, &Entry::distance);
 
   // The eye is subtracted in doubles, and as whole steps, before anything becomes a float.
-  const double cell = scene.kind->cell_size();
+  const double cell = scene.parts->lattice().cell_size();
   const Vec3 eye_in_cells = eye / cell;
   instances_.reserve(entries_.size());
   for (const Entry& entry : entries_) {

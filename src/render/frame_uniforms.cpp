@@ -1,13 +1,13 @@
 #include "render/frame_uniforms.hpp"
 
-#include "formats/srgb.hpp"
+#include "exchange/srgb.hpp"
 
 namespace terrella {
 namespace {
 
 constexpr double near_plane = 0.05;
 
-double sea_altitude(const Scene& scene) { return Landscape::sea_surface_altitude(scene.kind->cell_size()); }
+double sea_altitude(const Scene& scene) { return scene.parts->generator().sea_surface_altitude(); }
 
 // Depth is reversed and has no far plane: it is near_plane / distance, which a float holds evenly from a hand's breadth
 // to beyond orbit.
@@ -28,14 +28,15 @@ void set_camera(const Camera& camera, int width, int height, FrameUniforms& fram
   frame.eye_fraction = glm::fract(sixteenths);
 }
 
-void set_air(const Landscape& landscape, double altitude, FrameUniforms& frame) {
-  const Planet& planet = landscape.planet();
+void set_air(const PlanetParts& parts, double altitude, FrameUniforms& frame) {
+  const Planet& planet = parts.planet();
+  const Generator& generator = parts.generator();
   // On a small planet, air deep enough to cover the mountains would be a great halo from space, so it thins as one
   // leaves.
-  const double mountain = landscape.mountain_height();
+  const double mountain = generator.mountain_height();
   frame.scale_height =
       float(std::lerp(mountain, std::min(mountain, planet.radius * 0.02), ramp(2.0, 12.0, altitude / mountain)));
-  if (!landscape.has_air()) return;
+  if (!generator.has_air()) return;
   frame.grounded = float(ramp(5.0, 0.7, altitude / mountain));
   const bool dusty = planet.preset == Preset::desert;
   frame.rayleigh = dusty ? glm::vec3(0.05, 0.13, 0.28) : glm::vec3(0.05, 0.135, 0.36);
@@ -54,7 +55,7 @@ void set_air(const Landscape& landscape, double altitude, FrameUniforms& frame) 
 // The eye adapts at night and under ground, but not in space, where the day side is in view.
 double exposure_for(const Scene& scene, double altitude) {
   const double daylight = ramp(-0.22, 0.3, glm::dot(up_at(scene.camera.position), scene.sun()));
-  const double space = ramp(1.0, 5.0, altitude / scene.kind->landscape().mountain_height());
+  const double space = ramp(1.0, 5.0, altitude / scene.parts->generator().mountain_height());
   return 1.15 / std::lerp(0.2, 1.0, std::max(daylight * scene.open_sky, space));
 }
 
@@ -62,21 +63,21 @@ double exposure_for(const Scene& scene, double altitude) {
 
 bool is_under_water(const Scene& scene) {
   const Vec3& eye = scene.camera.position;
-  return scene.kind->landscape().is_sea(eye - up_at(eye) * sea_altitude(scene));
+  return scene.parts->generator().is_sea(eye - up_at(eye) * sea_altitude(scene));
 }
 
 FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
-  const Landscape& landscape = scene.kind->landscape();
+  const Generator& generator = scene.parts->generator();
   const Vec3& eye = scene.camera.position;
-  const double altitude = glm::length(eye) - landscape.planet().radius;
+  const double altitude = glm::length(eye) - generator.radius();
   FrameUniforms frame{};
   set_camera(scene.camera, width, height, frame);
-  set_air(landscape, altitude, frame);
-  frame.cell_size = float(scene.kind->cell_size());
+  set_air(*scene.parts, altitude, frame);
+  frame.cell_size = float(scene.parts->lattice().cell_size());
   frame.eye_up = up_at(eye);
   frame.eye_altitude = float(altitude);
-  frame.planet_radius = float(landscape.planet().radius);
-  frame.mountain_height = float(landscape.mountain_height());
+  frame.planet_radius = float(generator.radius());
+  frame.mountain_height = float(generator.mountain_height());
   frame.sun = scene.sun();
   frame.exposure = float(exposure_for(scene, altitude));
   frame.fade = float(scene.meshes->fade());
@@ -85,8 +86,8 @@ FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
   frame.open_sky = float(scene.open_sky);
   frame.star_angle = float(radians(scene.sun_longitude));
   frame.sea_altitude = float(sea_altitude(scene));
-  frame.has_sea = std::uint32_t(landscape.has_sea());
-  frame.has_blocks = std::uint32_t(scene.kind->has_blocks());
+  frame.has_sea = std::uint32_t(generator.has_sea());
+  frame.has_terraces = std::uint32_t(scene.parts->lattice().steps_up());
   frame.mask = std::uint32_t(scene.mask);
 
   if (scene.highlight) {

@@ -52,7 +52,7 @@ struct FrameUniforms {
   float grounded;
   float sea_altitude;
   std::uint32_t has_sea;
-  std::uint32_t has_blocks;
+  std::uint32_t has_terraces;
   std::uint32_t mask;
   alignas(16) std::array<MaterialLook, 256> materials;
 };

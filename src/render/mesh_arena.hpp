@@ -4,9 +4,9 @@
 
 #include <deque>
 
-#include "core/range_allocator.hpp"
-#include "meshing/mesh_repository.hpp"
-#include "render/resources.hpp"
+#include "base/range_allocator.hpp"
+#include "mesh/mesh_repository.hpp"
+#include "render/vulkan/resources.hpp"
 
 namespace terrella {
 

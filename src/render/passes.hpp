@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/pipeline.hpp"
 #include "render/quality.hpp"
+#include "render/vulkan/pipeline.hpp"
 
 namespace terrella {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <terrella/core/error.hpp>
 
-#include "render/swapchain.hpp"
+#include "render/vulkan/swapchain.hpp"
 
 namespace terrella {
 namespace {
@@ -75,8 +75,8 @@ Renderer::Renderer(const Gpu& gpu, MeshArena& arena, Quality quality)
 }
 
 DetailView Renderer::detail_for(const Scene& scene, int height) const {
-  return DetailView::of(*scene.kind, scene.camera.position, QualitySettings::of(quality_).cell_pixels, height,
-                        scene.camera.field_of_view);
+  return DetailView::of(scene.parts->lattice(), scene.camera.position, QualitySettings::of(quality_).cell_pixels,
+                        height, scene.camera.field_of_view);
 }
 
 Renderer::Frame& Renderer::next_frame() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/picture.hpp"
+#include "exchange/picture.hpp"
 #include "render/draw_batches.hpp"
 #include "render/passes.hpp"
 #include "render/shadow_views.hpp"

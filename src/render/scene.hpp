@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "meshing/mesh_scheduler.hpp"
-#include "terrain/brush.hpp"
+#include "mesh/mesh_scheduler.hpp"
+#include "voxel/edits/brush.hpp"
 
 namespace terrella {
 
@@ -29,7 +29,7 @@ struct ModelVertex {
 
 /// Everything in one picture.
 struct Scene {
-  const TerrainKind* kind = nullptr;
+  const PlanetParts* parts = nullptr;
   const Palette* palette = nullptr;  ///< Without one, only the built-in materials are known.
   const MeshScheduler* meshes = nullptr;
   Camera camera;

@@ -13,14 +13,14 @@ bool ShadowView::holds(const Sphere& sphere) const {
 }
 
 ShadowView ShadowViews::ideal(const Scene& scene, std::size_t map) const {
-  const Landscape& landscape = scene.kind->landscape();
+  const Generator& generator = scene.parts->generator();
   const Vec3& eye = scene.camera.position;
-  const double mountain = landscape.mountain_height();
+  const double mountain = generator.mountain_height();
   ShadowView view = {eye, LocalFrame::at(map == 0 ? eye : scene.sun()), 64, 600, 120, 192};
   if (map > 0) {
     // The maps widen with height, in whole doublings, since nothing nearer than the ground needs a shadow.
-    const double ground = landscape.has_ground() ? landscape.sample(up_at(eye)).height : 0;
-    const double height = glm::length(eye) - landscape.planet().radius - ground;
+    const double ground = generator.has_ground() ? generator.height_at(up_at(eye)) : 0;
+    const double height = glm::length(eye) - generator.radius() - ground;
     const double nearest =
         (settings_.sun_maps > 2 ? 22 : 36) * std::exp2(std::ceil(std::log2(std::max(height / 16, 1.0))));
     const double furthest = std::clamp(12 * mountain, nearest * 8, nearest * (settings_.sun_maps > 2 ? 500 : 14));

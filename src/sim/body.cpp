@@ -1,13 +1,13 @@
 #include "sim/body.hpp"
 
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 
 void move_body(Pose& pose, Body& body, Terrain& terrain) {
   constexpr double grip = 0.7;
   constexpr double furthest = 2e8;
-  body.velocity -= pose.up() * (gravity_on(terrain.kind().landscape()) * tick_seconds);
+  body.velocity -= pose.up() * (gravity_on(terrain.planet()) * tick_seconds);
   body.touching = false;
   const double distance = glm::length(body.velocity) * tick_seconds;
   if (!(distance > 0 && glm::length(pose.position) + distance < furthest)) return;

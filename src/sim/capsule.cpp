@@ -111,7 +111,7 @@ const std::vector<CapsuleSweeper::Facet>& CapsuleSweeper::facets_near(const Caps
   // There is room for the rest of a walker's tick: a stride ahead and a look at the ground, or else a step up.
   known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + (known_.radius < 0 ? 0.11 : 0.2)};
   near_.triangles.clear();
-  terrain_.kind().collect_triangles(terrain_, known_, near_.triangles);
+  terrain_.parts().collider().collect_triangles(terrain_, known_, near_.triangles);
   near_.facets.clear();
   for (const Triangle& triangle : near_.triangles) {
     const Sphere bounds = sphere_around(triangle);

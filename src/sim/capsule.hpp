@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "terrain/terrain.hpp"
+#include "voxel/terrain/terrain.hpp"
 
 namespace terrella {
 

@@ -1,6 +1,6 @@
 #include "sim/pose.hpp"
 
-#include "core/geometry.hpp"
+#include "base/geometry.hpp"
 
 namespace terrella {
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include <terrella/sim/components.hpp>
-#include "terrain/brush.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/edits/brush.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 
@@ -24,6 +24,6 @@ std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, cons
                                         const Input& input);
 
 /// The next larger or smaller brush radius, so many notches away.
-double resize_brush(const TerrainKind& kind, double radius, int notches);
+double resize_brush(const Lattice& lattice, double radius, int notches);
 
 }  // namespace terrella

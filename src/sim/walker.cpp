@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/body.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -20,9 +20,9 @@ constexpr double steepest = 0.574;
 // The share of a swimmer's height that is under water when afloat.
 constexpr double draught = 0.72;
 
-// On blocks one walks up a whole block, unless they are huge.
-double step_height_on(const TerrainKind& kind) {
-  return kind.has_blocks() && kind.cell_size() < 1.5 ? std::max(kind.cell_size() + 0.1, 0.6) : 0.6;
+// One walks up a step of a whole cell, unless cells are huge.
+double step_height_on(const Lattice& lattice) {
+  return lattice.steps_up() && lattice.cell_size() < 1.5 ? std::max(lattice.cell_size() + 0.1, 0.6) : 0.6;
 }
 
 // Closes so many times the gap in a second.
@@ -32,11 +32,11 @@ Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
 
 // By the middle of its spine. CapsuleSweeper::push_out finds any surface that the rest of it crosses.
 bool is_buried(Terrain& terrain, const Capsule& capsule) {
-  const TerrainKind& kind = terrain.kind();
+  const Lattice& lattice = terrain.lattice();
   const Vec3 point = capsule.base + capsule.axis / 2.0;
   // The spine is well inside the capsule, so on blocks of any ordinary size the cell alone tells.
-  const bool by_cell = kind.has_blocks() && kind.cell_size() <= 2;
-  return by_cell ? terrain.voxel(kind.cell_at(point)).material != Material::air : is_inside(terrain, point);
+  const bool by_cell = !lattice.has_partial_cells() && lattice.cell_size() <= 2;
+  return by_cell ? terrain.voxel(lattice.cell_at(point)).material != Material::air : is_inside(terrain, point);
 }
 
 class Mover {
@@ -76,8 +76,8 @@ class Mover {
   }
 
   double depth_in_sea() const {
-    const Landscape& landscape = terrain_.kind().landscape();
-    return landscape.is_sea(feet_) ? landscape.planet().radius - glm::length(feet_) : 0;
+    const Generator& generator = terrain_.generator();
+    return generator.is_sea(feet_) ? generator.radius() - glm::length(feet_) : 0;
   }
 
   Vec3 wish(const Input& input, const Vec3& ahead, bool vertical) const {
@@ -88,17 +88,17 @@ class Mover {
 
   // Speed grows with height, so that orbit is seconds away and a landing slows by itself.
   void fly(const Input& input) {
-    const Landscape& landscape = terrain_.kind().landscape();
+    const Generator& generator = terrain_.generator();
     const double ground =
-        !landscape.has_ground() ? 0 : std::max<double>(landscape.height_at(up_), landscape.has_sea() ? 0 : -1e9);
-    const double height = glm::length(feet_) - landscape.planet().radius - ground;
+        !generator.has_ground() ? 0 : std::max<double>(generator.height_at(up_), generator.has_sea() ? 0 : -1e9);
+    const double height = glm::length(feet_) - generator.radius() - ground;
     const double speed = slowest_flight + 0.9 * std::max(height, 0.0);
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * speed, 9);
     walker_.grounded = false;
   }
 
   void swim(const Input& input, double submerged) {
-    const double lift = std::min(submerged / draught - 1, 0.12) * gravity_on(terrain_.kind().landscape());
+    const double lift = std::min(submerged / draught - 1, 0.12) * gravity_on(terrain_.planet());
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * swimming_speed, 4) +
                        up_ * (lift * tick_seconds);
     walker_.grounded = false;
@@ -109,13 +109,13 @@ class Mover {
                                 walker_.grounded ? 14 : 2);
     double rise = walker_.grounded ? (input.jump ? jump_speed : 0) : glm::dot(walker_.velocity, up_);
     walker_.grounded = walker_.grounded && !input.jump;
-    if (!walker_.grounded && rise > -terminal_speed) rise -= gravity_on(terrain_.kind().landscape()) * tick_seconds;
+    if (!walker_.grounded && rise > -terminal_speed) rise -= gravity_on(terrain_.planet()) * tick_seconds;
     walker_.velocity = (glm::length(level) > 1e-3 ? level : Vec3(0)) + up_ * rise;
   }
 
   void move() {
     const bool was_grounded = walker_.grounded;
-    const double step = step_height_on(terrain_.kind());
+    const double step = step_height_on(terrain_.lattice());
     const Vec3 start = feet_;
     const Vec3 velocity = walker_.velocity;
     const bool hit_wall = slide(velocity * tick_seconds);
@@ -221,23 +221,23 @@ void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrai
     walker.velocity *= std::min(1.0, terminal_speed / (glm::length(walker.velocity) + 1e-9));
   }
   const Vec3 feet = Mover(pose, walker, terrain).run(input);
-  const double limit = terrain.kind().planet().radius + Landscape::max_altitude;
+  const double limit = terrain.planet().radius + max_altitude;
   if (feet != pose.position) pose.move_to(glm::length(feet) > limit ? up_at(feet) * limit : feet);
 }
 
 Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
   const Vec3 up = up_at(feet);
-  const TerrainKind& kind = terrain.kind();
+  const Lattice& lattice = terrain.lattice();
   CapsuleSweeper sweeper(terrain);
   // Far below the deepest cave and any edit, there is no room short of the surface. Asking costs many steps.
   const auto in_plain_rock = [&](const Vec3& point) {
-    return kind.classify(kind.cell_at(point).chunk()) == Filling::rock &&
-           !terrain.edits().any_within({point, 512 * kind.cell_size()});
+    return terrain.generator().classify(lattice.cell_at(point).chunk()) == Filling::rock &&
+           !terrain.edits().any_within({point, 512 * lattice.cell_size()});
   };
   int steps = 0;
-  for (Vec3 at = feet;; at += up * std::max(0.2, kind.cell_size() / 5)) {
+  for (Vec3 at = feet;; at += up * std::max(0.2, lattice.cell_size() / 5)) {
     if (is_buried(terrain, walker_capsule(at))) {
-      if (++steps % 32 == 0 && in_plain_rock(at)) at = up * (kind.planet().radius + kind.landscape().height_at(up));
+      if (++steps % 32 == 0 && in_plain_rock(at)) at = up * (lattice.radius() + terrain.generator().height_at(up));
       continue;
     }
     const Capsule capsule = walker_capsule(at);

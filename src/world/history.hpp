@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/world_store.hpp"
+#include "store/world_store.hpp"
 
 namespace terrella {
 
@@ -9,10 +9,10 @@ namespace terrella {
 class History {
  public:
   /// With no store, the whole history stays in memory.
-  History(WorldStore* store, const WorldState& state) : store_(store), state_(state) {}
+  History(WorldStore* store, const EditTotals& state) : store_(store), state_(state) {}
 
   /// All but `edit_hash` and `roots`, which are the terrain's.
-  const WorldState& state() const { return state_; }
+  const EditTotals& state() const { return state_; }
 
   /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still
   /// open.
@@ -37,7 +37,7 @@ class History {
   std::shared_ptr<const Stroke> find(std::int64_t number);
 
   WorldStore* store_;
-  WorldState state_;
+  EditTotals state_;
   std::map<std::int64_t, Kept> kept_;
   bool stroke_is_open_ = false;
 };

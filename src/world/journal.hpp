@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "storage/world_store.hpp"
+#include "store/world_store.hpp"
 
 namespace terrella {
 

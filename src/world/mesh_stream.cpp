@@ -2,10 +2,10 @@
 
 #include <terrella/world/mesh_stream.hpp>
 
-#include "core/text.hpp"
-#include "meshing/mesh_scheduler.hpp"
-#include "meshing/mesh_shelf.hpp"
-#include "world/open_world.hpp"
+#include "base/text.hpp"
+#include "mesh/mesh_scheduler.hpp"
+#include "mesh/mesh_shelf.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 namespace {
@@ -75,7 +75,7 @@ class MeshStream::State {
         if (given.id != 0) continue;
         Mesh& mesh = changes.added.emplace_back(plain_mesh(proto, part));
         mesh.id = given.id = ++last_id_;
-        mesh.level = std::ilogb(1.5 * proto.step * steps_per_cell / terrain_.kind().cell_size());
+        mesh.level = std::ilogb(1.5 * proto.step * steps_per_cell / terrain_.lattice().cell_size());
       }
     }
     absl::erase_if(given_, [&](const auto& entry) {
@@ -104,7 +104,7 @@ class MeshStream::State {
 
 MeshStream::MeshStream(World& world, int threads) {
   require_range("the number of threads", threads, 0, 256);
-  state_ = std::make_unique<State>(OpenWorld::of(world).terrain(),
+  state_ = std::make_unique<State>(WorldState::of(world).terrain(),
                                    threads > 0 ? threads : std::max(JobPool::hardware_threads() - 1, 1));
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "terrain/terrain.hpp"
+#include "voxel/terrain/terrain.hpp"
 
 namespace terrella {
 
@@ -26,14 +26,5 @@ inline double sun_longitude_at(LatLon place, double hour) { return place.longitu
 
 /// An hour from 0 to 24 as HH:MM, to the nearest minute.
 std::string clock_text(double hour);
-
-/// Where a new player starts, and which way they face.
-struct Spawn {
-  LatLon lat_lon;
-  double heading = 0;  ///< Degrees clockwise from north.
-};
-
-/// Dry, open and fairly level land with a view, if the planet has any. The same for both kinds, and on every call.
-Spawn find_spawn(const Landscape& landscape);
 
 }  // namespace terrella

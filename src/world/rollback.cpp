@@ -10,7 +10,7 @@ constexpr std::size_t chunks_in_a_group = 64;
 
 }  // namespace
 
-Rollback::Rollback(OpenWorld& world, std::string author, std::int64_t since)
+Rollback::Rollback(WorldState& world, std::string author, std::int64_t since)
     : world_(world), author_(std::move(author)), since_(since) {
   if (world.store() == nullptr) throw Error("this planet is not saved, so it has no journal of who changed what");
 }

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "world/open_world.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 
@@ -14,7 +14,7 @@ namespace terrella {
 class Rollback {
  public:
   /// `since` is in seconds since 1970. Throws an Error if the world is not saved, since the journal is in its file.
-  Rollback(OpenWorld& world, std::string author, std::int64_t since);
+  Rollback(WorldState& world, std::string author, std::int64_t since);
 
   /// Works for about so many seconds, and returns whether it is done. If it is dropped or throws, the world and its
   /// journal still agree, and another can finish the job.
@@ -42,7 +42,7 @@ class Rollback {
   static bool hand_over(Runs& runs, ChunkWrites& other, std::int64_t time);
   void finish_group();
 
-  OpenWorld& world_;
+  WorldState& world_;
   std::string author_;
   std::int64_t since_;
   std::int64_t cells_ = 0;

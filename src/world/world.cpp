@@ -1,8 +1,8 @@
 #include <terrella/world/world.hpp>
 
-#include "core/text.hpp"
-#include "terrain/ray_cast.hpp"
-#include "world/open_world.hpp"
+#include "base/text.hpp"
+#include "voxel/terrain/ray_cast.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 namespace {
@@ -18,24 +18,24 @@ std::optional<Hit> without_cell(const std::optional<RayHit>& hit) {
 
 }  // namespace
 
-World::World(std::unique_ptr<OpenWorld> open) : open_(std::move(open)) {}
-World::World(const Planet& planet) : open_(std::make_unique<OpenWorld>(planet)) {}
+World::World(std::unique_ptr<WorldState> open) : open_(std::move(open)) {}
+World::World(const Planet& planet) : open_(std::make_unique<WorldState>(planet)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 World World::create(const std::filesystem::path& path, const Planet& planet) {
   create_world_file(path, planet);
-  return open(path, Access::write, planet.landscape);
+  return World(std::make_unique<WorldState>(path, Access::write, generators_of(planet)));
 }
 
 World World::open(const std::filesystem::path& path, Access access,
                   const std::shared_ptr<const CustomLandscape>& landscape) {
-  return World(std::make_unique<OpenWorld>(path, access, landscape));
+  return World(std::make_unique<WorldState>(path, access, GeneratorCatalogue{landscape}));
 }
 
-const Planet& World::planet() const { return open_->kind().planet(); }
-double World::cell_size() const { return open_->kind().cell_size(); }
+const Planet& World::planet() const { return open_->planet(); }
+double World::cell_size() const { return open_->lattice().cell_size(); }
 std::uint64_t World::content_hash() const { return open_->terrain().content_hash(); }
 
 Material World::add_material(const MaterialInfo& info) {
@@ -53,13 +53,13 @@ Material World::material_at(const Vec3& point) {
   const double step = cell_size();
   for (int i = 0; i < 27; ++i) {
     const Vec3 offset((i + 1) % 3 - 1, (i / 3 + 1) % 3 - 1, (i / 9 + 1) % 3 - 1);
-    const Material found = terrain.voxel(terrain.kind().cell_at(point + offset * step)).material;
+    const Material found = terrain.voxel(terrain.lattice().cell_at(point + offset * step)).material;
     if (found != Material::air) return found;
   }
   return Material::stone;
 }
 
-bool World::is_sea(const Vec3& point) const { return open_->kind().landscape().is_sea(checked(point)); }
+bool World::is_sea(const Vec3& point) const { return open_->generator().is_sea(checked(point)); }
 
 std::optional<Hit> World::cast_ray(const Vec3& origin, const Vec3& direction, double max_distance) {
   require_range("the length of a ray's direction", glm::length(direction), 1e-100, 1e100);

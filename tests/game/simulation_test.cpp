@@ -1,6 +1,6 @@
 #include <terrella/dweller/cells.hpp>
 
-#include "game/local_session.hpp"
+#include "session/local_session.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 
@@ -13,7 +13,7 @@ struct Solo {
   Solo(const Planet& planet, int threads, const Game& game = Game())
       : world(planet),
         jobs(threads),
-        session(Rules::of(game), world, jobs, "ada", new_player(OpenWorld::of(world).terrain(), std::nullopt)) {}
+        session(Rules::of(game), world, jobs, "ada", new_player(WorldState::of(world).terrain(), std::nullopt)) {}
 
   template <typename Component>
   Component& own() {
@@ -58,12 +58,12 @@ TEST_P(Simulating, NobodyFallsThroughLandThatTheLoaderHasNotReached) {
   planet.caves = 0;
   planet.land = 1;
   Solo solo(planet, 0);
-  const TerrainKind& kind = OpenWorld::of(solo.world).kind();
+  const PlanetParts& parts = WorldState::of(solo.world).parts();
   auto& pose = solo.own<Pose>();
-  pose.move_to(scenes::ground_at(kind, lat_lon_of(-pose.position), 30));
+  pose.move_to(scenes::ground_at(parts, lat_lon_of(-pose.position), 30));
   for (int frame = 0; frame < 300; ++frame) {
     solo.run({}, 1);
-    ASSERT_GT(glm::length(pose.position), glm::length(scenes::ground_at(kind, lat_lon_of(pose.position))) - 1);
+    ASSERT_GT(glm::length(pose.position), glm::length(scenes::ground_at(parts, lat_lon_of(pose.position))) - 1);
   }
   EXPECT_TRUE(solo.own<Walker>().grounded);
   EXPECT_GT(solo.jobs.waiting(), 0U);

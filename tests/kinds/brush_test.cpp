@@ -2,7 +2,7 @@
 
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -29,7 +29,7 @@ TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
   const double cell_volume = GetParam() == TerrainType::hex ? std::numbers::sqrt3 / 2 : 1;
   for (const auto& [shape, volume] :
        {std::pair{Shape::sphere, 4 * std::numbers::pi / 3}, {Shape::box, 8}, {Shape::cylinder, 2 * std::numbers::pi}}) {
-    Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+    Terrain terrain(make_parts(scenes::ball(GetParam())));
     for (const LatLon place : scenes::awkward_places()) {
       const Vec3 centre = direction_of(place) * (ball_radius + 12.2);
       const Tally built = tally_of(stamp(terrain, {Tool::build, shape, centre, 7.5, Material::brick}));
@@ -44,7 +44,7 @@ TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
 }
 
 TEST_P(Brushes, PaintChangesMaterialsAndNoShape) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   const Vec3 centre = direction_of({20, 20}) * ball_radius;
   const Edit edit = stamp(terrain, {Tool::paint, Shape::sphere, centre, 4, Material::gold});
   for (const ChunkWrites& chunk : edit.chunks) {
@@ -57,7 +57,7 @@ TEST_P(Brushes, PaintChangesMaterialsAndNoShape) {
 }
 
 TEST_P(Brushes, FlattenLevelsHillsAndHollows) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   const LocalFrame frame = LocalFrame::at(LatLon{-40, 100});
   const Vec3 centre = frame.up * ball_radius;
   stamp(terrain, {Tool::build, Shape::sphere, centre + frame.east * 4.0, 3});
@@ -69,7 +69,7 @@ TEST_P(Brushes, FlattenLevelsHillsAndHollows) {
 }
 
 TEST_P(Brushes, SmoothWearsDownASpikeAndLeavesAPlain) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   const Vec3 up = direction_of({10, -70});
   const Tally plain = tally_of(resolve(terrain, {Tool::smooth, Shape::sphere, up * ball_radius, 6}));
   EXPECT_LT(total(plain.added) + total(plain.removed), 5);
@@ -80,12 +80,12 @@ TEST_P(Brushes, SmoothWearsDownASpikeAndLeavesAPlain) {
 }
 
 TEST_P(Brushes, GiveTheSameEditWhetherOrNotChunksAreLoaded) {
-  const auto kind = scenes::kind(scenes::earthlike(GetParam(), 3400));
-  Terrain kept(kind);
-  Terrain dropped(kind);
+  const auto parts = make_parts(scenes::earthlike(GetParam(), 3400));
+  Terrain kept(parts);
+  Terrain dropped(parts);
   for (const LatLon place : scenes::awkward_places()) {
     for (int i = 0; i < 5; ++i) {
-      const Brush brush = random_brush(scenes::ground_at(*kind, place), 4);
+      const Brush brush = random_brush(scenes::ground_at(*parts, place), 4);
       dropped.unload_if([](const ChunkKey&) { return true; });
       ASSERT_TRUE(stamp(kept, brush) == stamp(dropped, brush));
     }
@@ -94,8 +94,8 @@ TEST_P(Brushes, GiveTheSameEditWhetherOrNotChunksAreLoaded) {
 }
 
 TEST_P(Brushes, AMergedStrokeUndoesToUntouchedAtEveryLevel) {
-  Terrain terrain(scenes::kind(scenes::earthlike(GetParam(), 3400)));
-  const Vec3 middle = scenes::ground_at(terrain.kind(), {90, 0});
+  Terrain terrain(make_parts(scenes::earthlike(GetParam(), 3400)));
+  const Vec3 middle = scenes::ground_at(terrain.parts(), {90, 0});
   Edit stroke;
   for (int i = 0; i < 20; ++i) stroke.append(stamp(terrain, random_brush(middle, 8)));
   const std::uint64_t edited = terrain.edit_hash();
@@ -103,8 +103,8 @@ TEST_P(Brushes, AMergedStrokeUndoesToUntouchedAtEveryLevel) {
   terrain.apply(stroke.inverse());
   EXPECT_EQ(terrain.edit_hash(), 0U);
   for (const ChunkWrites& chunk : stroke.chunks) {
-    EXPECT_EQ(terrain.chunk(chunk.key).hash(), terrain.kind().generate(chunk.key).hash());
-    for (ChunkKey key = chunk.key; key.level <= terrain.kind().root_level(); key = key.parent()) {
+    EXPECT_EQ(terrain.chunk(chunk.key).hash(), terrain.generator().generate_chunk(chunk.key).hash());
+    for (ChunkKey key = chunk.key; key.level <= terrain.lattice().root_level(); key = key.parent()) {
       const auto& overlay = terrain.edits().find(key)->overlay;
       ASSERT_TRUE(!overlay || *overlay == Overlay());
     }
@@ -114,7 +114,7 @@ TEST_P(Brushes, AMergedStrokeUndoesToUntouchedAtEveryLevel) {
 }
 
 TEST_P(Brushes, BadOnesAreRefusedBeforeAnyWork) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   EXPECT_TRUE(fails_with("size must be from 0 to", [&] { resolve(terrain, {.radius = 1e6}); }));
   EXPECT_TRUE(fails_with("size", [&] { resolve(terrain, {.radius = NAN}); }));
   EXPECT_TRUE(fails_with("distance", [&] { resolve(terrain, {.centre = Vec3(NAN), .radius = 1}); }));
@@ -124,7 +124,7 @@ TEST_P(Brushes, BadOnesAreRefusedBeforeAnyWork) {
 }
 
 TEST_P(Brushes, OnlyHexHasBedrock) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam(), 32)));
+  Terrain terrain(make_parts(scenes::ball(GetParam(), 32)));
   stamp(terrain, {Tool::dig, Shape::sphere, Vec3(0), 60});
   const auto ground = find_ground(terrain, direction_of({1, 2}));
   EXPECT_EQ(ground ? ground->material : Material::air,
@@ -132,7 +132,7 @@ TEST_P(Brushes, OnlyHexHasBedrock) {
 }
 
 TEST(HexBrush, OfNoSizeTakesExactlyOneBlock) {
-  Terrain terrain(scenes::kind(scenes::ball(TerrainType::hex)));
+  Terrain terrain(make_parts(scenes::ball(TerrainType::hex)));
   for (const LatLon place : scenes::awkward_places()) {
     EXPECT_EQ(resolve(terrain, {Tool::dig, Shape::sphere, direction_of(place) * (ball_radius - 0.01), 0}).cell_count(),
               1);
@@ -140,10 +140,11 @@ TEST(HexBrush, OfNoSizeTakesExactlyOneBlock) {
 }
 
 TEST(Blocks, WhoseCentresAreExactlyAtABrushsRadiusAreInIt) {
-  Terrain terrain(scenes::kind(scenes::ball(TerrainType::hex)));
-  const TerrainKind& kind = terrain.kind();
-  const Cell middle = kind.cell_at(direction_of({10, 20}) * (scenes::small_radius - 10));
-  terrain.apply(resolve(terrain, {Tool::dig, Shape::sphere, kind.centre(middle), 2 * kind.cell_size()}));
+  Terrain terrain(make_parts(scenes::ball(TerrainType::hex)));
+  const PlanetParts& parts = terrain.parts();
+  const Cell middle = parts.lattice().cell_at(direction_of({10, 20}) * (scenes::small_radius - 10));
+  terrain.apply(
+      resolve(terrain, {Tool::dig, Shape::sphere, parts.lattice().centre(middle), 2 * parts.lattice().cell_size()}));
   for (int layer = -3; layer <= 3; ++layer) {
     const Voxel voxel = terrain.voxel({middle.patch, middle.at + Int3(layer, 0, 0)});
     EXPECT_EQ(voxel.material == Material::air, std::abs(layer) <= 2) << layer;
@@ -151,7 +152,7 @@ TEST(Blocks, WhoseCentresAreExactlyAtABrushsRadiusAreInIt) {
 }
 
 TEST_P(Brushes, LeaveASnapshotOfAnOverlayAsItWas) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   const Vec3 centre = direction_of({5, 5}) * scenes::small_radius;
   const ChunkKey key = stamp(terrain, {Tool::dig, Shape::sphere, centre, 2}).chunks.front().key;
   const std::shared_ptr<const Overlay> snapshot = terrain.edits().find(key)->overlay;

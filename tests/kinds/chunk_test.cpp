@@ -48,16 +48,16 @@ TERRELLA_FOR_EACH_KIND(Ranges);
 TEST_P(Ranges, HoldEveryCellWithinTheirSphere) {
   int ranges = 0;
   for (const double radius : {50.0, scenes::small_radius, scenes::earth_radius}) {
-    const auto kind = scenes::kind(scenes::ball(GetParam(), radius));
+    const auto parts = make_parts(scenes::ball(GetParam(), radius));
     for (int i = 0; i < 300; ++i) {
       const Vec3 near_a_pentagon = direction_of({scenes::pentagon_latitude, 0}) + random_direction() * (20 / radius);
       const Vec3 up = i % 2 == 0 ? random_direction() : up_at(near_a_pentagon);
       const Sphere sphere = {up * radius * random(0.75, 1.6), random(0, 9)};
-      const std::optional<CellRange> range = kind->cells_within(sphere);
+      const std::optional<CellRange> range = parts->lattice().cells_within(sphere);
       ranges += int(range.has_value());
       for (int k = 0; range && k < 200; ++k) {
-        const Cell cell = kind->cell_at(sphere.centre + random_direction() * sphere.radius);
-        if (sphere.distance_to(kind->centre(cell)) > 0) continue;
+        const Cell cell = parts->lattice().cell_at(sphere.centre + random_direction() * sphere.radius);
+        if (sphere.distance_to(parts->lattice().centre(cell)) > 0) continue;
         ASSERT_EQ(cell.patch, range->patch);
         ASSERT_EQ(glm::clamp(cell.at, range->low, range->high), cell.at);
       }
@@ -67,17 +67,17 @@ TEST_P(Ranges, HoldEveryCellWithinTheirSphere) {
 }
 
 TEST_P(Ranges, ACapsuleGetsEveryTriangleThatComesWithinIt) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   int touching = 0;
   for (const LatLon place : scenes::awkward_places()) {
     const Vec3 middle = direction_of(place) * scenes::small_radius;
     for (int i = 0; i < 4; ++i) stamp(terrain, random_brush(middle, 3));
     std::vector<Triangle> all;
-    terrain.kind().collect_triangles(terrain, {middle, Vec3(0), 8}, all);
+    terrain.parts().collider().collect_triangles(terrain, {middle, Vec3(0), 8}, all);
     for (int i = 0; i < 50; ++i) {
       const Capsule capsule = {middle + random_direction() * 2.0, random_direction() * random(0, 2), random(0.2, 1)};
       std::vector<Triangle> near;
-      terrain.kind().collect_triangles(terrain, capsule, near);
+      terrain.parts().collider().collect_triangles(terrain, capsule, near);
       for (const Triangle& triangle : all) {
         const auto is_within = [&capsule](const Vec3& corner) {
           return capsule.squared_distance_from_axis(corner) < capsule.radius * capsule.radius;

@@ -1,11 +1,12 @@
-#include "terrain/heightmap.hpp"
+#include "generate/heightmap/heightmap.hpp"
 
+#include "generate/classic/landscape.hpp"
+#include "generate/heightmap/portable_angles.hpp"
+#include "generate/planet_record.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/simd_targets.hpp"
-#include "terrain/planet_record.hpp"
-#include "terrain/portable_angles.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -153,14 +154,14 @@ TEST(PlanetRecord, CarriesAHeightmapAndTrustsNoneOfIt) {
   const Planet planet = mapped({.seed = 3}, noisy_grid(40, 20), {0.1 / 3, -2, 11, 0.5});
   const PlanetRecord record = record_of(planet);
   EXPECT_EQ(record.attachment, planet.heightmap->packed());
-  EXPECT_TRUE(planet_from(record, nullptr) == planet);
+  EXPECT_TRUE(planet_from(record, {}) == planet);
   EXPECT_FALSE(planet == Planet{.seed = 3});
 
   const auto refused = [&record](const std::string& words, auto&& change) {
     PlanetRecord changed = record;
     change(changed);
-    EXPECT_THROW(planet_from(changed, nullptr), UsageError) << words;
-    EXPECT_TRUE(fails_with(words, [&] { planet_from(changed, nullptr); }));
+    EXPECT_THROW(planet_from(changed, {}), UsageError) << words;
+    EXPECT_TRUE(fails_with(words, [&] { planet_from(changed, {}); }));
   };
   const auto attach = [](std::vector<std::uint8_t> bytes) {
     return [shared = std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes))](PlanetRecord& r) {
@@ -180,18 +181,17 @@ TEST(PlanetRecord, CarriesAHeightmapAndTrustsNoneOfIt) {
 TEST(PlanetRecord, NamesALandscapeThatTheProgramMustHave) {
   const Planet planet = with_ripples({});
   PlanetRecord record = record_of(planet);
-  EXPECT_EQ(planet_from(record, planet.landscape).landscape, planet.landscape);
-  EXPECT_EQ(planet_from(record_of({}), planet.landscape).landscape, nullptr);
+  EXPECT_EQ(planet_from(record, {planet.landscape}).landscape, planet.landscape);
+  EXPECT_EQ(planet_from(record_of({}), {planet.landscape}).landscape, nullptr);
   EXPECT_FALSE(planet == with_ripples({}, "ripples 2"));
+  EXPECT_TRUE(fails_with("needs the landscape 'ripples', and this program has none", [&] { planet_from(record, {}); }));
   EXPECT_TRUE(
-      fails_with("needs the landscape 'ripples', and this program has none", [&] { planet_from(record, nullptr); }));
-  EXPECT_TRUE(
-      fails_with("this program has 'other'", [&] { planet_from(record, with_ripples({}, "other").landscape); }));
+      fails_with("this program has 'other'", [&] { planet_from(record, {with_ripples({}, "other").landscape}); }));
   const auto changed = std::make_shared<CustomLandscape>(*planet.landscape);
   changed->highest = 61;
-  EXPECT_TRUE(fails_with("another version of the landscape", [&] { planet_from(record, changed); }));
+  EXPECT_TRUE(fails_with("another version of the landscape", [&] { planet_from(record, {changed}); }));
   record.values["landscape"] = "ripplez";
-  EXPECT_TRUE(fails_with("fail their checksum", [&] { planet_from(record, planet.landscape); }));
+  EXPECT_TRUE(fails_with("fail their checksum", [&] { planet_from(record, {planet.landscape}); }));
 
   EXPECT_TRUE(fails_with("lowest must be from -25", [] { validate(with_ripples({.radius = 100})); }));
   EXPECT_TRUE(fails_with("needs a name", [] { validate(with_ripples({}, "a\nb")); }));
@@ -202,7 +202,7 @@ TEST(PlanetRecord, NamesALandscapeThatTheProgramMustHave) {
 
 TEST_P(GivenLandscapes, TheGroundIsWhereACustomOneSays) {
   const Planet planet = with_ripples({.terrain = GetParam(), .radius = 425, .caves = 0});
-  Terrain terrain(scenes::kind(planet));
+  Terrain terrain(make_parts(planet));
   std::vector<LatLon> places = scenes::awkward_places();
   while (places.size() < 40) places.push_back(random_place());
   for (const LatLon place : places) {
@@ -227,17 +227,17 @@ TEST_P(GivenLandscapes, NoChunkThatHoldsTheSurfaceIsSkippedAtAnyLevel) {
   planets.push_back(mapped(scenes::earthlike(GetParam(), scenes::earth_radius), noisy_grid(900, 450), {8}));
   planets.push_back(mapped({.terrain = GetParam()}, noisy_grid(300, 151, true), {.height_scale = 0.3}));
   for (const Planet& planet : planets) {
-    const auto kind = scenes::kind(planet);
+    const auto parts = make_parts(planet);
     for (int i = 0; i < 60; ++i) {
       const int needle = 997 * 3 * i;
       const int needle_row = needle / 600;
       const LatLon place = i % 3 == 0 ? LatLon{random(-1, 1) < 0 ? random(-90, -88) : random(88, 90), random(-180, 180)}
                            : i % 3 == 1 ? LatLon{89.7 - 0.6 * needle_row, needle % 600 * 0.6 - 179.7}
                                         : random_place();
-      for (ChunkKey key = kind->cell_at(scenes::ground_at(*kind, place)).chunk();; key = key.parent()) {
-        ASSERT_EQ(kind->classify(key), Filling::mixed)
+      for (ChunkKey key = parts->lattice().cell_at(scenes::ground_at(*parts, place)).chunk();; key = key.parent()) {
+        ASSERT_EQ(parts->generator().classify(key), Filling::mixed)
             << place.latitude << " " << place.longitude << " " << int{key.level};
-        if (key.level == kind->root_level()) break;
+        if (key.level == parts->lattice().root_level()) break;
       }
     }
   }
@@ -254,13 +254,15 @@ TEST_P(GivenLandscapes, AHeightmapHasItsGoldenHashOnEveryTarget) {
         grid.base = preset == Preset::desert ? -1000 : 0;
         MapPlacement placement = {.left_longitude = 12.5};
         fit_to_planet(grid, planet, placement);
-        const auto kind = scenes::kind(mapped(planet, grid, placement));
-        total = mix(total, kind->planet().hash());
+        const auto parts = make_parts(mapped(planet, grid, placement));
+        total = mix(total, parts->planet().hash());
         for (std::uint64_t i = 0; i < 12; ++i) {
           const Vec3 aim(unit_interval(mix(9, i), 0), unit_interval(mix(9, i), 1), unit_interval(mix(9, i), 2));
           const Vec3 up = i == 0 ? Vec3(0, 1, 0) : glm::normalize(aim - 0.5);
-          total = mix(
-              total, kind->generate(kind->cell_at(up * (radius + kind->landscape().sample(up).height)).chunk()).hash());
+          total = mix(total, parts->generator()
+                                 .generate_chunk(
+                                     parts->lattice().cell_at(up * (radius + parts->generator().height_at(up))).chunk())
+                                 .hash());
         }
       }
     }

@@ -1,3 +1,4 @@
+#include "generate/classic/landscape.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 
@@ -74,14 +75,14 @@ TEST(Landscape, HasFeaturesAtEveryScaleOnEarth) {
 }
 
 TEST(Landscape, TheSeaFillsNoPitInland) {
-  const Landscape landscape(scenes::earthlike(TerrainType::smooth, 3400));
-  const Landscape moon({.preset = Preset::moon});
+  const auto earthlike = make_parts(scenes::earthlike(TerrainType::smooth, 3400));
+  const auto moon = make_parts({.preset = Preset::moon});
   for (const Vec3& up : spiral(500)) {
-    const float height = landscape.sample(up).height;
+    const float height = earthlike->generator().height_at(up);
     if (std::abs(height) < 1) continue;
-    ASSERT_EQ(landscape.is_sea(up * 3399.5), height < 0);
-    ASSERT_FALSE(landscape.is_sea(up * 3400.5));
-    ASSERT_FALSE(moon.is_sea(up * 3399.5));
+    ASSERT_EQ(earthlike->generator().is_sea(up * 3399.5), height < 0);
+    ASSERT_FALSE(earthlike->generator().is_sea(up * 3400.5));
+    ASSERT_FALSE(moon->generator().is_sea(up * 3399.5));
   }
 }
 

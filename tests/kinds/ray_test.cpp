@@ -1,5 +1,5 @@
 #include "support/each_kind.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -8,13 +8,13 @@ TERRELLA_FOR_EACH_KIND(Rays);
 
 // The render meshes near a point, as plain triangles: a source that the ray caster does not use.
 std::vector<Triangle> triangles_near(Terrain& terrain, const Sphere& sphere) {
-  const TerrainKind& kind = terrain.kind();
+  const PlanetParts& parts = terrain.parts();
   std::vector<Triangle> triangles;
   Block block;
-  for (const ChunkKey& key : kind.chunks_within(sphere)) {
-    kind.lay_out(kind.mesh_region(key), block);
+  for (const ChunkKey& key : parts.lattice().chunks_within(sphere)) {
+    parts.lattice().lay_out(parts.lattice().mesh_region(key), block);
     terrain.gather(block);
-    const ProtoMesh mesh = kind.mesh(key, block, nullptr);
+    const ProtoMesh mesh = parts.mesher().mesh(key, block, nullptr);
     mesh.for_each_triangle(ProtoMesh::body, [&](const Vertex& a, const Vertex& b, const Vertex& c) {
       if (sphere.distance_to(mesh.position(a)) < 0)
         triangles.push_back({{mesh.position(a), mesh.position(b), mesh.position(c)}, {}, a.material});
@@ -33,20 +33,20 @@ double brute_force(const std::vector<Triangle>& triangles, const Ray& ray, doubl
 
 TEST_P(Rays, FromFacesEdgesAndCornersMatchBruteForce) {
   for (const double radius : {scenes::small_radius, scenes::earth_radius}) {
-    Terrain terrain(scenes::kind(scenes::ball(GetParam(), radius)));
-    const TerrainKind& kind = terrain.kind();
+    Terrain terrain(make_parts(scenes::ball(GetParam(), radius)));
+    const PlanetParts& parts = terrain.parts();
     int hits = 0;
     for (const LatLon place : scenes::awkward_places()) {
       const Vec3 middle = direction_of(place) * radius;
       for (int i = 0; i < 4; ++i) stamp(terrain, random_brush(middle, 5));
       std::vector<Triangle> all;
-      kind.collect_triangles(terrain, {middle, Vec3(0), 13}, all);
+      parts.collider().collect_triangles(terrain, {middle, Vec3(0), 13}, all);
       for (int i = 0; i < 40; ++i) {
-        const Cell cell = kind.cell_at(middle + random_direction() * 4.0);
-        const auto edges = kind.edges(cell);
+        const Cell cell = parts.lattice().cell_at(middle + random_direction() * 4.0);
+        const auto edges = parts.lattice().edges(cell);
         // A lattice point, or a block's corner or the middle of one of its edges.
-        const auto& edge =
-            edges.empty() ? std::array{kind.centre(cell), kind.centre(cell)} : edges[std::size_t(i) % edges.size()];
+        const auto& edge = edges.empty() ? std::array{parts.lattice().centre(cell), parts.lattice().centre(cell)}
+                                         : edges[std::size_t(i) % edges.size()];
         const Vec3 origin = glm::mix(edge[0], edge[1], i % 3 * 0.5);
         Vec3 direction(0);
         direction[i % 3] = i % 2 == 0 ? 1 : -1;
@@ -61,9 +61,9 @@ TEST_P(Rays, FromFacesEdgesAndCornersMatchBruteForce) {
 }
 
 TEST_P(Rays, MeetTheSurfaceThatIsDrawn) {
-  Terrain terrain(scenes::kind(scenes::earthlike(GetParam(), 3400)));
+  Terrain terrain(make_parts(scenes::earthlike(GetParam(), 3400)));
   for (const LatLon place : scenes::awkward_places()) {
-    const Vec3 middle = scenes::ground_at(terrain.kind(), place);
+    const Vec3 middle = scenes::ground_at(terrain.parts(), place);
     for (int i = 0; i < 3; ++i) stamp(terrain, random_brush(middle, 4));
     const std::vector<Triangle> drawn = triangles_near(terrain, {middle, 14});
     int agreeing = 0;
@@ -82,7 +82,7 @@ TEST_P(Rays, MeetTheSurfaceThatIsDrawn) {
 
 TEST_P(Rays, DownEveryPentagonAndAxisFindTheGround) {
   for (const double radius : {32.0, scenes::earth_radius}) {
-    Terrain terrain(scenes::kind(scenes::ball(GetParam(), radius)));
+    Terrain terrain(make_parts(scenes::ball(GetParam(), radius)));
     std::vector<LatLon> places = scenes::awkward_places();
     for (int i = 0; i < 10; ++i)
       places.push_back({i % 2 == 0 ? scenes::pentagon_latitude : -scenes::pentagon_latitude, 36.0 * i});
@@ -98,7 +98,7 @@ TEST_P(Rays, DownEveryPentagonAndAxisFindTheGround) {
 }
 
 TEST_P(Rays, FindALoneBlockInTheVoidOfAnEarth) {
-  Terrain terrain(scenes::kind({.terrain = GetParam(), .preset = Preset::empty, .radius = scenes::earth_radius}));
+  Terrain terrain(make_parts({.terrain = GetParam(), .preset = Preset::empty, .radius = scenes::earth_radius}));
   const Vec3 up = direction_of({12, 34});
   EXPECT_FALSE(find_ground(terrain, up));
   stamp(terrain, {Tool::build, Shape::box, up * (scenes::earth_radius + 5000), 3, Material::gold});
@@ -107,7 +107,7 @@ TEST_P(Rays, FindALoneBlockInTheVoidOfAnEarth) {
 }
 
 TEST_P(Rays, TreesAreNotGround) {
-  Terrain terrain(scenes::kind(scenes::ball(GetParam())));
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
   const Vec3 up = direction_of({5, 5});
   stamp(terrain, {Tool::build, Shape::sphere, up * (scenes::small_radius + 9), 3, Material::leaves});
   stamp(terrain, {Tool::build, Shape::cylinder, up * (scenes::small_radius + 1), 2, Material::trunk});

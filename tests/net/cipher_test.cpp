@@ -1,9 +1,9 @@
-#include "net/cipher.hpp"
+#include "net/transport/cipher.hpp"
 
 #include <sys/stat.h>
 
-#include "net/address.hpp"
-#include "net/identity.hpp"
+#include "net/transport/address.hpp"
+#include "net/transport/identity.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 

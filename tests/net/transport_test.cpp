@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "net/datagram_check.hpp"
+#include "net/transport/datagram_check.hpp"
 #include "support/errors.hpp"
 #include "support/link_end.hpp"
 #include "support/relay.hpp"

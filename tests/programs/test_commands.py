@@ -13,7 +13,7 @@ COMMANDS = "play render devices map probe info export mesh new edit import undo 
 class Usage(ProgramTest):
     def test_every_command_has_help_with_an_example(self):
         for command in COMMANDS:
-            self.assertIn(f"Example:\n  terrella {command} ", self.succeeds(command, "--help").stdout)
+            self.assertRegex(self.succeeds(command, "--help").stdout, f"Example:\n *terrella {command} ")
 
     def test_a_bad_option_gets_one_line_and_status_2(self):
         for cause, line in [

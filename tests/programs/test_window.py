@@ -100,7 +100,8 @@ class Window(WindowTest):
             self.xdotool(f"windowsize {window} {size} sleep 0.5")
         self.eventually("the picture fills the window", lambda: len(set(self.screen(450, 330, 560, 400))) > 5)
         self.xdotool(f"windowminimize --sync {window}")
-        self.eventually("the window is gone", lambda: len(set(self.screen())) == 1)
+        # Away from the pointer, which may be showing now.
+        self.eventually("the window is gone", lambda: len(set(self.screen(60, 60, 200, 180))) == 1)
         self.xdotool(f"sleep 1 windowactivate --sync {window}")
         self.eventually("the picture is back", lambda: len(set(self.screen())) > 20)
         self.xdotool("key alt+F4")

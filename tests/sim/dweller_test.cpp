@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "dweller/path_search.hpp"
+#include "sim/dweller/path_search.hpp"
 #include "support/scenes.hpp"
-#include "terrain/brush.hpp"
-#include "terrain/terrain.hpp"
+#include "voxel/edits/brush.hpp"
+#include "voxel/terrain/terrain.hpp"
 
 namespace terrella {
 namespace {
@@ -11,22 +11,24 @@ namespace {
 class Dwelling : public testing::Test {
  protected:
   CellDweller& dweller() { return own; }
-  Cell here() const { return HexKind::cell(own.heading.column, own.layer); }
+  Cell here() const { return HexLattice::cell(own.heading.column, own.layer); }
 
   // So many steps straight ahead of the start, and so many layers up.
   Cell cell(int steps, int layers) const {
     Heading heading = start.heading;
-    for (int i = 0; i < steps; ++i) heading = kind->grid().step(heading);
-    return HexKind::cell(heading.column, start.layer + layers);
+    for (int i = 0; i < steps; ++i) heading = columns->grid().step(heading);
+    return HexLattice::cell(heading.column, start.layer + layers);
   }
 
-  void set(const Cell& at, Tool tool) { terrain.apply(resolve(terrain, {tool, Shape::sphere, kind->centre(at), 0})); }
+  void set(const Cell& at, Tool tool) {
+    terrain.apply(resolve(terrain, {tool, Shape::sphere, columns->centre(at), 0}));
+  }
 
   void run(const Input& input, int ticks) {
     for (int i = 0; i < ticks; ++i) {
-      const std::optional<Brush> work = work_of(*kind, terrain, own, input, Material::brick);
-      move_dweller(*kind, terrain, own, input, work.has_value());
-      glide(*kind, own, pose);
+      const std::optional<Brush> work = work_of(*columns, terrain, own, input, Material::brick);
+      move_dweller(*columns, terrain, own, input, work.has_value());
+      glide(*columns, own, pose);
       if (work) terrain.apply(resolve(terrain, *work));
     }
   }
@@ -36,15 +38,15 @@ class Dwelling : public testing::Test {
     int steps = 0;
     for (int i = 0; i < ticks; ++i) {
       const Column before = own.heading.column;
-      run(follower.steer(*kind, terrain, terrain.edit_hash(), own, route), 1);
+      run(follower.steer(*columns, terrain, terrain.edit_hash(), own, route), 1);
       steps += int{own.heading.column != before};
     }
     return steps;
   }
 
   void wall_in(Column middle, int height) {
-    for (const Column column : kind->grid().ring(middle, 2)) {
-      for (int layer = 0; layer < height; ++layer) set(HexKind::cell(column, start.layer + layer), Tool::build);
+    for (const Column column : columns->grid().ring(middle, 2)) {
+      for (int layer = 0; layer < height; ++layer) set(HexLattice::cell(column, start.layer + layer), Tool::build);
     }
   }
 
@@ -53,24 +55,24 @@ class Dwelling : public testing::Test {
     run({}, 60);
   }
 
-  std::shared_ptr<const HexKind> kind = std::make_shared<HexKind>(scenes::ball(TerrainType::hex, 32));
-  Terrain terrain{kind};
-  CellDweller start = {{kind->grid().column(0, 29, 9), 0}, kind->layer_count() / 4};
+  Terrain terrain{make_parts(scenes::ball(TerrainType::hex, 32))};
+  const HexLattice* columns = terrain.lattice().columns();
+  CellDweller start = {{columns->grid().column(0, 29, 9), 0}, columns->layer_count() / 4};
   CellDweller own = start;
-  Pose pose = pose_of(*kind, start);
+  Pose pose = pose_of(*columns, start);
   RouteFollower follower;
 };
 
 TEST_F(Dwelling, StepsAndTurnsOneCellAtATime) {
   act({.forward = 1});
   EXPECT_TRUE(here() == cell(1, 0));
-  EXPECT_LT(glm::distance(pose.position, pose_of(*kind, dweller()).position), 0.01);
+  EXPECT_LT(glm::distance(pose.position, pose_of(*columns, dweller()).position), 0.01);
   act({.forward = -1});
   EXPECT_TRUE(dweller() == start);
   act({.right = -1});
-  const Pose before = pose_of(*kind, start);
-  EXPECT_NEAR(glm::dot(pose_of(*kind, dweller()).forward, before.right()), -0.87, 0.1);
-  EXPECT_TRUE(dweller_at(*kind, pose_of(*kind, dweller())) == dweller());
+  const Pose before = pose_of(*columns, start);
+  EXPECT_NEAR(glm::dot(pose_of(*columns, dweller()).forward, before.right()), -0.87, 0.1);
+  EXPECT_TRUE(dweller_at(*columns, pose_of(*columns, dweller())) == dweller());
 }
 
 TEST_F(Dwelling, ClimbsOneBlockButNotTwo) {
@@ -84,9 +86,9 @@ TEST_F(Dwelling, ClimbsOneBlockButNotTwo) {
 
 TEST_F(Dwelling, FallsIntoAGapRatherThanSkippingIt) {
   for (const int layer : {-1, -2, -3}) set(cell(1, layer), Tool::dig);
-  const CellDweller over_the_gap = try_step(*kind, terrain, start).value_or(start);
-  EXPECT_TRUE(over_the_gap.cell() == HexCell({kind->column(cell(1, 0)), start.layer}));
-  EXPECT_FALSE(try_step(*kind, terrain, over_the_gap));
+  const CellDweller over_the_gap = try_step(*columns, terrain, start).value_or(start);
+  EXPECT_TRUE(over_the_gap.cell() == HexCell({columns->column(cell(1, 0)), start.layer}));
+  EXPECT_FALSE(try_step(*columns, terrain, over_the_gap));
   run({.forward = 1}, 300);
   EXPECT_TRUE(here() == cell(1, -3));
 }
@@ -105,25 +107,25 @@ TEST_F(Dwelling, PlacesAndMinesTheBlockInFront) {
 }
 
 TEST_F(Dwelling, CrossesSeamsPentagonsAndPoles) {
-  dweller().heading = {kind->grid().column(0, 0, 5), 4};
+  dweller().heading = {columns->grid().column(0, 0, 5), 4};
   int pentagons = 0;
   for (int step = 0; step < 200; ++step) {
-    const Heading expected = kind->grid().step(dweller().heading);
+    const Heading expected = columns->grid().step(dweller().heading);
     run({.forward = 1}, 11);
     ASSERT_TRUE(dweller().heading == expected);
     ASSERT_EQ(dweller().layer, start.layer);
-    pentagons += int(kind->grid().is_pentagon(expected.column));
+    pentagons += int(columns->grid().is_pentagon(expected.column));
   }
   EXPECT_GE(pentagons, 6);
 }
 
 TEST_F(Dwelling, PathsAreShortestOverSeamsPentagonsAndPoles) {
-  const GeodesicGrid& grid = kind->grid();
+  const GeodesicGrid& grid = columns->grid();
   for (const Column middle :
        {Column(), grid.column(0, 0, grid.resolution()), grid.column(7, 0, 12), grid.column(11, 0, 0)}) {
     for (const Column from : grid.ring(middle, 1)) {
       for (const Column to : grid.ring(from, 7)) {
-        const auto path = search_path(*kind, terrain, {from, start.layer}, {to, start.layer}, {});
+        const auto path = search_path(*columns, terrain, {from, start.layer}, {to, start.layer}, {});
         ASSERT_EQ(path.value_or(std::vector<HexCell>()).size(), 7U);
       }
     }
@@ -131,7 +133,7 @@ TEST_F(Dwelling, PathsAreShortestOverSeamsPentagonsAndPoles) {
 }
 
 TEST_F(Dwelling, ARouteKeepsToTheRulesAndReactsToEdits) {
-  const Column goal = kind->column(cell(8, 0));
+  const Column goal = columns->column(cell(8, 0));
   Route route = {{goal, start.layer}};
   EXPECT_EQ(follow(route, 20), 2);
   wall_in(goal, 2);
@@ -139,8 +141,8 @@ TEST_F(Dwelling, ARouteKeepsToTheRulesAndReactsToEdits) {
   EXPECT_TRUE(route.status == Route::Status::no_path);
   // One step against the far side of the wall lets it climb over, unless it fears the drop.
   set(cell(11, 0), Tool::build);
-  EXPECT_FALSE(search_path(*kind, terrain, own.cell(), route.goal, {.drop = 1}));
-  EXPECT_FALSE(search_path(*kind, terrain, own.cell(), route.goal, {.cells = 10}));
+  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), route.goal, {.drop = 1}));
+  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), route.goal, {.cells = 10}));
   EXPECT_GT(follow(route, 900), 11);
   EXPECT_TRUE(route.status == Route::Status::arrived);
   EXPECT_TRUE(own.cell() == route.goal);

@@ -1,5 +1,6 @@
 #include "sim/walker.hpp"
 
+#include "generate/classic/landscape.hpp"
 #include "sim/tools.hpp"
 #include "support/each_kind.hpp"
 
@@ -11,8 +12,8 @@ TERRELLA_FOR_EACH_KIND(Walking);
 constexpr double radius = scenes::small_radius;
 
 struct Person {
-  Person(const Planet& planet, LatLon place) : terrain(scenes::kind(planet)), frame(LocalFrame::at(place)) {
-    pose = {find_standing_room(terrain, scenes::ground_at(terrain.kind(), place, 0.5)), frame.north};
+  Person(const Planet& planet, LatLon place) : terrain(make_parts(planet)), frame(LocalFrame::at(place)) {
+    pose = {find_standing_room(terrain, scenes::ground_at(terrain.parts(), place, 0.5)), frame.north};
     run({}, 60);
     start = pose.position;
   }
@@ -20,7 +21,7 @@ struct Person {
   void run(const Input& input, int ticks) {
     for (int i = 0; i < ticks; ++i) move_walker(pose, walker, input, terrain);
   }
-  double height() const { return glm::length(pose.position) - terrain.kind().planet().radius; }
+  double height() const { return glm::length(pose.position) - terrain.planet().radius; }
   double ahead() const { return glm::dot(pose.position - start, frame.north); }
 
   // A box whose near side is so far north, and whose top is so high.
@@ -71,13 +72,14 @@ TEST_P(Walking, StepsUpALedgeButNotAWall) {
 TEST_P(Walking, AWallOneCellThickStopsAnySpeed) {
   for (const double speed : {10.0, 100.0, 1000.0}) {
     Person person(scenes::ball(GetParam(), 3400), {0, 0});
-    const TerrainKind& kind = person.terrain.kind();
+    const PlanetParts& parts = person.terrain.parts();
     for (int across = -16; across <= 16; ++across) {
       for (int up = 0; up < 9; ++up) {
         const Vec3 at =
             person.start + person.frame.north * 3.0 + person.frame.east * (across * 0.5) + person.frame.up * double(up);
-        person.terrain.apply(resolve(
-            person.terrain, {Tool::build, Shape::sphere, kind.centre(kind.cell_at(at)), kind.has_blocks() ? 0 : 0.5}));
+        person.terrain.apply(
+            resolve(person.terrain, {Tool::build, Shape::sphere, parts.lattice().centre(parts.lattice().cell_at(at)),
+                                     parts.lattice().has_cell_faces() ? 0 : 0.5}));
       }
     }
     person.pose.position += person.frame.up * 2.0;
@@ -192,7 +194,7 @@ TEST_P(Walking, FliesToOrbitInSecondsAndLandsOnTheFarSide) {
 TEST_P(Walking, ToolsDigWhereOneLooksAndKeepGoingWhileHeld) {
   Person person(scenes::ball(GetParam()), {-20, 60});
   person.walker.pitch = radians(-30);
-  Toolbox toolbox = {.radius = resize_brush(person.terrain.kind(), 0, 0)};
+  Toolbox toolbox = {.radius = resize_brush(person.terrain.lattice(), 0, 0)};
   const Ray gaze = {person.walker.eye(person.pose), person.pose.gaze(person.walker.pitch)};
   int strokes = 0;
   const auto hold = [&](const Input& input, int ticks) {

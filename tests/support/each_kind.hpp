@@ -5,8 +5,8 @@
 #include <random>
 
 #include "support/scenes.hpp"
-#include "terrain/brush.hpp"
-#include "terrain/terrain.hpp"
+#include "voxel/edits/brush.hpp"
+#include "voxel/terrain/terrain.hpp"
 
 namespace terrella {
 

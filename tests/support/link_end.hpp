@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "net/transport.hpp"
+#include "net/transport/transport.hpp"
 
 namespace terrella {
 

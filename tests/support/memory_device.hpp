@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meshing/mesh_scheduler.hpp"
+#include "mesh/mesh_scheduler.hpp"
 #include "support/surface_sums.hpp"
 
 namespace terrella {
@@ -8,7 +8,7 @@ namespace terrella {
 /// Keeps meshes in memory, where tests can measure what would be drawn.
 class MemoryDevice final : public MeshDevice {
  public:
-  explicit MemoryDevice(const TerrainKind& kind) : finest_step_(kind.cell_size() / steps_per_cell) {}
+  explicit MemoryDevice(const PlanetParts& parts) : finest_step_(parts.lattice().cell_size() / steps_per_cell) {}
 
   MeshId upload(const ProtoMesh& mesh) override {
     Held held = {mesh, {}};

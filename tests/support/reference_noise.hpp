@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise.hpp"
+#include "generate/noise.hpp"
 
 namespace terrella {
 

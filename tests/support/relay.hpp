@@ -11,7 +11,7 @@
 #include <terrella/core/wire.hpp>
 #include <thread>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace terrella {
 

@@ -5,19 +5,15 @@
 #include <memory>
 #include <vector>
 
-#include "hex/hex_kind.hpp"
-#include "smooth/smooth_kind.hpp"
+#include "base/hash.hpp"
+#include "generate/planet.hpp"
+#include "kinds/make_parts.hpp"
 
 namespace terrella::scenes {
 
 inline constexpr double earth_radius = 6'371'000;
 /// Hex cells are 1.000 m wide at this radius, as they are at 3400.
 inline constexpr double small_radius = 212.5;
-
-inline std::shared_ptr<const TerrainKind> kind(const Planet& planet) {
-  if (planet.terrain == TerrainType::hex) return std::make_shared<HexKind>(planet);
-  return std::make_shared<SmoothKind>(planet);
-}
 
 inline Planet earthlike(TerrainType terrain, double radius) {
   return {.terrain = terrain, .radius = radius, .seed = 7};
@@ -35,10 +31,21 @@ inline std::vector<LatLon> awkward_places() {
           {0, 0},  {0, 180}};
 }
 
+/// Every chunk of a level.
+inline std::vector<ChunkKey> all_chunks(const PlanetParts& parts, int level) {
+  std::vector<ChunkKey> keys = parts.lattice().roots();
+  while (keys.front().level > level) {
+    std::vector<ChunkKey> finer;
+    for (const ChunkKey& key : keys) std::ranges::copy(parts.lattice().children(key), std::back_inserter(finer));
+    keys = finer;
+  }
+  return keys;
+}
+
 /// The natural ground at a place, or so far above it.
-inline Vec3 ground_at(const TerrainKind& kind, LatLon place, double above = 0) {
+inline Vec3 ground_at(const PlanetParts& parts, LatLon place, double above = 0) {
   const Vec3 up = direction_of(place);
-  return up * (kind.planet().radius + kind.landscape().sample(up).height + above);
+  return up * (parts.planet().radius + parts.generator().height_at(up) + above);
 }
 
 }  // namespace terrella::scenes

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/hash.hpp"
-#include "terrain/proto_mesh.hpp"
+#include "base/hash.hpp"
+#include "voxel/proto_mesh.hpp"
 
 namespace terrella {
 

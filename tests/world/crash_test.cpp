@@ -1,12 +1,12 @@
 #include <sys/file.h>
 #include <sys/syscall.h>
 
-#include "core/files.hpp"
+#include "base/os/files.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 #include "world/faulty_disk.hpp"
-#include "world/open_world.hpp"
+#include "world/world_state.hpp"
 
 namespace {
 int flock_failure = 0;
@@ -26,7 +26,7 @@ namespace {
 TERRELLA_FOR_EACH_KIND(Faults);
 
 std::uint64_t checked_hash(const std::filesystem::path& path) {
-  OpenWorld world(path, Access::write);
+  WorldState world(path, Access::write);
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(world, chunks).empty());
   return world.terrain().content_hash();
@@ -36,10 +36,10 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
   const ScratchFolder origin;
   create_world_file(origin / "w", scenes::ball(GetParam(), 53));
   const Brush brush = {Tool::dig, Shape::sphere, {0, 53, 0}, 4};
-  OpenWorld(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
+  WorldState(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
   const std::string old_bytes = read_file(origin / "w", 1 << 24);
   const std::uint64_t old_hash = checked_hash(origin / "w");
-  OpenWorld(origin / "w", Access::write).apply(brush);
+  WorldState(origin / "w", Access::write).apply(brush);
   const std::uint64_t new_hash = checked_hash(origin / "w");
 
   int refused = 0;
@@ -53,7 +53,7 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
     {
       FaultyDisk disk;
       {
-        OpenWorld world(folder / "w", Access::write);
+        WorldState world(folder / "w", Access::write);
         disk.fail_after(operation, operation % 2 == 0 ? SQLITE_FULL : SQLITE_IOERR_WRITE);
         world.apply(brush);
         try {
@@ -79,9 +79,9 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
 TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
   const ScratchFolder folder;
   create_world_file(folder / "w", scenes::ball(GetParam(), 53));
-  OpenWorld expected(scenes::ball(GetParam(), 53));
+  WorldState expected(scenes::ball(GetParam(), 53));
   FaultyDisk disk;
-  OpenWorld world(folder / "w", Access::write);
+  WorldState world(folder / "w", Access::write);
   disk.fail_after(0, SQLITE_FULL);
   for (int i = 0; i < 3; ++i) {
     const Brush brush = {Tool::dig, Shape::sphere, direction_of({0, 3.0 * i}) * 53.0, 3};
@@ -92,12 +92,12 @@ TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
     world.update(0);
     world.terrain().unload_if([](const ChunkKey&) { return true; });
   }
-  EXPECT_EQ(OpenWorld(folder / "w", Access::read).edit_count(), 0);
+  EXPECT_EQ(WorldState(folder / "w", Access::read).edit_count(), 0);
   disk.repair();
   // Nobody asks again: the saver retries by itself.
   while (world.save_status().saved_edits < 3) std::this_thread::yield();
   EXPECT_EQ(world.save_status().problem, "");
-  OpenWorld reopened(folder / "w", Access::read);
+  WorldState reopened(folder / "w", Access::read);
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(reopened, chunks).empty());
   EXPECT_EQ(reopened.terrain().content_hash(), expected.terrain().content_hash());
@@ -108,14 +108,14 @@ TEST(FullDisk, IsCalledThatWhereverItIsMet) {
   create_world_file(folder / "w", {});
   FaultyDisk disk;
   disk.keep_index_from_growing();
-  EXPECT_TRUE(fails_with("w: the disk is full", [&] { OpenWorld(folder / "w", Access::write); }));
+  EXPECT_TRUE(fails_with("w: the disk is full", [&] { WorldState(folder / "w", Access::write); }));
 }
 
 TEST(Locks, ThatTheSystemRefusesAreNotTakenForAnotherWriter) {
   const ScratchFolder folder;
   create_world_file(folder / "w", {});
   flock_failure = ENOLCK;
-  EXPECT_TRUE(fails_with("w: cannot lock it for writing: No locks", [&] { OpenWorld(folder / "w", Access::write); }));
+  EXPECT_TRUE(fails_with("w: cannot lock it for writing: No locks", [&] { WorldState(folder / "w", Access::write); }));
   flock_failure = 0;
 }
 
@@ -133,7 +133,7 @@ TEST(NewWorld, AppearsWholeOrNotAtAll) {
       }
       failed = int(disk.has_failed());
     }
-    EXPECT_EQ(OpenWorld(folder / "w", Access::read).edit_count(), 0);
+    EXPECT_EQ(WorldState(folder / "w", Access::read).edit_count(), 0);
   }
 }
 

@@ -1,7 +1,7 @@
 #include <terrella/world/heightmap.hpp>
 #include <terrella/world/voxel_model.hpp>
 
-#include "core/files.hpp"
+#include "base/os/files.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
@@ -31,7 +31,7 @@ TEST_P(WorldFormats, OneIsUntouchedByAReaderAndUpgradedByAWriter) {
   std::uint64_t hash = 0;
   std::size_t chunks = 0;
   {
-    OpenWorld reader(path, Access::read);
+    WorldState reader(path, Access::read);
     EXPECT_EQ(reader.store()->format_version(), 1);
     EXPECT_TRUE(check_world(reader, chunks).empty());
     hash = reader.terrain().content_hash();
@@ -39,7 +39,7 @@ TEST_P(WorldFormats, OneIsUntouchedByAReaderAndUpgradedByAWriter) {
   EXPECT_TRUE(read_file(path, 1 << 24) == bytes);
 
   const Material lava = World::open(path).add_material(fixture_lava);
-  OpenWorld upgraded(path, Access::read);
+  WorldState upgraded(path, Access::read);
   EXPECT_EQ(upgraded.store()->format_version(), 2);
   EXPECT_EQ(upgraded.terrain().content_hash(), hash);
   EXPECT_EQ(upgraded.edit_count(), 4);
@@ -55,7 +55,7 @@ TEST_P(WorldFormats, DISABLED_WriteTheFixturesOfTwo) {
       with_heightmap(scenes::earthlike(GetParam(), 425), samples, 24,
                      {.height_scale = 0.25, .height_offset = -8, .left_longitude = 10, .detail = 0.5});
   World world = World::create(fixture_path(2, GetParam()), planet);
-  OpenWorld& open = OpenWorld::of(world);
+  WorldState& open = WorldState::of(world);
   VoxelModel model = {{1, 1, 2}, {{0, 0, 0, 1}, {0, 0, 1, 1}}, {}};
   model.palette[1] = {1, 2, 3};
   place_model(world, model, {0, 460, 0});
@@ -71,7 +71,7 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   const bool hex = GetParam() == TerrainType::hex;
   const ScratchFolder folder;
   World world = World::open(copy_fixture(2, GetParam(), folder));
-  OpenWorld& open = OpenWorld::of(world);
+  WorldState& open = WorldState::of(world);
   using Found = std::pair<long, std::string>;
   const auto ground = [&world](LatLon place) {
     const Hit hit = world.ground_at(direction_of(place)).value_or(Hit());

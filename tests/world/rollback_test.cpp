@@ -14,7 +14,7 @@ struct Site {
   static Vec3 at(double longitude, double height = 0) {
     return direction_of({0, longitude}) * (scenes::small_radius + height);
   }
-  OpenWorld& open() { return OpenWorld::of(world); }
+  WorldState& open() { return WorldState::of(world); }
   void edit(const std::string& author, const Brush& brush) {
     open().apply(resolve(open().terrain(), brush), {.author = author});
   }

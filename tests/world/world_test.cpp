@@ -1,11 +1,11 @@
-#include "world/open_world.hpp"
+#include "world/world_state.hpp"
 
-#include "core/files.hpp"
-#include "meshing/chunk_job.hpp"
+#include "base/os/files.hpp"
+#include "mesh/chunk_job.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
-#include "terrain/ray_cast.hpp"
+#include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
 namespace {
@@ -19,8 +19,8 @@ struct Saved {
     create_world_file(path, scenes::earthlike(terrain, radius));
   }
 
-  std::unique_ptr<OpenWorld> open(Access access = Access::write) const {
-    return std::make_unique<OpenWorld>(path, access);
+  std::unique_ptr<WorldState> open(Access access = Access::write) const {
+    return std::make_unique<WorldState>(path, access);
   }
   void tamper(const std::string& sql) const { Database(path, "", Database::Mode::open).run_script(sql); }
   std::vector<std::string> faults() const {
@@ -32,8 +32,8 @@ struct Saved {
   fs::path path = folder / "file:a b?c#d%20.world";
 };
 
-Brush dig_at(OpenWorld& world, LatLon place, double size = 4) {
-  return {Tool::dig, Shape::sphere, scenes::ground_at(world.kind(), place), size};
+Brush dig_at(WorldState& world, LatLon place, double size = 4) {
+  return {Tool::dig, Shape::sphere, scenes::ground_at(world.parts(), place), size};
 }
 
 TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRestarts) {
@@ -45,7 +45,7 @@ TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRest
     const double choice = random(0, 1);
     const auto edits = std::size_t(world->edit_count());
     if (choice < 0.55) {
-      const Vec3 middle = scenes::ground_at(world->kind(), places[std::size_t(random(0, 3))]);
+      const Vec3 middle = scenes::ground_at(world->parts(), places[std::size_t(random(0, 3))]);
       for (int part = 0; part <= step % 3; ++part) {
         world->apply(resolve(world->terrain(), random_brush(middle, 6)), {part == 0});
         if (step % 4 == 0) world->update(0);
@@ -77,10 +77,10 @@ TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRest
 
 TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
   const Saved saved(GetParam(), 3400);
-  OpenWorld unsaved(scenes::earthlike(GetParam(), 3400));
+  WorldState unsaved(scenes::earthlike(GetParam(), 3400));
   auto world = saved.open();
   for (const LatLon place : scenes::awkward_places()) {
-    for (OpenWorld* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
+    for (WorldState* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
     world->save();
     world->save();
     world->terrain().unload_if([](const ChunkKey&) { return true; });
@@ -88,7 +88,7 @@ TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
   }
   for (int restart = 0; restart < 2; ++restart) {
     for (const LatLon place : scenes::awkward_places()) {
-      ChunkKey key = world->kind().cell_at(scenes::ground_at(world->kind(), place, -12)).chunk();
+      ChunkKey key = world->lattice().cell_at(scenes::ground_at(world->parts(), place, -12)).chunk();
       ASSERT_EQ(world->terrain().chunk(key).hash(), unsaved.terrain().chunk(key).hash());
       for (; key.level < 5; key = key.parent())
         ASSERT_TRUE(ChunkJob(world->terrain(), key).run().mesh == ChunkJob(unsaved.terrain(), key).run().mesh);
@@ -106,7 +106,7 @@ TEST_P(Worlds, OneWriterAndManyReaders) {
   writer->save();
   EXPECT_TRUE(fails_with("another program has it open for writing", [&] { saved.open(); }));
   fs::create_symlink(saved.path, saved.folder / "link");
-  EXPECT_TRUE(fails_with("in use", [&] { OpenWorld(saved.folder / "link", Access::write); }));
+  EXPECT_TRUE(fails_with("in use", [&] { WorldState(saved.folder / "link", Access::write); }));
 
   const auto reader = saved.open(Access::read);
   const std::uint64_t seen = writer->terrain().content_hash();
@@ -116,7 +116,7 @@ TEST_P(Worlds, OneWriterAndManyReaders) {
   std::size_t chunks = 0;
   EXPECT_TRUE(check_world(*reader, chunks).empty());
   EXPECT_EQ(reader->terrain().content_hash(), seen);
-  EXPECT_EQ(OpenWorld(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
+  EXPECT_EQ(WorldState(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
   EXPECT_TRUE(fails_with("only to be read", [&] { reader->apply(dig_at(*reader, {1, 1})); }));
   EXPECT_TRUE(fails_with("never overwritten", [&] { backup_world_file(saved.path, saved.folder / "copy"); }));
   writer.reset();
@@ -151,7 +151,7 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
   const ScratchFolder folder;
   fs::copy_file(fs::path(TERRELLA_FIXTURES) / (hex ? "format-1-hex.world" : "format-1-smooth.world"),
                 folder / "old.world");
-  OpenWorld world(folder / "old.world", Access::write);
+  WorldState world(folder / "old.world", Access::write);
   const auto ground = [&world](LatLon place) {
     const RayHit hit = find_ground(world.terrain(), direction_of(place)).value_or(RayHit());
     return std::pair{std::lround((glm::length(hit.position) - 425) * 100), Palette()[hit.material].name};
@@ -173,7 +173,7 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
   EXPECT_EQ(world.terrain().edit_hash(), 0U);
 }
 
-TEST(OpenWorld, BadFilesGetTheirCauseAndAreLeftAlone) {
+TEST(WorldState, BadFilesGetTheirCauseAndAreLeftAlone) {
   const Saved saved(TerrainType::hex);
   saved.open()->apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});
   const std::string good = read_file(saved.path, 1 << 24);
@@ -192,6 +192,9 @@ TEST(OpenWorld, BadFilesGetTheirCauseAndAreLeftAlone) {
       {tampered("PRAGMA application_id = 7"), "some other program's database"},
       {tampered("PRAGMA user_version = 99"), "newer Terrella (format version 99"},
       {tampered("UPDATE planet SET value = 9 WHERE name = 'generator_version'"), "newer Terrella (generator version 9"},
+      {tampered("UPDATE planet SET value = 'banana' WHERE name = 'generator_version'"), "are corrupt"},
+      {tampered("UPDATE planet SET value = 2 WHERE name = 'generator_version'"), "fail their checksum"},
+      {tampered("DELETE FROM planet WHERE name = 'generator_version'"), "are corrupt"},
       {tampered("UPDATE planet SET value = 8 WHERE name = 'seed'"), "fail their checksum"},
       {tampered("UPDATE state SET edits = 5"), "record of edits is damaged"},
       {tampered("DELETE FROM chunks WHERE level = 5"), "a chunk of level 5 is missing"},
@@ -201,13 +204,13 @@ TEST(OpenWorld, BadFilesGetTheirCauseAndAreLeftAlone) {
     const ScratchFolder folder;
     const fs::path path = folder.write("bad.world", bytes);
     for (const Access access : {Access::read, Access::write})
-      EXPECT_TRUE(fails_with(words, [&] { OpenWorld(path, access); }));
+      EXPECT_TRUE(fails_with(words, [&] { WorldState(path, access); }));
     EXPECT_TRUE(read_file(path, 1 << 24) == bytes) << words;
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1) << words;
   }
 }
 
-TEST(OpenWorld, APlayerComesBackWhereTheyLeft) {
+TEST(WorldState, APlayerComesBackWhereTheyLeft) {
   const Saved saved(TerrainType::smooth);
   const PlayerRecord player = {"'; DROP TABLE players; --", {1.5, 426.25, -3}, {1, 0, 0}, 0.25, 33, true, false};
   saved.open()->remember(player);
@@ -215,11 +218,11 @@ TEST(OpenWorld, APlayerComesBackWhereTheyLeft) {
   EXPECT_FALSE(saved.open()->player("someone else"));
 }
 
-TEST(OpenWorld, HistoryStopsAtItsBound) {
+TEST(WorldState, HistoryStopsAtItsBound) {
   const Saved saved(TerrainType::hex);
-  OpenWorld unsaved(scenes::ball(TerrainType::hex));
+  WorldState unsaved(scenes::ball(TerrainType::hex));
   auto world = saved.open();
-  for (OpenWorld* each : {world.get(), &unsaved}) {
+  for (WorldState* each : {world.get(), &unsaved}) {
     for (int i = 0; i < history_strokes + 5; ++i) each->apply(Edit());
     each->save();
     int undone = 0;
@@ -227,12 +230,12 @@ TEST(OpenWorld, HistoryStopsAtItsBound) {
     EXPECT_EQ(undone, history_strokes);
     EXPECT_EQ(each->edit_count(), 5);
   }
-  const WorldState huge = {0, 3, 2 * history_cells, 3};
+  const EditTotals huge = {0, 3, 2 * history_cells, 3};
   EXPECT_TRUE(huge.has_expired(1, 10));
   EXPECT_FALSE(huge.has_expired(2, 20));
 }
 
-TEST(OpenWorld, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
+TEST(WorldState, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
   const Saved saved(TerrainType::hex);
   const fs::path fresh = saved.folder / "fresh.world";
   const auto world = saved.open();
@@ -240,7 +243,7 @@ TEST(OpenWorld, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
   world->save();
   fs::copy_file(fs::path(saved.path).concat("-wal"), fs::path(fresh).concat("-wal"));
   create_world_file(fresh, scenes::ball(TerrainType::smooth));
-  EXPECT_EQ(OpenWorld(fresh, Access::read).edit_count(), 0);
+  EXPECT_EQ(WorldState(fresh, Access::read).edit_count(), 0);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 namespace terrella {
 
 class Heightmap;
+struct GeneratorChoice;
 
 enum class TerrainType : std::uint8_t { hex, smooth };
 enum class Preset : std::uint8_t { earthlike, moon, desert, ball, empty };
@@ -60,8 +61,11 @@ struct Planet {
   /// At most one of these takes the place of the preset's own heights.
   std::shared_ptr<const CustomLandscape> landscape{};
   std::shared_ptr<const Heightmap> heightmap{};  ///< Set by `with_heightmap`, in <terrella/world/heightmap.hpp>.
+  /// Set by the library, for a world whose terrain comes from another generator than its preset's.
+  std::shared_ptr<const GeneratorChoice> generator{};
 
-  /// Of the parameters, the heightmap, and the landscape's name and bounds. It is the same on every platform.
+  /// Of the parameters, the heightmap, the landscape's name and bounds, and the generator. It is the same on every
+  /// platform.
   std::uint64_t hash() const;
 
   bool operator==(const Planet& other) const { return hash() == other.hash(); }

@@ -7,12 +7,11 @@
 #include <terrella/core/geometry.hpp>
 #include <terrella/terrain/brush.hpp>
 #include <terrella/terrain/planet.hpp>
+#include <terrella/world/access.hpp>
 
 namespace terrella {
 
-class OpenWorld;
-
-enum class Access : std::uint8_t { read, write };
+class WorldState;
 
 /// Where a ray meets the ground.
 struct Hit {
@@ -80,10 +79,10 @@ class World {
   void save();
 
  private:
-  friend class OpenWorld;
-  explicit World(std::unique_ptr<OpenWorld> open);
+  friend class WorldState;
+  explicit World(std::unique_ptr<WorldState> open);
 
-  std::unique_ptr<OpenWorld> open_;
+  std::unique_ptr<WorldState> open_;
 };
 
 }  // namespace terrella

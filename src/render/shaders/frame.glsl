@@ -58,7 +58,7 @@ layout(set = 0, binding = 0, std140) uniform Frame {
   float grounded;      // 1 with the eye low in the air, and 0 above it.
   float sea_altitude;  // Of its surface as it is drawn.
   bool has_sea;
-  bool has_blocks;
+  bool has_terraces;
   bool mask;
   Material materials[256];
 } frame;

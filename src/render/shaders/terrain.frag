@@ -98,7 +98,7 @@ void main() {
   }
   if (block) {
     shape_block(surface, footprint, grain.w);
-  } else if (frame.has_blocks) {
+  } else if (frame.has_terraces) {
     paint_steps(surface, spot, footprint);
   }
   if (frame.has_sea && position_and_shore.w < 0.0) {

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace terrella {
+
+/// Makes the calling thread give way to others, by so many steps of `nice`, where the system allows.
+void lower_thread_priority(int steps);
+
+}  // namespace terrella

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "voxel/edits/brush.hpp"
+#include "world/place.hpp"
+
+namespace terrella {
+
+/// One edit as users write it: TOOL --at LAT,LON[,HEIGHT] --size M [--shape SHAPE] [--material NAME].
+struct EditCommand {
+  Place place;
+  Brush brush;  ///< All but its centre, which depends on the ground at the time.
+  std::optional<std::string> material;
+
+  /// Looks the material up. Throws a UsageError if the command cannot work on this terrain.
+  void prepare(const Terrain& terrain);
+  Brush aimed(Terrain& terrain) const;
+};
+
+/// The command line and scripts both come here. Names may be in any letter case. Throws a UsageError.
+EditCommand parse_edit(std::span<const std::string> words);
+
+/// Nothing for a blank line or a comment, which runs from '#' to the end. Throws a UsageError.
+std::optional<EditCommand> parse_edit_line(std::string_view line);
+
+}  // namespace terrella

@@ -1,0 +1,164 @@
+#include "cli/server_program.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "net/credentials.hpp"
+#include "server/server_state.hpp"
+
+namespace terrella {
+namespace {
+
+struct ServerSetting {
+  std::string_view name;
+  const char* value_name;
+  const char* help;
+  void (*set)(ServerOptions& options, const std::string& what, const std::string& text);
+};
+
+// clang-format off
+constexpr ServerSetting password_setting = {"password_file", "FILE", "Holds the server's password",
+    [](auto& to, auto&, auto& text) { to.password = read_password(text); }};
+
+constexpr std::array server_settings = {
+    ServerSetting{"bind", "ADDRESS[:PORT]", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
+        [](auto& to, auto& what, auto& text) {
+          const auto [host, port] = Endpoint::parse(what, text, to.port, 0);
+          to.address = host;
+          to.port = port; }},
+    ServerSetting{"port", "N", "UDP; default 29170, and 0 picks a free one",
+        [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); }},
+    password_setting,
+    ServerSetting{"max_players", "N", "Up to 1000; default 256",
+        [](auto& to, auto& what, auto& text) { to.max_players = require_integer(what, text, 1, 1000); }},
+    ServerSetting{"players_per_address", "N", "Default 16",
+        [](auto& to, auto& what, auto& text) { to.players_per_address = require_integer(what, text, 1, 1000); }},
+    ServerSetting{"admit", "WHO", "everyone (the default), or allowed: only those whom 'allow' has named",
+        [](auto& to, auto& what, auto& text) {
+          to.allowed_only = parse_choice(what, text, std::array<std::string_view, 2>{"everyone", "allowed"}) == 1; }},
+    ServerSetting{"greeting", "TEXT", "Shown to each player who joins",
+        [](auto& to, auto&, auto& text) { to.greeting = text; }},
+    ServerSetting{"max_brush", "CELLS", "The largest brush radius, up to 16; default 8",
+        [](auto& to, auto& what, auto& text) { to.max_brush = require_number(what, text); }},
+    ServerSetting{"edits_per_second", "N", "For each player; default 40",
+        [](auto& to, auto& what, auto& text) { to.edits_per_second = require_number(what, text); }},
+    ServerSetting{"kilobytes_per_second", "N", "Of terrain, for each player; default 256",
+        [](auto& to, auto& what, auto& text) { to.kilobytes_per_second = require_number(what, text); }},
+    ServerSetting{"key_file", "FILE", "The server's key, made if missing; default: in the user's data folder",
+        [](auto& to, auto&, auto& text) { to.key_file = text; }},
+};
+// clang-format on
+
+Option option_for(const ServerSetting& setting) { return {flag_for(setting.name), setting.value_name, setting.help}; }
+
+}  // namespace
+
+Options server_options() {
+  Options options;
+  for (const ServerSetting& setting : server_settings) options.push_back(option_for(setting));
+  return options;
+}
+
+Option password_option() { return option_for(password_setting); }
+
+Options join_options() {
+  return {{"--connect", "HOST[:PORT]", "The server to join; the default port is 29170"},
+          {"--accept-key", "FINGERPRINT", "Trust the server's key although it has changed"}};
+}
+
+Options multiplayer_options() {
+  return join_options() +
+         Options{{"--name", "NAME", "Yours, as others see it; default: the last used, or your login name"},
+                 {"--host", "", "Let others join as you play"}} +
+         server_options();
+}
+
+Options view_options() {
+  return {{"--at", "LAT,LON[,HEIGHT]", "In degrees, and metres above sea level; default: somewhere pleasant"},
+          {"--heading", "DEG", "Clockwise from north"},
+          {"--pitch", "DEG", "-90 is straight down"},
+          {"--time", "HOUR", "The local time of day, from 0 to 24"},
+          {"--size", "WxH", "Default 1280x720"},
+          {"--quality", "NAME", "low, medium or high"},
+          {"--device", "N|NAME", "A graphics device from 'terrella devices', or part of its name; default: the best"},
+          threads_option()};
+}
+
+PlanetRequest server_planet_request(const Arguments& arguments) {
+  PlanetRequest request = arguments.planet_request();
+  for (const ServerSetting& setting : server_settings) request.server_keys.push_back(setting.name);
+  return request;
+}
+
+ServerOptions server_options_in(const Arguments& arguments) {
+  const PlanetRequest request = server_planet_request(arguments);
+  std::vector<TomlEntry> entries = server_entries(request);
+  for (TomlEntry& entry : entries) {
+    // Paths in a config file start from its folder.
+    if (request.config && server_settings[entry.key].name.ends_with("_file"))
+      entry.value = request.config->parent_path() / entry.value;
+  }
+  for (std::size_t i = 0; i < server_settings.size(); ++i) {
+    const std::string flag = flag_for(server_settings[i].name);
+    if (!arguments.has(flag)) continue;
+    std::erase_if(entries, [i](const TomlEntry& entry) { return entry.key == i; });
+    entries.push_back({i, arguments.text(flag), flag});
+  }
+  ServerOptions options;
+  std::optional<TomlEntry> port_from;
+  for (const auto& [key, value, where] : entries) {
+    const std::uint16_t port = options.port;
+    server_settings[key].set(options, where, value);
+    const std::string_view name = server_settings[key].name;
+    if (name == "port" || (name == "bind" && value.find(':') != std::string::npos)) {
+      // A flag wins over the file, but neither of two flags, or of two lines, has the better claim.
+      if (port_from && port != options.port && port_from->where.starts_with("--") == where.starts_with("--"))
+        throw UsageError(fmt::format("{} and {} give different ports; keep one", port_from->where, where));
+      port_from = {key, value, where};
+    }
+    try {
+      validate(options);
+    } catch (const UsageError& fault) {
+      throw UsageError(fmt::format("{}: {}", where, fault.what()));
+    }
+  }
+  return options;
+}
+
+JoinOptions join_options_in(const Arguments& arguments) {
+  const auto text = [&arguments](const char* flag) { return arguments.has(flag) ? arguments.text(flag) : ""; };
+  if (arguments.has("--connect")) Endpoint::parse("--connect", text("--connect"), default_port);
+  if (const auto fault = arguments.has("--name") ? fault_in_name(text("--name")) : std::nullopt)
+    throw UsageError("--name: " + *fault);
+  if (arguments.has("--accept-key") && !is_fingerprint(folded_name(text("--accept-key"))))
+    throw UsageError(fmt::format("--accept-key: '{}' is not a fingerprint of 32 hex digits", text("--accept-key")));
+  return {.server = text("--connect"),
+          .name = text("--name"),
+          .password = arguments.has("--password-file") ? read_password(text("--password-file")) : "",
+          .accept_key = text("--accept-key")};
+}
+
+World open_or_create(const Arguments& arguments, const std::optional<Planet>& base) {
+  PlanetRequest request = server_planet_request(arguments);
+  request.base = base;
+  if (!arguments.has("WORLD")) return World(arguments.planet(request));
+  const std::filesystem::path path = arguments.text("WORLD");
+  if (std::error_code failure; !std::filesystem::exists(path, failure))
+    return World::create(path, arguments.planet(request));
+  World world = World::open(path, Access::write, base ? base->landscape : nullptr);
+  request.base = world.planet();
+  Planet asked = arguments.planet(request);
+  // A later release may read the same file better than the one that made the world, which must go on opening.
+  if (const auto& own = world.planet().heightmap; own && asked.heightmap->hash() != own->hash()) {
+    asked.heightmap = own;
+    if (asked == world.planet())
+      request.warn(
+          fmt::format("{}: keeps the heightmap that it was made with; the options give another", path.string()));
+  }
+  if (asked != world.planet())
+    throw UsageError(fmt::format(
+        "{}: holds another planet than the options describe; leave them out, or name a new world", path.string()));
+  return world;
+}
+
+}  // namespace terrella

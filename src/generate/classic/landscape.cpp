@@ -1,0 +1,230 @@
+// Which noise a planet is made from, at which scales. biomes.cpp turns that noise into ground.
+
+#include "generate/classic/landscape.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "base/geometry.hpp"
+#include "generate/classic/landscape_fields.hpp"
+
+namespace terrella {
+namespace {
+
+// How often the radius must be halved to come nearest to a wavelength.
+int halvings_to(double radius, double wavelength) {
+  int halvings = 0;
+  while (std::ldexp(radius, -halvings) > wavelength * std::numbers::sqrt2) ++halvings;
+  return halvings;
+}
+
+Landscape::Strata plan_strata(const Planet& planet) {
+  using enum Material;
+  constexpr std::array grey = {stone, stone, stone, limestone, slate, sandstone};
+  constexpr std::array red = {clay, clay, sandstone, sandstone, limestone, clay};
+  constexpr std::array lunar = {basalt, basalt, stone, stone, slate, regolith};
+  const auto& rocks = planet.preset == Preset::desert ? red : planet.preset == Preset::moon ? lunar : grey;
+  Landscape::Strata strata{};
+  for (std::size_t i = 0; i < Landscape::stratum_count; ++i) {
+    strata[i] = planet.preset == Preset::ball ? stone : rocks[mix(planet.seed, i) % rocks.size()];
+  }
+  return strata;
+}
+
+}  // namespace
+
+// Mountains take a fifth of an asteroid's radius, then grow with the square root, to 8 km on Earth.
+double Landscape::mountain_height_for(double radius) {
+  return 1 / (1 / (0.2 * radius) + 1 / (9 * std::sqrt(radius)) + 1 / 12'500.0);
+}
+
+Landscape::Landscape(const Planet& planet)
+    : planet_(planet), mountain_height_(mountain_height_for(planet.radius)), strata_(plan_strata(planet)) {
+  shore_ = {has_sea() ? float(planet.cell_size / 2) : -1e9F, float(126 * 126 / mountain_height_)};
+  if (planet.preset != Preset::ball && has_ground()) plan_preset();
+  if (planet.heightmap) plan_map();
+  if (planet.landscape) {
+    lowest_ = planet.landscape->lowest;
+    highest_ = planet.landscape->highest;
+    max_slope_ = planet.landscape->max_slope;
+    has_props_ = false;
+  }
+}
+
+void Landscape::plan_preset() {
+  const Planet& planet = planet_;
+  // Hex terrain has its floor at 0.7 of the radius.
+  lowest_ = -std::min(mountain_height_ * std::max(planet.relief, 1.0) * 0.8, planet.radius * 0.2);
+  highest_ = mountain_height_ * std::max(planet.relief, 0.1) * 1.5;
+  max_slope_ = 4 * std::max(planet.relief, 1.0);
+  has_props_ = planet.vegetation > 0 && planet.cell_size <= 2;
+  if (planet.caves > 0 && planet.cell_size <= 2) cave_depth_ = std::min(44.0, planet.radius * 0.2);
+  cave_width_ = float(planet.caves);
+  cave_limits_ = {float(cave_depth_), has_sea() ? 3.5F : -1e9F};
+  plan_layers();
+}
+
+void Landscape::plan_layers() {
+  const double radius = planet_.radius;
+  const double relief = planet_.relief;
+  const auto near = [radius](double wavelength) { return halvings_to(radius, wavelength); };
+  const auto width = [radius](int halvings) { return std::ldexp(radius, -halvings); };
+  const int finest = near(2 * planet_.cell_size);
+  std::uint64_t layers = 0;
+  const auto layer = [&](int first, int last, double amplitude, double gain) {
+    Layer planned;
+    const std::uint64_t seed = mix(planet_.seed, ++layers);
+    for (int halvings = first; halvings <= last; ++halvings, amplitude *= gain) {
+      planned.octaves.push_back(Octave::make(seed, halvings, amplitude));
+    }
+    return planned;
+  };
+
+  // A heightmap holds all that is wider than its samples.
+  const int unmapped = planet_.heightmap ? near(planet_.heightmap->pitch(0) * radius / 2) : 0;
+  const int peaks = std::max({1, near(2.6 * mountain_height_), unmapped});
+  const int hills = std::max({2, near(std::min(2 * mountain_height_, 6000.0)), unmapped});
+  const int woods = std::max(2, near(std::min(1.5 * mountain_height_, 2500.0)));
+  continents_ = layer(0, std::max(4, peaks + 1), 1, 0.56);
+  continents_.octaves[0].amplitude = 0.8F;
+  continents_.octaves[1].amplitude = 0.8F;
+  ranges_ = layer(std::clamp(peaks - 1, 1, 3), std::max(2, peaks - 1), 1, 0.6);
+  ridges_ = layer(peaks, finest, 0.54, 0.5);
+  hills_ = layer(hills, finest, width(hills) * 0.11 * relief, 0.5);
+  tallest_ridge_ = width(peaks) / 2.6;
+  hill_height_ = width(hills) * 0.11;
+  moisture_ = layer(1, std::max(3, woods - 2), 0.9, 0.62);
+  // Every other octave is enough to roughen the borders between biomes.
+  patches_ = layer(woods, std::max(woods, near(12)), 0.9, 0.72);
+  std::erase_if(patches_.octaves,
+                [&](const Octave& octave) { return (noise_unit_bits - octave.shift - woods) % 2 != 0; });
+
+  const int tunnels = std::max(1, near(56));
+  cave_wavelength_ = float(width(tunnels));
+  caves_ = {layer(tunnels, tunnels + 1, 1, 0.25), layer(tunnels, tunnels, 1, 0), layer(tunnels - 1, tunnels - 1, 1, 0)};
+
+  if (planet_.preset == Preset::desert) {
+    const int dunes = std::max({2, near(std::min(0.4 * mountain_height_, 300.0)), unmapped});
+    dunes_ = layer(dunes, dunes + 1, width(dunes) * 0.075 * relief, 0.25);
+  } else if (planet_.preset == Preset::moon) {
+    for (int halvings = unmapped; halvings <= std::max(2, near(16)); ++halvings) {
+      const double depth = std::min(0.085 * width(halvings), 0.3 * mountain_height_) * relief;
+      for (int copy = 0; copy < 2; ++copy) craters_.octaves.push_back(layer(halvings, halvings, depth, 0).octaves[0]);
+    }
+  }
+}
+
+std::span<const Octave> Landscape::Layer::down_to(int shift, std::size_t at_least) const {
+  std::size_t count = std::min(at_least, octaves.size());
+  while (count < octaves.size() && octaves[count].shift >= shift) ++count;
+  return {octaves.data(), count};
+}
+
+double Landscape::Layer::amplitude() const {
+  double sum = 0;
+  for (const Octave& octave : octaves) sum += octave.amplitude;
+  return sum;
+}
+
+Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int finest_shift, Aspects aspects) const {
+  const NoisePoints points(directions, 1);
+  Fields fields;
+  if (aspects.strata || aspects.cover) add_gradient_noise(points, patches_.down_to(finest_shift), fields.patches);
+  if (!aspects.height) return fields;
+  add_gradient_noise(points, hills_.down_to(finest_shift), fields.hills);
+  // Dunes rise where it is dry.
+  if (aspects.cover || planet_.preset == Preset::desert)
+    add_gradient_noise(points, moisture_.down_to(finest_shift, 1), fields.moisture);
+  add_ridged_noise(points, dunes_.down_to(finest_shift), fields.extra);
+  add_craters(points, craters_.down_to(finest_shift + 1), fields.extra);
+  if (planet_.heightmap) {
+    add_ridged_noise(points, ridges_.down_to(finest_shift), fields.ridge);
+    return fields;
+  }
+
+  add_gradient_noise(points, continents_.down_to(finest_shift, 3), fields.continent);
+  add_gradient_noise(points, ranges_.down_to(finest_shift, 1), fields.range);
+  const auto bias = float(planet_.land * 0.4 - 0.015);
+  int mountainous = 0;
+  for (std::size_t i = 0; i < points.count; ++i) {
+    const float continent = fields.continent[i] += bias;
+    fields.range[i] = ramp(-0.24F, 0.3F, fields.range[i]) * ramp(-0.04F, 0.32F, continent);
+    mountainous |= int(fields.range[i] > 0);
+  }
+  // Ridges are only ever multiplied by the range, so leaving them out where it is zero changes no result.
+  if (mountainous != 0) add_ridged_noise(points, ridges_.down_to(finest_shift), fields.ridge);
+  return fields;
+}
+
+void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+                       Aspects aspects) const {
+  assert(ground.size() >= directions.size());
+  if (planet_.landscape) return sample_custom(directions, ground);
+  if (continents_.octaves.empty() && !planet_.heightmap) {
+    const Ground level = {has_ground() ? 0 : -1e9F, float(3 * planet_.cell_size), 0, Material::grass, Material::dirt};
+    std::fill_n(ground.begin(), directions.size(), level);
+    return;
+  }
+  const int finest_shift = noise_unit_bits - halvings_to(planet_.radius, resolution);
+  for (std::size_t first = 0; first < directions.size(); first += noise_batch) {
+    const auto batch = directions.subspan(first, std::min(noise_batch, directions.size() - first));
+    const auto made = ground.subspan(first, batch.size());
+    Fields fields = sample_fields(batch, finest_shift, aspects);
+    if (!aspects.height) {
+      std::ranges::fill(made, Ground{float(highest_)});
+    } else if (planet_.heightmap) {
+      sample_map(batch, resolution, fields, made);
+    } else if (planet_.preset == Preset::earthlike) {
+      earthlike(fields, batch, aspects.cover, made);
+    } else {
+      for (std::size_t i = 0; i < made.size(); ++i)
+        made[i] = planet_.preset == Preset::desert ? desert(fields, i) : moon(fields, i);
+    }
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      made[i].height = std::clamp(made[i].height, float(lowest_), float(highest_));
+      made[i].strata_shift = fields.patches[i] * 9;
+    }
+  }
+}
+
+void Landscape::sample_custom(std::span<const Vec3> directions, std::span<Ground> ground) const {
+  // A solid cell must have a material.
+  const auto solid = [](Material material) { return material == Material::air ? Material::stone : material; };
+  for (std::size_t i = 0; i < directions.size(); ++i) {
+    const auto [height, cover, soil] = planet_.landscape->surface(directions[i]);
+    ground[i] = {float(std::isnan(height) ? lowest_ : std::clamp(height, lowest_, highest_)),
+                 float(4 * planet_.cell_size), 0, solid(cover), solid(soil)};
+  }
+}
+
+Ground Landscape::sample(const Vec3& direction, Aspects aspects) const {
+  Ground ground;
+  sample({&direction, 1}, resolution(0), {&ground, 1}, aspects);
+  return ground;
+}
+
+// Tunnels follow the curves where two noises are both zero. A third widens them into chambers and pinches them shut.
+void Landscape::sample_caves(std::span<const Vec3> points, std::span<float> distance) const {
+  const auto widest = cave_width_ * std::min(cave_wavelength_ * 0.2F, 9.0F);
+  for (std::size_t first = 0; first < points.size(); first += noise_batch) {
+    const std::size_t count = std::min(noise_batch, points.size() - first);
+    std::array<Vec3, noise_batch> near;
+    const double reach = planet_.radius * 1.1;
+    for (std::size_t i = 0; i < count; ++i) {
+      // Samples far above the ground have no cave, and would leave the noise's range.
+      const Vec3& point = points[first + i];
+      near[i] = glm::dot(point, point) < 2.5 * reach * reach ? point : Vec3(0);
+    }
+    const NoisePoints batch({near.data(), count}, 1 / planet_.radius);
+    std::array<NoiseValues, 3> noise{};
+    for (std::size_t i = 0; i < noise.size(); ++i) add_gradient_noise(batch, caves_[i].octaves, noise[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float off_axis = std::sqrt(noise[0][i] * noise[0][i] + noise[1][i] * noise[1][i]) * cave_wavelength_ * 1.3F;
+      const float openness = noise[2][i];
+      distance[first + i] = off_axis + 2 - (widest * 0.6F + 1) * ramp(-0.04F, 0.08F, openness) -
+                            widest * 0.8F * ramp(0.22F, 0.45F, openness);
+    }
+  }
+}
+
+}  // namespace terrella

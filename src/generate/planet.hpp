@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <terrella/terrain/planet.hpp>
+
+namespace terrella {
+
+/// What the user calls a parameter, such as a flag or a line of a file.
+using ParameterLabel = std::function<std::string(std::string_view name)>;
+
+/// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
+void validate(const Planet& planet, const ParameterLabel& label = {});
+
+std::string_view name_of(TerrainType terrain);
+std::string_view name_of(Preset preset);
+
+/// A parameter as text. Flags, config files and world files all go through these.
+struct PlanetParameter {
+  std::string_view name;  ///< In snake_case.
+  std::string_view value_name;
+  std::string_view help;
+  /// Names may be in any letter case. Throws a UsageError that starts with `what`; ranges are left to `validate`.
+  void (*set)(Planet& planet, std::string_view what, std::string_view text);
+  /// Text that `set` reads back exactly.
+  std::string (*get)(const Planet& planet);
+};
+
+std::span<const PlanetParameter> planet_parameters();
+
+}  // namespace terrella

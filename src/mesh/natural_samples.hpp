@@ -1,0 +1,75 @@
+#pragma once
+
+#include "voxel/generator.hpp"
+
+namespace terrella {
+
+/// The untouched samples of a block, packed. Immutable.
+class PackedBlock {
+ public:
+  explicit PackedBlock(const Block& block)
+      : density_(pack(block, block.density)),
+        material_(pack(block, block.material)),
+        shore_(pack(block, block.shore)) {}
+
+  /// Into a block that is laid out as the first was.
+  void unpack(Block& block) const {
+    const int size = block.region.size;
+    const auto fill = [size](const Plane& plane, auto& samples) {
+      plane.unpack(row_count(size),
+                   [&samples, walk = RowWalk{size}](std::size_t) mutable { return &samples[walk.next()]; });
+    };
+    fill(density_, block.density);
+    fill(material_, block.material);
+    fill(shore_, block.shore);
+  }
+
+  std::size_t bytes() const {
+    return sizeof *this + density_.heap_bytes() + material_.heap_bytes() + shore_.heap_bytes();
+  }
+
+ private:
+  using Plane = PackedRows<Block::row_stride, Block::max_size * Block::max_size>;
+
+  /// Gives the offsets of a block's rows, one after another.
+  struct RowWalk {
+    int size;
+    int slice = 0;
+    int y = 0;
+
+    int next() {
+      if (y == size) slice += Block::slice_stride;
+      y = y == size ? 1 : y + 1;
+      return slice + (y - 1) * Block::row_stride;
+    }
+  };
+
+  static std::size_t row_count(int size) { return std::size_t(size) * std::size_t(size); }
+
+  template <typename T>
+  static Plane pack(const Block& block, const Block::Samples<T>& samples) {
+    const int size = block.region.size;
+    // What lies past the end of a row would only tell like rows apart.
+    std::array<std::uint8_t, Block::row_stride> row{};
+    return {row_count(size), [&, walk = RowWalk{size}](std::size_t) mutable {
+              std::memcpy(row.data(), &samples[walk.next()], std::size_t(size));
+              return row.data();
+            }};
+  }
+
+  Plane density_;
+  Plane material_;
+  Plane shore_;
+};
+
+/// As much as is at hand of what the generator gives for one chunk's mesh. With it, meshing the chunk after an edit
+/// takes a fraction of the time.
+struct NaturalSamples {
+  Filling filling = Filling::mixed;           ///< Known if `own` is.
+  std::shared_ptr<const PackedBlock> own;     ///< Of the `mesh_region`.
+  std::shared_ptr<const PackedBlock> parent;  ///< Of the `seam_region`.
+
+  std::size_t bytes() const { return (own ? own->bytes() : 0) + (parent ? parent->bytes() : 0); }
+};
+
+}  // namespace terrella

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <set>
+
+#include "world/world_state.hpp"
+
+namespace terrella {
+
+/// What a server knows of one key.
+struct Account {
+  std::string key;   ///< Its fingerprint.
+  std::string name;  ///< Empty until it has joined.
+  bool is_allowed = false;
+  bool is_operator = false;
+  bool is_banned = false;
+  std::string banned_address;
+};
+
+/// Places that only operators may change, by name.
+using ProtectedPlaces = std::map<std::string, Sphere>;
+
+/// Accounts, protected regions and the time of day, kept among a world's notes.
+class ServerRecords {
+ public:
+  /// Throws an Error if a note is malformed.
+  explicit ServerRecords(WorldState& world);
+
+  /// Blank but for its key, if it is unknown.
+  Account account(const std::string& key) const;
+  /// In any letter case.
+  std::optional<Account> account_named(std::string_view name) const;
+  bool is_banned(const std::string& address) const { return banned_addresses_.contains(address); }
+  void store(const Account& account);
+
+  const ProtectedPlaces& regions() const { return regions_; }
+  /// Nothing lifts the protection.
+  void protect(const std::string& name, const std::optional<Sphere>& region);
+  /// The name of a region that touches a sphere.
+  std::optional<std::string> region_at(const Sphere& sphere) const;
+
+  std::optional<double> sun_longitude() const { return sun_longitude_; }
+  void store_sun(double longitude);
+
+ private:
+  bool read_note(const std::string& name, const std::string& text);
+  void index(const Account& account);
+
+  WorldState& world_;
+  std::map<std::string, Account> accounts_;
+  std::map<std::string, std::string> keys_by_name_;
+  std::multiset<std::string> banned_addresses_;
+  ProtectedPlaces regions_;
+  std::optional<double> sun_longitude_;
+};
+
+}  // namespace terrella

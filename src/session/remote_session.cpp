@@ -1,0 +1,169 @@
+// A client's own ticks. remote_session_inbox.cpp acts on what the server sends.
+
+#include "session/remote_session.hpp"
+
+#include <fmt/format.h>
+
+#include <terrella/engine/server.hpp>
+
+#include "base/text.hpp"
+
+namespace terrella {
+namespace {
+
+// In seconds. The transport notices a server that is gone; this is for one that is there and says nothing.
+constexpr double server_patience = 30;
+constexpr double send_interval = 1.9 * tick_seconds;
+// With more inputs than this waiting at the server, the client's clock slows until they are used.
+constexpr std::uint32_t comfortable_queue = 12;
+
+Transport dial(const Endpoint& server, const Keyring& keyring, RemoteSession::Setup& setup) {
+  std::string& name = setup.options.name;
+  if (name.empty()) name = default_player_name();
+  if (const auto fault = fault_in_name(name)) throw UsageError(*fault);
+  require_range("the length of the password", double(setup.options.password.size()), 0, 500);
+  return Transport::connect(
+      server, setup.identity ? *setup.identity : keyring.identity(name),
+      {.largest_message = largest_server_message, .messages_per_second = 50'000, .bytes_per_second = 32e6});
+}
+
+}  // namespace
+
+RemoteSession::RemoteSession(const Game& game, Setup setup, JobPool& jobs)
+    : rules_(Rules::of(game)),
+      generators_(generators_of(game.planet)),
+      setup_(std::move(setup)),
+      jobs_(jobs),
+      server_(Endpoint::parse("the server", setup_.options.server, default_port)),
+      keyring_(setup_.options.folder),
+      transport_(dial(server_, keyring_, setup_)) {}
+
+RemoteSession::~RemoteSession() { simulation_.reset(); }
+
+std::string RemoteSession::progress() const {
+  return download_ ? download_->progress() : (link_ == LinkId() ? "Connecting to " : "Joining ") + server_.text();
+}
+
+void RemoteSession::send(const ClientMessage& message, Channel channel) {
+  transport_.send(link_, channel, encode_from_client(message));
+}
+
+void RemoteSession::end(std::string_view problem) {
+  if (problem_.empty()) problem_ = server_.text() + ": " + printable(problem);
+  transport_.close(link_);
+  transport_.flush();
+}
+
+void RemoteSession::say(const std::string& text) {
+  if (status() == Status::playing) send(Say{std::string(clipped(text, longest_chat))});
+}
+
+void RemoteSession::skip_hours(int hours) {
+  if (!state().avatar(player()).abilities().change_time) {
+    notice_ = "Only operators can change the time";
+    return;
+  }
+  const double hour = hour_at(registry().get<Pose>(player()).position, state().sun_longitude);
+  say(fmt::format("/time {:.2f}", std::fmod(hour + hours, 24)));
+}
+
+Pose RemoteSession::shown_pose(entt::entity entity) {
+  Pose pose = Session::shown_pose(entity);
+  if (entity == player()) pose.move_to(pose.position + playing_->correction);
+  return pose;
+}
+
+void RemoteSession::advance(double seconds, const std::function<void()>& before_tick) {
+  transport_.poll(*this);
+  if (since_heard_.seconds() > server_patience) end("the server has stopped answering");
+  if (status() == Status::playing) play(*playing_, seconds, before_tick);
+  transport_.flush();
+}
+
+void RemoteSession::play(Playing& playing, double seconds, const std::function<void()>& before_tick) {
+  playing.entities.advance(seconds);
+  playing.correction *= std::exp(-12 * seconds);
+  state().stream();
+  for (int due = clock_.advance(seconds * (playing.prediction.queued() > comfortable_queue ? 0.85 : 1)); due > 0;
+       --due) {
+    correct(playing);
+    remember_pose(player());
+    if (playing.prediction.is_too_far_ahead() || status() != Status::playing) break;
+    if (before_tick) before_tick();
+    tick(playing);
+  }
+  notice_stroke();
+  if (playing.prediction.is_too_far_ahead()) notice_ = "Waiting for the server";
+
+  unsent_seconds_ += seconds;
+  if (unsent_seconds_ < send_interval) return;
+  unsent_seconds_ = 0;
+  for (Inputs& inputs : playing.prediction.unreceived()) {
+    inputs.detail = detail_;
+    send(std::move(inputs), Channel::states);
+  }
+  ask_about_chunks(playing);
+}
+
+void RemoteSession::correct(Playing& playing) {
+  const std::optional<PoseUpdate> news = std::exchange(playing.news, std::nullopt);
+  if (!news) return;
+  const Vec3 before = registry().get<Pose>(player()).position;
+  if (!playing.prediction.reconcile(*news, state().avatar(player()))) end(describe(Parting::malformed));
+  playing.correction += before - registry().get<Pose>(player()).position;
+  if (glm::length(playing.correction) > 4 * std::max(1.0, simulation().world().cell_size())) playing.correction = {};
+}
+
+void RemoteSession::tick(Playing& playing) {
+  auto& input = registry().get<Input>(player());
+  // The client acts on just what the server will.
+  InputFrame frame = InputFrame::of(std::exchange(input, still_held(input)));
+  Avatar avatar = state().avatar(player());
+  if (const std::optional<BrushRequest> request = avatar.step(frame.input())) {
+    frame.command = {request->brush};
+    frame.starts_stroke = request->starts_stroke;
+    Edit edit = resolve(state().terrain(), state().rules().completed(request->brush));
+    registry().get_or_emplace<StrokeSoFar>(player()).add(edit, request->starts_stroke);
+    playing.terrain.predict(std::move(edit));
+  }
+  playing.prediction.record(std::move(frame), avatar.motion());
+  state().pass_time();
+}
+
+void RemoteSession::ask_about_chunks(Playing& playing) {
+  if (playing.terrain.counts().queries != playing.queries_sent) return;
+  ChunkQuery query = {true, playing.terrain.take_wrong()};
+  if (query.keys.empty() && playing.to_compare) {
+    std::vector<WireKey>& rest = *playing.to_compare;
+    query.resend = false;
+    for (; !rest.empty() && query.keys.size() < most_keys; rest.pop_back()) query.keys.push_back(rest.back());
+  }
+  if (query.keys.empty()) return;
+  ++playing.queries_sent;
+  send(query);
+}
+
+std::optional<TerrainComparison> RemoteSession::compare_terrain() {
+  Playing& playing = *playing_;
+  const TerrainReplica::Counts& counts = playing.terrain.counts();
+  if (playing.to_compare) {
+    if (!playing.to_compare->empty() || counts.queries != playing.queries_sent) return std::nullopt;
+    playing.to_compare.reset();
+    return TerrainComparison{counts.compared - playing.compared_before, counts.mismatched};
+  }
+  if (!playing.terrain.is_settled()) return std::nullopt;
+  // Those around the player are asked about too, in case the client has never heard that they were edited.
+  Terrain& terrain = state().terrain();
+  std::vector<ChunkKey> keys =
+      terrain.lattice().chunks_within({registry().get<Pose>(player()).position, 24 * terrain.lattice().cell_size()});
+  std::ranges::copy(terrain.edits().edited_chunks(), std::back_inserter(keys));
+  std::ranges::sort(keys);
+  std::vector<WireKey>& unique = playing.to_compare.emplace();
+  for (const ChunkKey& key : keys) {
+    if (unique.empty() || unique.back().key != key) unique.push_back({key});
+  }
+  playing.compared_before = counts.compared;
+  return std::nullopt;
+}
+
+}  // namespace terrella

@@ -1,0 +1,66 @@
+#include "store/saver.hpp"
+
+#include <chrono>
+
+#include "base/os/threads.hpp"
+
+namespace terrella {
+
+Saver::Saver(WorldStore& store, std::int64_t saved_edits)
+    : store_(store), status_{.saved_edits = saved_edits}, thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Saver::submit(std::uint64_t number, SaveBatch batch) {
+  const std::scoped_lock lock(mutex_);
+  if (waiting_) {
+    waiting_->append(std::move(batch));
+  } else {
+    waiting_ = std::move(batch);
+  }
+  waiting_number_ = number;
+  changed_.notify_all();
+}
+
+Saver::Status Saver::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+Saver::Status Saver::wait_for(std::uint64_t number) const {
+  std::unique_lock lock(mutex_);
+  changed_.wait(
+      lock, [&, failures = status_.failures] { return status_.saved_batch >= number || status_.failures > failures; });
+  return status_;
+}
+
+void Saver::run(const std::stop_token& stop) {
+  // On one core, a save should stretch a tick by little, and still be done in its half second.
+  lower_thread_priority(10);
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return waiting_.has_value(); }) && !stop.stop_requested() && waiting_) {
+    SaveBatch batch = std::move(*waiting_);
+    waiting_.reset();
+    const std::uint64_t number = waiting_number_;
+    std::string problem;
+    lock.unlock();
+    try {
+      store_.save(batch);
+    } catch (const std::exception& failure) {
+      problem = failure.what();
+    }
+    lock.lock();
+
+    status_.problem = problem;
+    if (problem.empty()) {
+      status_.saved_batch = number;
+      status_.saved_edits = batch.state.edits;
+    } else {
+      ++status_.failures;
+      if (waiting_) batch.append(std::move(*waiting_));
+      waiting_ = std::move(batch);
+    }
+    changed_.notify_all();
+    if (!problem.empty()) changed_.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,163 @@
+#include "store/sqlite/database.hpp"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "base/os/files.hpp"
+
+namespace terrella {
+
+bool Query::next() {
+  errno = 0;
+  const int result = sqlite3_step(statement_.get());
+  database_->check(result);
+  return result == SQLITE_ROW;
+}
+
+std::int64_t Query::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+double Query::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
+
+std::string_view Query::text(int column) const {
+  const std::span bytes = blob(column);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::span<const std::uint8_t> Query::blob(int column) const {
+  const auto* bytes = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_.get(), column));
+  return {bytes, std::size_t(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
+void Query::bind(int index, std::int64_t value) {
+  database_->check(sqlite3_bind_int64(statement_.get(), index, value));
+}
+void Query::bind(int index, double value) { database_->check(sqlite3_bind_double(statement_.get(), index, value)); }
+
+// NOLINTBEGIN(performance-no-int-to-ptr): SQLITE_TRANSIENT is such a cast.
+void Query::bind(int index, std::string_view value) {
+  database_->check(sqlite3_bind_text64(statement_.get(), index, value.empty() ? "" : value.data(), value.size(),
+                                       SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Query::bind(int index, std::span<const std::uint8_t> value) {
+  database_->check(value.empty()
+                       ? sqlite3_bind_zeroblob(statement_.get(), index, 0)
+                       : sqlite3_bind_blob64(statement_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT));
+}
+// NOLINTEND(performance-no-int-to-ptr)
+
+void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Database::Database(const std::filesystem::path& path, std::string name, Mode mode)
+    : path_(std::filesystem::absolute(path)), name_(std::move(name)) {
+  constexpr std::array parameters = {"", "", "?mode=memory", "?immutable=1", "?vfs=unix-none"};
+  const std::string uri =
+      fmt::format("file://{}{}", absl::StrReplaceAll(path_.string(), {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}),
+                  parameters[std::size_t(mode)]);
+  const int access = mode >= Mode::frozen ? SQLITE_OPEN_READONLY
+                                          : SQLITE_OPEN_READWRITE | (mode == Mode::open ? 0 : SQLITE_OPEN_CREATE);
+  sqlite3* opened = nullptr;
+  const int result = sqlite3_open_v2(uri.c_str(), &opened, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  connection_.reset(opened);
+  check(result);
+  sqlite3_busy_timeout(opened, 10'000);
+  // A world may come from a stranger, and needs neither.
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+  if (mode != Mode::frozen_with_log) return;
+  // The log's index is then kept in memory.
+  allow_checkpoint(false);
+  run_script("PRAGMA locking_mode = EXCLUSIVE");
+}
+
+sqlite3_stmt* Database::prepare(const char* sql) {
+  auto& statement = statements_[sql];
+  if (!statement) {
+    sqlite3_stmt* made = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &made, nullptr));
+    statement.reset(made);
+  }
+  return statement.get();
+}
+
+void Database::run_script(const std::string& sql) {
+  errno = 0;
+  check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
+
+sqlite3_file* Database::file() const {
+  sqlite3_file* found = nullptr;
+  check(sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&found)));
+  return found;
+}
+
+void Database::read_raw(std::span<std::uint8_t> start) const {
+  const int result = file()->pMethods->xRead(file(), start.data(), int(start.size()), 0);
+  if (result != SQLITE_IOERR_SHORT_READ) check(result);
+}
+
+bool Database::reserve() {
+  if (sqlite3_db_readonly(connection_.get(), "main") != 0) check(SQLITE_READONLY);
+  int result = file()->pMethods->xLock(file(), SQLITE_LOCK_SHARED);
+  if (result == SQLITE_OK) result = file()->pMethods->xLock(file(), SQLITE_LOCK_RESERVED);
+  if (result != SQLITE_BUSY) check(result);
+  return result == SQLITE_OK;
+}
+
+void Database::allow_checkpoint(bool allowed) {
+  sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, allowed ? 0 : 1, nullptr);
+}
+
+void Database::copy_to(Database& target) {
+  sqlite3_backup* backup = sqlite3_backup_init(target.connection_.get(), "main", connection_.get(), "main");
+  if (backup == nullptr) target.check(sqlite3_errcode(target.connection_.get()));
+  const int result = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  target.check(result);
+}
+
+Error Database::error(std::string_view cause) const { return Error(fmt::format("{}: {}", name_, cause)); }
+
+// SQLite calls a disk full only when a page cannot be written. A side file that cannot grow, or a sync that finds no
+// room, is an I/O error to it, and it often forgets the system's reason.
+void Database::fail_in_system(int result) const {
+  const int noted = sqlite3_system_errno(connection_.get());
+  const int system = noted != 0 ? noted : errno;
+  std::error_code unknown;
+  if (means_disk_is_full(system) || sqlite3_extended_errcode(connection_.get()) == SQLITE_IOERR_SHMSIZE ||
+      ((result & 0xff) == SQLITE_IOERR && std::filesystem::space(path_.parent_path(), unknown).available == 0))
+    check(SQLITE_FULL);
+  throw error(fmt::format("cannot read or write it: {}", system != 0 ? std::strerror(system) : sqlite3_errstr(result)));
+}
+
+void Database::check(int result) const {
+  switch (result & 0xff) {
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+      return;
+    case SQLITE_FULL:
+      throw error("the disk is full; free some space");
+    case SQLITE_READONLY:
+      throw error("cannot write: the file or its folder is read-only");
+    case SQLITE_BUSY:
+      throw error("another program has it locked");
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+      fail_in_system(result);
+    case SQLITE_NOMEM:
+      throw std::bad_alloc();
+    default:
+      throw error(fmt::format("the file is corrupt ({}); restore it from a backup", sqlite3_errmsg(connection_.get())));
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <terrella/world/access.hpp>
+
+#include "generate/planet_record.hpp"
+#include "store/sqlite/database.hpp"
+
+namespace terrella {
+
+// A world as one SQLite file, which docs/world-format.md specifies. Each of these throws an Error that names the file
+// and the cause, and none ever replaces a file.
+
+inline constexpr int world_format_version = 2;
+
+/// The file appears whole or not at all.
+void create_world_file(const std::filesystem::path& path, const Planet& planet);
+
+/// A consistent copy, even while the world is being written.
+void backup_world_file(const std::filesystem::path& path, const std::filesystem::path& copy);
+
+struct WorldConnection {
+  Database database;
+  PlanetRecord planet;  ///< Its attachment is read only by `planet_of`.
+  int format_version = 0;
+};
+
+/// Connects to a world that this version can read. Any other file is left as it was, and so is this one until
+/// the caller, having read its planet, allows checkpoints.
+WorldConnection connect_to_world(const std::filesystem::path& path);
+
+/// The planet of a connected world, as `planet_from` gives it.
+Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue);
+
+/// A line for each way in which the header and the tables are not those of the format. Tables of someone's own are
+/// no fault.
+std::vector<std::string> find_faults_in_layout(Database& world, int format_version);
+
+/// Brings a world up to this version's format, in one transaction. Only its writer may.
+void upgrade_world(WorldConnection& world);
+
+}  // namespace terrella

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "base/job_pool.hpp"
+#include "exchange/picture.hpp"
+#include "ui/view_request.hpp"
+
+namespace terrella {
+
+struct SnapshotRequest {
+  ViewRequest view;
+  /// Looks down on the whole globe, or from the place's height if it has one. Otherwise it looks level, from a person's
+  /// eyes.
+  bool from_orbit = false;
+  bool lamp = false;
+  bool mask = false;
+};
+
+struct Snapshot {
+  Picture picture;
+  std::size_t triangles = 0;
+  std::size_t chunks = 0;
+  std::size_t draw_calls = 0;
+  std::size_t mesh_bytes = 0;
+  double load_seconds = 0;
+  double draw_seconds = 0;
+  std::string device;
+};
+
+/// Draws one picture offscreen, once all that it shows is loaded.
+Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool& jobs);
+
+}  // namespace terrella

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "voxel/terrain/terrain.hpp"
+
+namespace terrella {
+
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  ///< A unit vector.
+
+  Vec3 at(double distance) const { return origin + direction * distance; }
+};
+
+struct RayHit {
+  double distance = 0;
+  Vec3 position{};
+  Vec3 normal{};  ///< Out of the ground.
+  Cell cell;      ///< The solid cell that was hit.
+  Material material = Material::air;
+};
+
+/// Where a ray meets a triangle from either side, if it does. Edges count, so no ray slips between two triangles.
+std::optional<RayHit> intersect(const Ray& ray, const Triangle& triangle);
+
+/// Where a ray first enters the ground, within a distance. It reads cells, so it does not depend on what is drawn.
+std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_distance);
+
+/// The topmost ground in a direction from the planet's centre. Trees are not ground.
+std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction);
+
+/// The same, if all ground there is known to lie within `top` of the centre.
+std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, double top);
+
+/// Whether a point is behind the ground's surface.
+bool is_inside(Terrain& terrain, const Vec3& point);
+
+}  // namespace terrella
