@@ -71,8 +71,7 @@ class Stage {
   Gpu& gpu_ = *device_;
   MeshArena arena_{gpu_};
   JobPool jobs_{std::max(JobPool::hardware_threads() - 1, 1)};
-  LocalSession session_{Rules::of(Game()), world_, jobs_, "pilot",
-                        new_player(WorldState::of(world_).terrain(), std::nullopt)};
+  LocalSession session_{Game(), world_, jobs_, "pilot"};
   MeshScheduler meshes_{terrain(), jobs_, arena_};
   Stopwatch frame_;
 };

@@ -81,6 +81,13 @@ def grid(scale: int) -> Iterator[Row]:
         yield Row(work, ns(ours), f"H3 {ns(theirs)}", theirs / ours, target)
 
 
+def flood(scale: int) -> Iterator[Row]:
+    for kind in KINDS:
+        found = figures("flood", kind, scale)
+        ours, plain = found["seconds"], found["array_seconds"]
+        yield Row(f"A flood fill, {kind}", f"{ns(ours)} a cell", f"an array {ns(plain)}", plain / ours, 0.25)
+
+
 def threads(scale: int) -> Iterator[Row]:
     for kind in KINDS:
         found = figures("threads", kind, scale)
@@ -137,6 +144,7 @@ GROUPS: dict[str, Callable[[int], Iterator[Row]]] = {
     "generation": generation,
     "noise": noise,
     "grid": grid,
+    "flood": flood,
     "threads": threads,
     "strokes": strokes,
     "craters": craters,

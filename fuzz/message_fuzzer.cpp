@@ -1,10 +1,10 @@
 // The decoders of datagrams and messages, and the code that acts on what they give.
 
+#include "game/authority.hpp"
 #include "net/interest/terrain_feed.hpp"
 #include "net/transport/datagram_check.hpp"
 #include "packed.hpp"
 #include "server/input_queue.hpp"
-#include "server/remote_editor.hpp"
 #include "session/entity_replica.hpp"
 #include "session/terrain_replica.hpp"
 
@@ -20,25 +20,31 @@ struct Stage {
   World world;
   Game game;
   JobPool jobs{0};
-  Audience nobody;
   std::unique_ptr<Simulation> simulation =
-      SimulationState::make(Rules::of(game), world, jobs, SimulationState::Part::decides, nobody);
+      SimulationState::make(Rules::of(game), world, jobs, SimulationState::Part::decides);
   SimulationState& state = SimulationState::of(*simulation);
   entt::registry& registry = simulation->registry();
   entt::entity player = registry.create();
 };
 
+struct QueuedSeat final : Seat {
+  void take_turns(std::vector<Turn>& turns) override {
+    for (const InputFrame& frame : queue.take_due()) turns.push_back(Turn::of(frame));
+  }
+  void answer_edit(const Game::Veto& /*refusal*/) override {}
+  void notify(std::string /*notice*/) override {}
+  void hear(const Chat& /*line*/) override {}
+  void send_event(const GameMessage& /*event*/) override {}
+
+  InputQueue queue;
+};
+
 void act_as_server(const ClientMessage& message, bool hex) {
   Stage stage(hex);
   if (const auto* inputs = std::get_if<Inputs>(&message)) {
-    InputQueue queue;
-    RemoteEditor editor(stage.state, stage.registry, stage.player, 40);
-    for (int tick = queue.receive(*inputs) ? 0 : 4; tick < 4; ++tick) {
-      for (const InputFrame& frame : queue.take_due()) {
-        stage.state.avatar(stage.player).move(frame.input(), frame.command.has_value());
-        if (frame.command) editor.edit({frame.command->brush, frame.starts_stroke}, 0);
-      }
-    }
+    QueuedSeat seat;
+    stage.state.authority().seat(stage.player, seat, {.record_name = "key", .edits_per_second = 40});
+    for (int tick = seat.queue.receive(*inputs) ? 0 : 4; tick < 4; ++tick) stage.state.authority().take_turns();
   } else if (const auto* query = std::get_if<ChunkQuery>(&message)) {
     TerrainSource source(stage.state.terrain());
     TerrainFeed feed(source, 1e5);

@@ -1,4 +1,4 @@
-# The modules are in the order of docs/architecture.md, against which scripts/check-layout checks their includes.
+# The modules are in the order of docs/architecture.md, against which scripts/check_layout.py checks their includes.
 
 terrella_module(base USES absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings fmt::fmt glm::glm
                           PkgConfig::terrella_icu-uc PkgConfig::terrella_libxxhash Threads::Threads)

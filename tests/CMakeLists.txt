@@ -46,6 +46,7 @@ terrella_program_tests(test_geotiff)
 terrella_program_tests(test_models)
 terrella_program_tests(test_exports)
 terrella_program_tests(test_setup)
+terrella_program_tests(test_layout)
 terrella_program_tests(test_kills)
 terrella_program_tests(test_server)
 

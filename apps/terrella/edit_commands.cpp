@@ -5,6 +5,7 @@
 #include <terrella/world/voxel_model.hpp>
 
 #include "base/os/files.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "cli/edit_script.hpp"
 #include "cli/line_reader.hpp"
@@ -14,17 +15,14 @@ namespace terrella {
 namespace {
 
 constexpr std::size_t longest_script = std::size_t{1} << 30;
-constexpr double script_save_interval = 0.1;
 constexpr double save_patience = 10;
-// Past this, a script waits for the disk, so that its memory stays flat.
-constexpr std::size_t most_records = 16'384;
 
 // A full disk may be freed while the edits are still in memory.
-void save_patiently(WorldState& world) {
+void save_patiently(World& world, void (World::*save)() = &World::save) {
   const Stopwatch clock;
   for (bool warned = false;; warned = true) {
     try {
-      return world.save();
+      return (warned ? world.save() : (world.*save)());
     } catch (const Error& failure) {
       if (clock.seconds() > save_patience)
         throw Error(fmt::format("{}; the latest changes were not saved", failure.what()));
@@ -34,17 +32,13 @@ void save_patiently(WorldState& world) {
   }
 }
 
-void keep_memory_flat(WorldState& world) {
-  world.update(script_save_interval);
-  if (world.terrain().edits().records_in_memory() > most_records) save_patiently(world);
-  world.trim_memory();
-}
+void keep_memory_flat(World& world) { save_patiently(world, &World::keep_memory_flat); }
 
-std::vector<Field> outcome(WorldState& world, const Tally& tally) {
+std::vector<Field> outcome(World& world, const Tally& tally) {
   const auto by_name = [&world](const auto& cells) {
     Field::Counts counts;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (cells[i] != 0) counts[world.terrain().palette()[Material(i)].name] = cells[i];
+      if (cells[i] != 0) counts[world.material(Material(i)).name] = cells[i];
     }
     return counts;
   };
@@ -53,7 +47,7 @@ std::vector<Field> outcome(WorldState& world, const Tally& tally) {
 
 class ScriptRun {
  public:
-  ScriptRun(WorldState& world, std::string name, bool json)
+  ScriptRun(World& world, std::string name, bool json)
       : world_(world), name_(std::move(name)), json_(json), first_(world.edit_count()) {}
 
   // A file is checked from end to end first, so that a bad one changes nothing.
@@ -90,7 +84,7 @@ class ScriptRun {
       while (const std::optional<std::string_view> line = lines.next()) {
         std::optional<EditCommand> command = parse_edit_line(*line);
         if (!command) continue;
-        command->prepare(world_.terrain());
+        command->prepare(world_);
         return command;
       }
       return std::nullopt;
@@ -101,15 +95,17 @@ class ScriptRun {
   }
 
   void apply(const EditCommand& command) {
-    const Edit edit = resolve(world_.terrain(), command.aimed(world_.terrain()));
-    world_.apply(edit);
-    edit.add_to(tally_);
+    const Tally tally = world_.apply(command.aimed(world_));
+    for (std::size_t i = 0; i < tally.added.size(); ++i) {
+      tally_.added[i] += tally.added[i];
+      tally_.removed[i] += tally.removed[i];
+    }
     keep_memory_flat(world_);
     announce();
   }
 
   void announce(bool even_if_none = false) {
-    const std::int64_t saved = world_.save_status().saved_edits - first_;
+    const std::int64_t saved = world_.info().saved_edits - first_;
     if (saved == announced_ && !even_if_none) return;
     announced_ = saved;
     bar_.clear();
@@ -118,7 +114,7 @@ class ScriptRun {
     std::fflush(stream);
   }
 
-  WorldState& world_;
+  World& world_;
   std::string name_;
   bool json_;
   std::int64_t first_;
@@ -139,45 +135,44 @@ void edit(const Arguments& arguments) {
   if (arguments.has("--script")) {
     if (!words.empty())
       throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
-    const std::unique_ptr<WorldState> world = arguments.world(Access::write);
-    ScriptRun script(*world, arguments.text("--script"), arguments.has("--json"));
+    World world = arguments.world(Access::write);
+    ScriptRun script(world, arguments.text("--script"), arguments.has("--json"));
     arguments.text("--script") == "-" ? script.run_input() : script.run_file();
     script.finish();
     return;
   }
   EditCommand command = parse_edit(words);
-  const std::unique_ptr<WorldState> world = arguments.world(Access::write);
-  command.prepare(world->terrain());
-  const Tally tally = world->apply(command.aimed(world->terrain()));
-  save_patiently(*world);
-  print_report(outcome(*world, tally), arguments.has("--json"));
+  World world = arguments.world(Access::write);
+  command.prepare(world);
+  const Tally tally = world.apply(command.aimed(world));
+  save_patiently(world);
+  print_report(outcome(world, tally), arguments.has("--json"));
 }
 
 void import_model(const Arguments& arguments) {
   const Place place = parse_place("--at", arguments.text("--at"));
   const double heading = arguments.number("--heading", -360, 360).value_or(0);
   const VoxelModel model = read_vox(arguments.text("MODEL"));
-  World world = WorldState::wrap(arguments.world(Access::write));
-  WorldState& open = WorldState::of(world);
-  place_model(world, model, locate(open.terrain(), place), heading);
-  save_patiently(open);
+  World world = arguments.world(Access::write);
+  place_model(world, model, locate(world, place), heading);
+  save_patiently(world);
   if (!model.warning.empty()) print_warning(fmt::format("{}: {}", arguments.text("MODEL"), model.warning));
   const std::vector<Field> fields = {{"voxels", std::uint64_t{model.voxels.size()}},
                                      {"size", std::vector{model.size.x, model.size.y, model.size.z}}};
-  print_report(with_contents(fields, open), arguments.has("--json"));
+  print_report(with_contents(fields, world), arguments.has("--json"));
 }
 
 Command history_command(const std::string& name, const std::string& done, const std::string& summary,
-                        bool (WorldState::*step)()) {
+                        bool (World::*step)()) {
   const auto run = [name, done, step](const Arguments& arguments) {
     const int wanted = arguments.integer("-n", 1, 1'000'000'000).value_or(1);
-    const std::unique_ptr<WorldState> world = arguments.world(Access::write);
+    World world = arguments.world(Access::write);
     std::int64_t count = 0;
-    for (; count < wanted && (*world.*step)(); ++count) keep_memory_flat(*world);
+    for (; count < wanted && (world.*step)(); ++count) keep_memory_flat(world);
     if (count == 0) throw Error(fmt::format("{}: there is nothing to {}", arguments.text("WORLD"), name));
-    save_patiently(*world);
+    save_patiently(world);
     if (count < wanted) fmt::print(stderr, "only {} of {} edits could be {}\n", count, wanted, done);
-    print_report(with_contents({Field{done, count}}, *world), arguments.has("--json"));
+    print_report(with_contents({Field{done, count}}, world), arguments.has("--json"));
   };
   return {name,
           summary,
@@ -210,8 +205,8 @@ std::vector<Command> edit_commands() {
             {"--heading", "DEG", "Where its y axis points, clockwise from north; default 0"},
             json_option()},
            import_model},
-          history_command("undo", "undone", "Take back the latest edits", &WorldState::undo),
-          history_command("redo", "redone", "Make undone edits again", &WorldState::redo)};
+          history_command("undo", "undone", "Take back the latest edits", &World::undo),
+          history_command("redo", "redone", "Make undone edits again", &World::redo)};
 }
 
 }  // namespace terrella

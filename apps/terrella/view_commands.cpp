@@ -25,7 +25,7 @@ void play(const Arguments& arguments) {
   } else if (request.hosting) {
     request.world = open_or_create(arguments, std::nullopt);
   } else if (arguments.names_a_planet() || request.view.place) {
-    request.world = WorldState::wrap(arguments.world(Access::write));
+    request.world = arguments.world(Access::write);
   }
   request.on_open = [&arguments] { arguments.announce_seed(); };
   App app;
@@ -43,9 +43,9 @@ void render(const Arguments& arguments) {
   request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
-  const std::unique_ptr<WorldState> world = arguments.world(Access::read);
+  World world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
-  const Snapshot snapshot = take_snapshot(world->terrain(), request, jobs);
+  const Snapshot snapshot = take_snapshot(world, request, jobs);
   write_png(snapshot.picture, file);
   print_report({{"triangles", std::uint64_t{snapshot.triangles}},
                 {"chunks", std::uint64_t{snapshot.chunks}},
@@ -53,7 +53,7 @@ void render(const Arguments& arguments) {
                 {"mesh_bytes", std::uint64_t{snapshot.mesh_bytes}},
                 {"load_seconds", snapshot.load_seconds},
                 {"draw_seconds", snapshot.draw_seconds},
-                {"seed", world->planet().seed},
+                {"seed", world.planet().seed},
                 {"device", snapshot.device}},
                arguments.has("--json"));
 }

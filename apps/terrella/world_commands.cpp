@@ -3,25 +3,18 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "server/server_records.hpp"
 
 namespace terrella {
 namespace {
 
 void make_world(const Arguments& arguments) {
-  create_world_file(arguments.text("WORLD"), arguments.planet());
-  WorldState world(arguments.text("WORLD"), Access::read);
-  print_report(describe(world), arguments.has("--json"));
+  print_report(describe(World::create(arguments.text("WORLD"), arguments.planet())), arguments.has("--json"));
 }
 
 void check_file(const Arguments& arguments) {
-  std::size_t chunks = 0;
-  const std::unique_ptr<WorldState> world = arguments.world(Access::read);
-  const std::vector<std::string> faults = check_world(*world, chunks);
-  // Reading a server's records is the check of them.
-  if (faults.empty()) const ServerRecords records(*world);
+  const auto [chunks, faults] = arguments.world(Access::read).check();
   if (faults.empty() || arguments.has("--json")) {
-    print_report({{"ok", faults.empty()}, {"chunks", std::uint64_t{chunks}}, {"faults", std::uint64_t{faults.size()}}},
+    print_report({{"ok", faults.empty()}, {"chunks", chunks}, {"faults", std::uint64_t{faults.size()}}},
                  arguments.has("--json"));
   }
   if (faults.empty()) return;
@@ -33,12 +26,10 @@ void check_file(const Arguments& arguments) {
 }
 
 void backup(const Arguments& arguments) {
-  backup_world_file(arguments.text("WORLD"), arguments.text("COPY"));
   // Only its own game can open a world with a custom landscape, but anyone can copy it.
-  if (auto values = connect_to_world(arguments.text("COPY")).planet.values; values.contains("landscape"))
-    return print_report({{"landscape", values["landscape"]}}, arguments.has("--json"));
-  WorldState copy(arguments.text("COPY"), Access::read);
-  print_report(describe(copy), arguments.has("--json"));
+  if (const std::optional<std::string> landscape = World::backup(arguments.text("WORLD"), arguments.text("COPY")))
+    return print_report({{"landscape", *landscape}}, arguments.has("--json"));
+  print_report(describe(World::open(arguments.text("COPY"), Access::read)), arguments.has("--json"));
 }
 
 }  // namespace

@@ -60,13 +60,13 @@ void Arguments::announce_seed() const {
   random_seed_.reset();
 }
 
-std::unique_ptr<WorldState> Arguments::world(Access access) const {
-  if (!has("WORLD")) return std::make_unique<WorldState>(planet());
+World Arguments::world(Access access) const {
+  if (!has("WORLD")) return World(planet());
   if (!planet_request().empty()) {
     throw UsageError(
         fmt::format("{}: a world has its planet already; give a world or planet options, not both", text("WORLD")));
   }
-  return std::make_unique<WorldState>(text("WORLD"), access);
+  return World::open(text("WORLD"), access);
 }
 
 Options planet_options() {

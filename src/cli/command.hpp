@@ -5,12 +5,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <terrella/world/place.hpp>
 #include <vector>
 
 #include "cli/planet_config.hpp"
 #include "cli/report.hpp"
-#include "world/place.hpp"
-#include "world/world_state.hpp"
 
 namespace terrella {
 
@@ -53,7 +52,7 @@ class Arguments {
   /// Prints that planet's seed, once, if it was random. This waits for success, so that an error stays one line.
   void announce_seed() const;
   /// The world file, or else that planet, unsaved.
-  std::unique_ptr<WorldState> world(Access access) const;
+  World world(Access access) const;
 
  private:
   std::map<std::string, std::string> values_;

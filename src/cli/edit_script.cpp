@@ -8,6 +8,8 @@
 #include <terrella/core/error.hpp>
 
 #include "base/text.hpp"
+#include "voxel/edits/brush.hpp"
+#include "voxel/lattice.hpp"
 
 namespace terrella {
 namespace {
@@ -36,27 +38,21 @@ std::array<std::optional<std::string>, flags.size()> values_in(std::span<const s
 
 }  // namespace
 
-void EditCommand::prepare(const Terrain& terrain) {
-  const Lattice& lattice = terrain.lattice();
-  if (material) brush.material = terrain.palette().parse("--material", *material);
-  const double largest = Brush::max_radius * lattice.cell_size();
+void EditCommand::prepare(const World& world) {
+  if (material) brush.material = world.parse_material("--material", *material);
+  const double largest = Brush::max_radius * world.cell_size();
   const double stated = as_printed(largest);
   if (!(brush.radius > 0) || brush.radius > std::max(largest, stated)) {
     throw UsageError(fmt::format("--size must be above 0 and at most {} ({} cells), not {}", stated, Brush::max_radius,
                                  brush.radius));
   }
   brush.radius = std::min(brush.radius, largest);
-  if (place.height) require_range("--at: the height", *place.height, -lattice.radius(), max_altitude);
+  if (place.height) require_range("--at: the height", *place.height, -world.planet().radius, max_altitude);
 }
 
-Brush EditCommand::aimed(Terrain& terrain) const {
+Brush EditCommand::aimed(World& world) const {
   Brush placed = brush;
-  placed.centre = locate(terrain, place);
-  // Where the ground is the face between two cells, a small brush must take the one that its tool is meant for.
-  if (!place.height && terrain.lattice().has_cell_faces()) {
-    placed.centre +=
-        up_at(placed.centre) * (terrain.lattice().cell_size() * (brush.tool == Tool::build ? 1e-3 : -1e-3));
-  }
+  placed.centre = locate_brush(world, place, brush.tool);
   return placed;
 }
 

@@ -3,9 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
-
-#include "voxel/edits/brush.hpp"
-#include "world/place.hpp"
+#include <terrella/world/place.hpp>
 
 namespace terrella {
 
@@ -15,9 +13,9 @@ struct EditCommand {
   Brush brush;  ///< All but its centre, which depends on the ground at the time.
   std::optional<std::string> material;
 
-  /// Looks the material up. Throws a UsageError if the command cannot work on this terrain.
-  void prepare(const Terrain& terrain);
-  Brush aimed(Terrain& terrain) const;
+  /// Looks the material up. Throws a UsageError if the command cannot work on this world.
+  void prepare(const World& world);
+  Brush aimed(World& world) const;
 };
 
 /// The command line and scripts both come here. Names may be in any letter case. Throws a UsageError.

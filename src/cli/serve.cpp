@@ -49,7 +49,7 @@ void serve(const Game& game, World& world, ServerOptions options, const std::fun
     }
     Simulation& simulation = server.simulation();
     if (simulation.ticks() % (300 * ticks_per_second) == TickFigures::ticks_kept &&
-        !simulation.registry().view<RemotePlayer>().empty())
+        !simulation.registry().view<Seated>().empty())
       options.log(server.command("stats"));
     return !StopSignals::have_come();
   });

@@ -11,6 +11,8 @@
 namespace terrella {
 namespace {
 
+static_assert(MapExport::max_size <= Picture::max_size);
+
 // The caller's thread works too.
 int export_workers(int threads) {
   require_range("the number of threads", threads, 0, 256);
@@ -19,8 +21,8 @@ int export_workers(int threads) {
 
 void validate_map_export(const std::filesystem::path& path, const MapExport& options) {
   require_png(path);
-  require_range("a map's width", options.width, 1, Picture::max_size);
-  require_range("a map's height", options.height, 1, Picture::max_size);
+  require_range("a map's width", options.width, 1, MapExport::max_size);
+  require_range("a map's height", options.height, 1, MapExport::max_size);
 }
 
 }  // namespace

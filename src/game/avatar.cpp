@@ -2,6 +2,7 @@
 
 #include "sim/dweller/dweller.hpp"
 #include "sim/walker.hpp"
+#include "voxel/terrain/terrain_view.hpp"
 
 namespace terrella {
 
@@ -39,28 +40,35 @@ std::optional<BrushRequest> Avatar::step(const Input& input) {
   const Abilities may = abilities();
   auto* toolbox = may.edit && !input.toggle_cells ? registry_.try_get<Toolbox>(entity_) : nullptr;
   if (const auto* dweller = registry_.try_get<CellDweller>(entity_); dweller != nullptr && hex_ != nullptr) {
-    const auto brush = toolbox != nullptr ? work_of(*hex_, terrain_, *dweller, input, toolbox->material) : std::nullopt;
+    std::optional<Brush> brush;
+    if (toolbox != nullptr)
+      step_on_view(terrain_,
+                   [&](TerrainView& view) { brush = work_of(*hex_, view, *dweller, input, toolbox->material); });
     move(input, brush.has_value());
     return brush ? std::optional(BrushRequest{*brush}) : std::nullopt;
   }
   move(input, false);
-  const auto [pose, walker] = registry_.try_get<Pose, Walker>(entity_);
+  const auto* pose = registry_.try_get<Pose>(entity_);
+  const auto* walker = registry_.try_get<Walker>(entity_);
   if (toolbox == nullptr || pose == nullptr || walker == nullptr) return std::nullopt;
   toolbox->radius = std::min(toolbox->radius, may.max_brush * terrain_.lattice().cell_size());
-  return use_toolbox(terrain_, *pose, *walker, *toolbox, input);
+  std::optional<BrushRequest> request;
+  step_on_view(
+      terrain_, [&](TerrainView& view) { request = use_toolbox(view, *pose, *walker, *toolbox, input); }, *toolbox);
+  return request;
 }
 
 void Avatar::move(Input input, bool works) {
   const Abilities may = abilities();
   if (!may.move) input = {.turn = input.turn, .tilt = input.tilt};
   if (input.toggle_cells && may.switch_mode) set_dwelling(!registry_.all_of<CellDweller>(entity_));
-  const auto [pose, walker, dweller] = registry_.try_get<Pose, Walker, CellDweller>(entity_);
-  if (dweller != nullptr && hex_ != nullptr) {
-    move_dweller(*hex_, terrain_, *dweller, input, works);
+  auto* pose = registry_.try_get<Pose>(entity_);
+  if (auto* dweller = registry_.try_get<CellDweller>(entity_); dweller != nullptr && hex_ != nullptr) {
+    step_on_view(terrain_, [&](TerrainView& view) { move_dweller(*hex_, view, *dweller, input, works); }, *dweller);
     if (pose != nullptr) glide(*hex_, *dweller, *pose);
-  } else if (pose != nullptr && walker != nullptr) {
+  } else if (auto* walker = registry_.try_get<Walker>(entity_); pose != nullptr && walker != nullptr) {
     if (!may.fly) input.toggle_flight = walker->flying;
-    move_walker(*pose, *walker, input, terrain_);
+    step_on_view(terrain_, [&](TerrainView& view) { move_walker(*pose, *walker, input, view); }, *pose, *walker);
   }
 }
 

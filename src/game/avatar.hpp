@@ -5,11 +5,10 @@
 #include "net/protocol.hpp"
 #include "sim/pose.hpp"
 #include "sim/tools.hpp"
-#include "store/world_store.hpp"
+#include "store/records.hpp"
+#include "voxel/terrain/terrain.hpp"
 
 namespace terrella {
-
-class HexLattice;
 
 /// An entity that an Input moves, whether it walks or dwells. The one step function that single player, a server and a
 /// predicting client all share is here. Cheap to make.

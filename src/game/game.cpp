@@ -44,6 +44,7 @@ std::uint64_t Rules::hash() const {
   add(requests);
   add(events);
   for (const auto& [number, material] : palette.own()) names = to_bytes(material.name, std::move(names));
+  for (const LayerType& layer : layers) names = to_bytes(std::pair(layer.name, layer.version), std::move(names));
   return hash_bytes(0, names);
 }
 
@@ -77,6 +78,8 @@ Game::Game(const std::string& name) : rules_(std::make_unique<Rules>()) {
 Game::Game(Game&& other) noexcept = default;
 Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
+
+const std::string& Game::name() const { return rules_->name; }
 
 void Game::add_system(const std::string& name, std::function<void(Simulation&)> system, const Order& order) {
   require_room("a system", rules_->systems, name, SIZE_MAX);

@@ -6,12 +6,13 @@
 namespace terrella {
 namespace {
 
-const HexLattice& columns_of(World& world) { return *WorldState::of(world).lattice().columns(); }
+Terrain& terrain_of(World& world) { return WorldState::of(world).terrain(); }
+const HexLattice& columns_of(World& world) { return *terrain_of(world).lattice().columns(); }
 
 }  // namespace
 
 HexCells::HexCells(World& world) : world_(&world) {
-  if (WorldState::of(world).lattice().columns() == nullptr) throw UsageError("only hex terrain has cells to dwell in");
+  if (terrain_of(world).lattice().columns() == nullptr) throw UsageError("only hex terrain has cells to dwell in");
 }
 
 const GeodesicGrid& HexCells::grid() const { return columns_of(*world_).grid(); }
@@ -27,7 +28,7 @@ Vec3 HexCells::centre(const HexCell& cell) const {
 }
 
 Material HexCells::material(const HexCell& cell) const {
-  return HexLattice::material(WorldState::of(*world_).terrain(), cell.column, cell.layer);
+  return HexLattice::material(terrain_of(*world_), cell.column, cell.layer);
 }
 
 HexCell HexCells::surface(Column column) const {
@@ -38,7 +39,7 @@ HexCell HexCells::surface(Column column) const {
 
 std::optional<std::vector<HexCell>> HexCells::find_path(const HexCell& from, const HexCell& to,
                                                         const PathLimits& limits) const {
-  return search_path(columns_of(*world_), WorldState::of(*world_).terrain(), from, to, limits);
+  return search_path(columns_of(*world_), terrain_of(*world_), from, to, limits);
 }
 
 }  // namespace terrella

@@ -4,6 +4,7 @@
 
 #include "net/component_type.hpp"
 #include "voxel/palette.hpp"
+#include "world/layers/piece_layer.hpp"
 
 namespace terrella {
 
@@ -28,6 +29,8 @@ struct Rules {
   template <typename Result, typename... Arguments>
   using Handlers = std::vector<std::function<Result(Simulation&, Arguments...)>>;
 
+  /// The way in for whatever is given a Game to run.
+  static Rules& of(Game& game) { return *game.rules_; }
   static const Rules& of(const Game& game) { return *game.rules_; }
 
   /// Of what a server and its clients must agree on.
@@ -46,6 +49,7 @@ struct Rules {
   std::vector<ComponentType> components;
   std::vector<Named<MessageType>> requests;
   std::vector<Named<MessageType>> events;
+  std::vector<LayerType> layers;  ///< Up to 256. A server sends each player the pieces that are near them.
 
   Handlers<void> on_start;
   Handlers<void, entt::entity> on_join;

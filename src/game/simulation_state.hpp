@@ -8,10 +8,10 @@
 
 namespace terrella {
 
-/// Marks a player whose inputs come over the network.
-struct RemotePlayer {
-  std::string key;  ///< Its fingerprint.
-};
+class Authority;
+
+/// Marks a player who is a person, and so has a Seat.
+struct Seated {};
 
 /// What an entity's latest stroke has removed and added so far.
 struct StrokeSoFar {
@@ -22,98 +22,69 @@ struct StrokeSoFar {
   bool add(const Edit& edit, bool starts_stroke);
 };
 
-/// The people who play a simulation, wherever they are. As it comes, there are none.
-class Audience {
- public:
-  virtual ~Audience() = default;
-  /// To a player, or to all for `entt::null`.
-  virtual void send_event(entt::entity /*to*/, const GameMessage& /*event*/) {}
-  virtual void send_request(const GameMessage& /*request*/) {}
-  virtual void announce(const std::string& /*text*/) {}
-  /// Tells a player why their edit was not made.
-  virtual void refuse(entt::entity /*player*/, const std::string& /*reason*/) {}
-  virtual void kick(entt::entity /*player*/, const std::string& /*reason*/) {}
-  virtual void move_remote_players() {}
-  /// Asked before the game's own judges.
-  virtual Game::Veto veto_edit(entt::entity /*author*/, const Brush& /*brush*/) { return std::nullopt; }
-  /// Takes out of an edit the cells that its author may not change, and gives the reason if there were any.
-  virtual Game::Veto spare_protected(entt::entity /*author*/, Edit& /*edit*/) { return std::nullopt; }
-};
-
 /// The time of day at a point, from 0 to 24.
 inline double hour_at(const Vec3& point, double sun_longitude) {
   return glm::mod(12 + (lat_lon_of(point).longitude - sun_longitude) / 15, 24.0);
 }
 
-/// A new player at a place or, without one, at the planet's spawn. With a height or no ground, they are flying.
-PlayerRecord new_player(Terrain& terrain, const std::optional<Place>& place);
-
-/// What lies behind a Simulation.
+/// What lies behind a Simulation: entities on a world, and the time. It has an Authority, unless it mirrors a server's.
 class SimulationState {
  public:
   static constexpr double day_seconds = 24 * 60;
 
   enum class Part : std::uint8_t { decides, mirrors };
 
-  struct Outcome {
-    Game::Veto refusal;
-    Edit edit;
-  };
-
-  /// The world, the pool and the audience must outlive it. The caller runs `start` when it is ready to hear from it.
-  static std::unique_ptr<Simulation> make(const Rules& rules, World& world, JobPool& jobs, Part part,
-                                          Audience& audience);
+  /// The world and the pool must outlive it. If it decides, the caller runs Authority::start when it is ready to hear
+  /// from the game.
+  static std::unique_ptr<Simulation> make(const Rules& rules, World& world, JobPool& jobs, Part part);
+  /// The way in for those who have made one, and for the built-in systems, which are called as a game's own are.
   static SimulationState& of(Simulation& simulation) { return *simulation.state_; }
 
-  /// Without a pool or an audience, it has its own.
-  SimulationState(Simulation& outer, Rules rules, World& world, JobPool* jobs, Part part, Audience* audience);
+  /// Without a pool, it has its own.
+  SimulationState(Simulation& outer, Rules rules, World& world, JobPool* jobs, Part part);
+  SimulationState(const SimulationState&) = delete;
+  SimulationState& operator=(const SimulationState&) = delete;
+  ~SimulationState();
 
+  Simulation& simulation() { return outer_; }
   const Rules& rules() const { return rules_; }
-  WorldState& world_state() { return WorldState::of(world_); }
-  Terrain& terrain() { return world_state().terrain(); }
-  Audience& audience() { return audience_; }
+  entt::registry& registry() { return registry_; }
+  World& world() { return world_; }
+  WorldState& world_state() { return world_state_; }
+  Terrain& terrain() { return world_state_.terrain(); }
+  /// Those of Rules::layers, in order.
+  const std::vector<PieceLayer*>& layers() const { return layers_; }
   Avatar avatar(entt::entity entity) { return {terrain(), registry_, entity}; }
+  /// Throws a UsageError in a mirror.
+  Authority& authority();
 
-  void start();
   /// Keeps the chunks near walkers and dwellers loaded.
   void stream();
+  std::uint64_t ticks() const { return ticks_; }
   /// Counts a tick and moves the sun.
   void pass_time();
 
-  /// Where a new player starts.
-  const PlayerRecord& spawn();
-  /// A player whom the game has yet to hear of, by `welcome`.
-  entt::entity create_player(const std::string& name, const PlayerRecord& record);
-  void welcome(entt::entity player);
-
-  /// Asks the judges, and makes the edit. Throws a UsageError for a brush that is out of range.
-  Outcome apply(const BrushRequest& request, entt::entity author);
-  /// False if the message is malformed.
-  bool handle_request(entt::entity from, const GameMessage& request) {
-    return dispatch(rules_.requests, from, request);
-  }
+  /// Hands a message to its handler among some. False if it is malformed.
+  bool dispatch(const std::vector<Rules::Named<Rules::MessageType>>& types, entt::entity from,
+                const GameMessage& message);
   bool handle_event(const GameMessage& event) { return dispatch(rules_.events, entt::null, event); }
 
   entt::entity local_player = entt::null;
+  /// Takes the local player's requests to whoever decides. Unset if there is no such player.
+  std::function<void(const GameMessage&)> send_request;
   double sun_longitude = 0;  ///< Where it is noon, in degrees.
 
  private:
-  friend class Simulation;
-  SimulationState& deciding();
-  bool dispatch(const std::vector<Rules::Named<Rules::MessageType>>& types, entt::entity from,
-                const GameMessage& message);
-
   Simulation& outer_;
   Rules rules_;
   World& world_;
-  Part part_;
-  Audience nobody_;
-  Audience& audience_;
+  WorldState& world_state_;
+  std::vector<PieceLayer*> layers_;
   std::optional<JobPool> own_jobs_;
   ChunkStreamer streamer_;
   entt::registry registry_;
-  std::optional<PlayerRecord> spawn_;
   std::uint64_t ticks_ = 0;
+  std::unique_ptr<Authority> authority_;
 };
 
 }  // namespace terrella

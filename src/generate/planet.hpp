@@ -15,9 +15,6 @@ using ParameterLabel = std::function<std::string(std::string_view name)>;
 /// Throws a UsageError that names the first value out of range, as `label` calls it if that is given.
 void validate(const Planet& planet, const ParameterLabel& label = {});
 
-std::string_view name_of(TerrainType terrain);
-std::string_view name_of(Preset preset);
-
 /// A parameter as text. Flags, config files and world files all go through these.
 struct PlanetParameter {
   std::string_view name;  ///< In snake_case.

@@ -5,9 +5,6 @@
 namespace terrella {
 namespace {
 
-// A mesh reads two cells past its chunk, and its seams as far into the parent's level.
-constexpr int body_margin = 2;
-constexpr int seam_margin = 4;
 // Ahead of every streaming job, whose ranks start at zero.
 constexpr double edit_rank = -100;
 // A batch of up to so many meshes is worth this thread's time, up to so many seconds.
@@ -15,17 +12,6 @@ constexpr std::size_t small_batch = 32;
 constexpr double longest_help = 0.003;
 // In cells: how far an eye moves before the tree is fitted to it again.
 constexpr double view_slack = 1;
-
-// These two give a bit for each face of a chunk.
-unsigned sides_of(const Int3& side) {
-  unsigned sides = 0;
-  for (int axis = 0; axis < 3; ++axis) sides |= (side[axis] < 0 ? 1U : side[axis] > 0 ? 2U : 0U) << 2 * axis;
-  return sides;
-}
-
-unsigned sides_reached(const CellBox& cells, int margin) {
-  return sides_of(glm::min(cells.low - margin, 0)) | sides_of(glm::max(cells.high + margin - (chunk_size - 1), 0));
-}
 
 }  // namespace
 
@@ -36,7 +22,8 @@ MeshScheduler::MeshScheduler(Terrain& terrain, JobPool& jobs, MeshDevice& device
       samples_(terrain, jobs),
       tree_(
           terrain.parts(), [this](Node& node, const Node* parent) { node_added(node, parent); },
-          [this](Node& node) { request(node); }) {
+          [this](Node& node) { request(node); }),
+      stale_(terrain.lattice(), [this](const ChunkKey& key) { note_edit_near(key); }) {
   tree_.plant();
   terrain_.add_observer(*this);
 }
@@ -45,28 +32,18 @@ MeshScheduler::~MeshScheduler() { terrain_.remove_observer(*this); }
 
 void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
   if (stale_.empty()) stale_since_ = {};
-  const auto mark = [this](const ChunkKey& reader, MissingParts lack) {
-    const auto [entry, is_new] = stale_.try_emplace(reader, lack);
-    entry->second = std::max(entry->second, lack);
-    if (!is_new) return;
-    // Ancestors that the edit is too small to show in keep their meshes, but must no longer pass for barren.
-    for (ChunkKey above = reader; above.level <= terrain_.lattice().root_level(); above = above.parent()) {
-      Node* node = tree_.find(above);
-      if (node != nullptr && std::exchange(node->near_edits, true)) break;
-      tree_is_stale_ = tree_is_stale_ || node != nullptr;
-    }
-  };
-  mark(key, MissingParts::mesh);
+  stale_.mark_readers(key, cells);
   settled_ = false;
-  // In heavy editing the same chunks change again and again, and their readers are marked already.
-  const unsigned by_body = sides_reached(cells, body_margin);
-  const unsigned by_seams = sides_reached(cells, seam_margin);
-  if (!marked_.insert({key, by_body << 6 | by_seams}).second) return;
-  for (const Neighbour& next : terrain_.lattice().neighbours(key)) {
-    const unsigned sides = sides_of(next.side);
-    // Another patch's lattice lies askew, so its meshes reach further at the corners.
-    const bool is_in_body = (sides & ~by_body) == 0 || next.key.patch != key.patch;
-    if ((sides & ~by_seams) == 0) mark(next.key, is_in_body ? MissingParts::mesh : MissingParts::seams);
+}
+
+// Ancestors that the edit is too small to show in keep their meshes, but must no longer pass for barren.
+void MeshScheduler::note_edit_near(const ChunkKey& key) {
+  for (ChunkKey above = key; above.level <= terrain_.lattice().root_level(); above = above.parent()) {
+    Node* node = tree_.find(above);
+    if (node == nullptr) continue;
+    if (node->near_edits) return;
+    node->near_edits = true;
+    tree_is_stale_ = true;
   }
 }
 
@@ -87,7 +64,7 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
 
 // A mesh that edits have changed is held back, as it would show them too soon.
 void MeshScheduler::request(Node& node) {
-  if (node.order || stale_.contains(node.key) || batch_.contains(node.key)) return;
+  if (node.order || stale_.contains(node.key) || batch_.changes.contains(node.key)) return;
   node.order = order({node.key}, DetailTree::rank(node, views_), {terrain_, node.key, node.near_edits});
 }
 
@@ -114,9 +91,9 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   auto& [filling, proto, samples, natural] = delivery.result;
   auto mesh = node == nullptr || proto.empty() ? nullptr : std::make_shared<const DeviceMesh>(device_, proto);
   if (done->for_edit) {
-    batch_orders_.erase(done->key);
+    batch_.orders.erase(done->key);
     samples_.keep(done->key, std::move(samples));
-    if (node != nullptr) remeshed_.push_back({*done, filling, std::move(mesh)});
+    if (node != nullptr) batch_.meshes.push_back({*done, filling, std::move(mesh)});
     return;
   }
   take(*node, *done, filling, std::move(mesh));
@@ -138,75 +115,93 @@ void MeshScheduler::take(Node& node, const MeshOrder& order, Filling filling, st
 }
 
 void MeshScheduler::start_batch() {
-  batch_since_ = stale_since_;
-  batch_ = std::exchange(stale_, {});
-  marked_.clear();
-  // While the same ground is edited without a pause, each batch brings the last one's snapshot up to date.
+  batch_.changes = stale_.take();
+  batch_.since = stale_since_;
   const std::shared_ptr<EditSnapshot> last = std::exchange(snapshot_, nullptr);
-  if (batch_.empty()) return;
-  const auto edits = last && last->size() < batch_.size() ? last : std::make_shared<EditSnapshot>();
+  if (!batch_.is_open()) return;
+  // While the same ground is edited without a pause, it is cheaper to bring the last snapshot up to date. One that has
+  // grown larger than the batch is mostly of ground that is no longer wanted.
+  snapshot_ = last && last->size() < batch_.changes.size() ? last : std::make_shared<EditSnapshot>();
+
+  // The jobs share the snapshot, so none is submitted until all have added to it.
   std::vector<std::pair<MeshOrder, ChunkJob>> jobs;
-  for (const auto& [key, changed] : batch_) {
-    edits->refresh(terrain_, key);
+  for (const auto& [key, changed] : batch_.changes) {
+    snapshot_->refresh(terrain_, key);
     Node* node = tree_.find(key);
-    if (node == nullptr) continue;
-    const MissingParts spared = DetailTree::can_spare(*node);
-    if (spared != MissingParts::nothing) node->lacks = spared;
-    if (spared == MissingParts::mesh) {
-      node->order.reset();
-      node->mesh.reset();
-    } else if (changed != spared || node->order) {
-      jobs.emplace_back(MeshOrder{key, true, spared == MissingParts::nothing}, ChunkJob(terrain_, key, edits));
-    }
+    if (const std::optional<MeshOrder> wanted = node != nullptr ? plan_remesh(*node, changed) : std::nullopt)
+      jobs.emplace_back(*wanted, ChunkJob(terrain_, key, snapshot_));
   }
-  snapshot_ = edits;
   for (auto& [wanted, job] : jobs)
-    batch_orders_[wanted.key] = order(wanted, edit_rank + wanted.key.level, std::move(job));
+    batch_.orders[wanted.key] = order(wanted, edit_rank + wanted.key.level, std::move(job));
 }
 
-void MeshScheduler::advance_batch(const Stopwatch& clock, double budget) {
+// Only what is drawn is meshed again now. The node notes the rest as missing, to be made up before a merge shows it.
+std::optional<MeshOrder> MeshScheduler::plan_remesh(Node& node, MissingParts changed) {
+  const MissingParts undrawn = DetailTree::can_spare(node);
+  if (undrawn == MissingParts::nothing) return MeshOrder{.key = node.key, .for_edit = true, .with_seams = true};
+  node.lacks = undrawn;
+  if (undrawn == MissingParts::mesh) {
+    node.order.reset();
+    node.mesh.reset();
+    return std::nullopt;
+  }
+  // Its body alone is drawn. An order that is under way would bring an old one, so it too must be replaced.
+  if (changed == MissingParts::seams && !node.order) return std::nullopt;
+  return MeshOrder{.key = node.key, .for_edit = true, .with_seams = false};
+}
+
+// Uploads the batch's meshes as they come. If it is small, this thread also waits for them, and helps to make them.
+void MeshScheduler::collect_batch(const Stopwatch& clock, double budget) {
   // A pool with no threads runs a job only when its owner says so.
-  const bool helps = jobs_.has_threads() && batch_.size() <= 4 * small_batch && batch_orders_.size() <= small_batch;
-  while (!batch_orders_.empty()) {
+  const bool helps =
+      jobs_.has_threads() && batch_.changes.size() <= 4 * small_batch && batch_.orders.size() <= small_batch;
+  const double stop_uploading = budget * (helps ? 0.75 : 0.2);
+  const double stop_helping = std::min(0.75 * budget, longest_help);
+  while (!batch_.orders.empty()) {
     if (std::optional<MeshRepository::Delivery> delivery = repository_->take_for_edit()) {
       receive(*delivery);
-      if (clock.seconds() > budget * (helps ? 0.75 : 0.2)) break;
-    } else if (!helps || clock.seconds() > std::min(0.75 * budget, longest_help)) {
-      break;
-    } else if (!jobs_.run_one_before(edit_rank / 2)) {
-      std::this_thread::yield();
+      if (clock.seconds() > stop_uploading) return;
+      continue;
     }
+    if (!helps || clock.seconds() > stop_helping) return;
+    if (!jobs_.run_one_before(edit_rank / 2)) std::this_thread::yield();
   }
 }
 
+// Swaps in all of the batch's meshes at once.
 void MeshScheduler::publish_batch() {
-  for (auto& [done, filling, mesh] : remeshed_) {
+  for (auto& [done, filling, mesh] : batch_.meshes) {
     Node* node = tree_.find(done.key);
     if (node == nullptr) continue;
-    choice_is_stale_ = choice_is_stale_ || !node->ready;
+    if (!node->ready) choice_is_stale_ = true;
     const std::shared_ptr<const DeviceMesh> old = node->mesh;
     take(*node, done, filling, std::move(mesh));
     draw_list_.replace(old.get(), *node, DetailTree::chosen_parts(*node));
   }
-  remeshed_.clear();
+  batch_.meshes.clear();
   ++edit_batches_;
-  edit_seconds_ = batch_since_.seconds();
-  for (const auto& [key, changed] : std::exchange(batch_, {})) {
+  edit_seconds_ = batch_.since.seconds();
+  // Requests for these were held back while the batch was open.
+  for (const auto& [key, changed] : std::exchange(batch_.changes, {})) {
     Node* node = tree_.find(key);
     if (node != nullptr && (!node->ready || node->is_awaited)) request(*node);
   }
 }
 
-// Starting a large batch, receiving it and publishing it each take a good part of a frame, so each gets its own.
+// A batch is started, collected and published. A small one goes through all three in a frame. For a large one each
+// takes a good part of a frame, so each gets its own.
 MeshScheduler::EditWork MeshScheduler::attend_to_edits(const Stopwatch& clock, double budget) {
-  if (batch_.empty()) {
+  if (!batch_.is_open()) {
     start_batch();
-    if (batch_orders_.size() > small_batch) return {.was_long = true};
+    if (!batch_.is_open()) return {};
+    if (batch_.orders.size() > small_batch) return {.was_long = true};
   }
-  const bool was_complete = batch_orders_.empty();
-  advance_batch(clock, budget);
-  const bool is_large = remeshed_.size() > small_batch;
-  if (batch_.empty() || !batch_orders_.empty() || (is_large && !was_complete && budget < HUGE_VAL)) return {};
+  if (!batch_.orders.empty()) {
+    collect_batch(clock, budget);
+    const bool must_wait_a_frame = batch_.meshes.size() > small_batch && budget < HUGE_VAL;
+    if (!batch_.orders.empty() || must_wait_a_frame) return {};
+  }
+  const bool is_large = batch_.meshes.size() > small_batch;
   publish_batch();
   if (!is_large) start_batch();
   return {.published = true, .was_long = is_large};
@@ -241,7 +236,7 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
   if (may_change && (std::exchange(choice_is_stale_, false) || pruned))
     draw_list_.choose_from(tree_, may_fade && !edited);
   if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
-  settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && batch_.empty() && stale_.empty() &&
+  settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && !batch_.is_open() && stale_.empty() &&
              !draw_list_.is_fading();
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include <atomic>
 #include <span>
 
@@ -9,6 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "mesh/draw_list.hpp"
 #include "mesh/sample_cache.hpp"
+#include "mesh/stale_meshes.hpp"
 
 namespace terrella {
 
@@ -61,21 +60,29 @@ class MeshScheduler final : TerrainObserver {
  private:
   using Node = DetailTree::Node;
   using MissingParts = DetailTree::MissingParts;
-  /// For each mesh, whether edits have changed all of it, or only its seams.
-  using Changes = absl::flat_hash_map<ChunkKey, MissingParts>;
 
   struct EditWork {
     bool published = false;
-    bool was_long = false;
+    bool was_long = false;  ///< The frame has no time left to fit the tree.
   };
   struct Remeshed {
     MeshOrder order;
     Filling filling;
     std::shared_ptr<const DeviceMesh> mesh;
   };
+  /// The edits that are being meshed together.
+  struct Batch {
+    StaleMeshes::Changes changes;
+    absl::flat_hash_map<ChunkKey, std::shared_ptr<const MeshOrder>> orders;  ///< Not yet delivered.
+    std::vector<Remeshed> meshes;                                            ///< On the device, and not yet drawn.
+    Stopwatch since;                                                         ///< Its first edit.
+
+    bool is_open() const { return !changes.empty(); }
+  };
 
   void cells_changed(const ChunkKey& key, const CellBox& cells) override;
   const Chunk* natural_cells(const ChunkKey& key) override;
+  void note_edit_near(const ChunkKey& key);
   void node_added(Node& node, const Node* parent);
   void request(Node& node);
   void work(DetailViews views, double budget, bool may_fade);
@@ -83,7 +90,8 @@ class MeshScheduler final : TerrainObserver {
   void receive(MeshRepository::Delivery& delivery);
   void take(Node& node, const MeshOrder& order, Filling filling, std::shared_ptr<const DeviceMesh> mesh);
   void start_batch();
-  void advance_batch(const Stopwatch& clock, double budget);
+  static std::optional<MeshOrder> plan_remesh(Node& node, MissingParts changed);
+  void collect_batch(const Stopwatch& clock, double budget);
   void publish_batch();
   EditWork attend_to_edits(const Stopwatch& clock, double budget);
   bool has_moved(DetailViews views, double slack) const;
@@ -97,12 +105,10 @@ class MeshScheduler final : TerrainObserver {
   SampleCache samples_;
   DetailTree tree_;
 
-  Changes stale_;  ///< Since the batch was started, whether or not the meshes have nodes.
-  absl::flat_hash_set<std::pair<ChunkKey, unsigned>> marked_;  ///< Chunks and faces whose readers are in `stale_`.
-  Changes batch_;
-  absl::flat_hash_map<ChunkKey, std::shared_ptr<const MeshOrder>> batch_orders_;
+  StaleMeshes stale_;  ///< Since the batch was started. They form the next one.
+  Stopwatch stale_since_;
+  Batch batch_;
   std::shared_ptr<EditSnapshot> snapshot_;  ///< The latest batch's.
-  std::vector<Remeshed> remeshed_;
 
   DrawList draw_list_;
   bool choice_is_stale_ = false;
@@ -111,8 +117,6 @@ class MeshScheduler final : TerrainObserver {
   std::uint64_t delivered_ = 0;
   std::uint64_t edit_batches_ = 0;
   double edit_seconds_ = 0;
-  Stopwatch stale_since_;
-  Stopwatch batch_since_;
 };
 
 }  // namespace terrella

@@ -12,8 +12,8 @@
 
 namespace terrella {
 
-/// Raise it with any change here. Two things never change, so that a refusal always gets through: Hello is the first
-/// client message and starts with this number, and Refusal is the first server message.
+/// Raise it with any change that an older peer would meet. Two things never change, so that a refusal always gets
+/// through: Hello is the first client message and starts with this number, and Refusal is the first server message.
 inline constexpr std::uint8_t protocol_version = 1;
 
 // In bytes.
@@ -272,17 +272,28 @@ struct Chat {
   void fields(auto& visit) { visit(from, text); }
 };
 
+/// Pieces of the game's layers. A game that has none is never sent one.
+struct LayerUpdate {
+  struct Piece {
+    std::uint8_t layer = 0;  ///< By the order in which the game added them.
+    WireKey where;
+    Bytes bytes;  ///< Empty if it is gone, or now too far away.
+    bool operator==(const Piece&) const = default;
+    void fields(auto& visit) { visit(layer, where, bytes); }
+  };
+
+  std::vector<Piece> pieces;
+  bool operator==(const LayerUpdate&) const = default;
+  void fields(auto& visit) { visit(pieces); }
+};
+
 using ServerMessage = std::variant<Refusal, Welcome, AttachmentPiece, Materials, Spawned, TerrainUpdate, EntityUpdate,
-                                   PoseUpdate, Chat, GameMessage>;
+                                   PoseUpdate, Chat, GameMessage, LayerUpdate>;
 
 // A message is a byte for its type, and then its fields. Decoders take any bytes at all.
 Bytes encode_from_client(const ClientMessage& message);
 Bytes encode_from_server(const ServerMessage& message);
 std::optional<ClientMessage> decode_from_client(std::span<const std::uint8_t> bytes);
 std::optional<ServerMessage> decode_from_server(std::span<const std::uint8_t> bytes);
-
-inline std::string undo_notice(bool redo, bool done) {
-  return done ? (redo ? "Redone" : "Undone") : (redo ? "Nothing to redo" : "Nothing to undo");
-}
 
 }  // namespace terrella

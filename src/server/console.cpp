@@ -93,15 +93,15 @@ class Console {
   }
 
   Guest& guest_in(const std::string& word) const {
-    Guest* guest = server_.guest_with(account_in(word).key);
+    Guest* guest = server_.lobby().guest_with(account_in(word).key);
     if (guest == nullptr) throw UsageError(fmt::format("'{}' is not here", word));
     return *guest;
   }
 
   entt::entity player_of(const Guest& guest) const {
-    if (!guest.seat || !server_.simulation().registry().valid(guest.seat->player))
+    if (!guest.seat || !server_.simulation().registry().valid(guest.seat->player()))
       throw UsageError(guest.name + " is still joining");
-    return guest.seat->player;
+    return guest.seat->player();
   }
 
   Vec3 position_of(const Guest& guest) const { return server_.state().avatar(player_of(guest)).motion().pose.position; }
@@ -118,7 +118,7 @@ class Console {
   }
 
   std::string list() const {
-    const std::vector<Guest*> guests = server_.guests();
+    const std::vector<Guest*> guests = server_.lobby().guests();
     std::string text = fmt::format("{} player{}", guests.size(), guests.size() == 1 ? "" : "s");
     for (const Guest* guest : guests) {
       text += fmt::format("\n{}{}  {}  {:.0f} ms  from {}  key {}", guest->name,
@@ -130,28 +130,28 @@ class Console {
   }
 
   std::string stats() const {
-    return fmt::format("{} players, {} edits, {} chunks loaded; {}", server_.guests().size(),
+    return fmt::format("{} players, {} edits, {} chunks loaded; {}", server_.lobby().guests().size(),
                        server_.simulation().world().edit_count(), server_.state().terrain().loaded().size(),
                        server_.figures().text());
   }
 
   std::string say() const {
-    server_.announce(rest_from(1));
+    server_.simulation().announce(rest_from(1));
     return "said";
   }
 
   std::string kick() const {
     Guest& guest = guest_in(words_[1]);
-    server_.dismiss(guest, words_.size() > 2 ? "you were kicked: " + rest_from(2) : "you were kicked");
+    server_.lobby().dismiss(guest, words_.size() > 2 ? "you were kicked: " + rest_from(2) : "you were kicked");
     return "kicked " + guest.name;
   }
 
   std::string ban() const {
     Account account = account_in(words_[1]);
     account.is_banned = true;
-    if (Guest* guest = server_.guest_with(account.key)) {
+    if (Guest* guest = server_.lobby().guest_with(account.key)) {
       if (!is_loopback(guest->address)) account.banned_address = guest->address;
-      server_.dismiss(*guest, "you are banned from this server");
+      server_.lobby().dismiss(*guest, "you are banned from this server");
     }
     server_.records().store(account);
     return "banned " + label(account);
@@ -162,7 +162,7 @@ class Console {
     account.*flag = on;
     if (!account.is_banned) account.banned_address.clear();
     server_.records().store(account);
-    if (const Guest* guest = server_.guest_with(account.key); guest != nullptr && guest->seat)
+    if (const Guest* guest = server_.lobby().guest_with(account.key); guest != nullptr && guest->seat)
       server_.simulation().registry().get_or_emplace<Abilities>(player_of(*guest)).change_time = account.is_operator;
     return label(account);
   }
@@ -206,17 +206,18 @@ class Console {
         words_.size() > 2
             ? std::time(nullptr) - 60 * std::int64_t{require_integer("the minutes", words_[2], 1, 100'000'000)}
             : 0;
-    return server_.roll_back(account.key, since);
+    return server_.rollbacks().add(account.key, since);
   }
 
   std::string set_time() const {
     const double hour = require_number("the hour", words_[1]);
-    server_.simulation().set_time(by_ != nullptr ? position_of(*by_) : server_.state().spawn().position, hour);
+    server_.simulation().set_time(by_ != nullptr ? position_of(*by_) : server_.state().authority().spawn().position,
+                                  hour);
     return "it is " + clock_text(hour);
   }
 
   std::string save() const {
-    server_.remember_players();
+    server_.lobby().remember_players();
     server_.simulation().world().save();
     return "saved";
   }

@@ -9,10 +9,11 @@ namespace terrella {
 namespace {
 
 void copy_place(World& world, const std::string& from, const std::string& to) {
-  std::optional<PlayerRecord> record = WorldState::of(world).player(from);
+  PlayerLayer& players = WorldState::of(world).players();
+  std::optional<PlayerRecord> record = players.find(from);
   if (!record) return;
   record->name = to;
-  WorldState::of(world).remember(*record);
+  players.remember(*record);
 }
 
 }  // namespace

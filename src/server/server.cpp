@@ -1,5 +1,8 @@
+#include <thread>
+
 #include "base/text.hpp"
 #include "server/server_state.hpp"
+#include "sim/tick_clock.hpp"
 
 namespace terrella {
 
@@ -24,16 +27,14 @@ void Server::tick() { state_->tick(); }
 std::string Server::command(const std::string& line) { return run_command(*state_, line, nullptr); }
 
 void Server::run(const std::function<bool()>& keep_going) {
-  using Clock = std::chrono::steady_clock;
-  const auto interval = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(tick_seconds));
-  for (auto due = Clock::now(); (!keep_going || keep_going()) && !state_->is_stopping;) {
+  TickClock clock;
+  Stopwatch frame;
+  for (int due = 1; (!keep_going || keep_going()) && !state_->is_stopping;) {
     tick();
-    // After a stall it catches up by half a second at most.
-    due = std::max(due + interval, Clock::now() - interval * (ticks_per_second / 2));
-    std::this_thread::sleep_until(due);
+    for (--due; due == 0; due = clock.advance(std::exchange(frame, {}).seconds()))
+      std::this_thread::sleep_for(std::chrono::duration<double>(clock.seconds_to_next() - frame.seconds()));
   }
-  state_->is_stopping = true;
-  state_->close();
+  state_->lobby().close();
   state_->is_stopping = false;
   simulation().world().save();
 }

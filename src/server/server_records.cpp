@@ -8,33 +8,22 @@
 
 namespace terrella {
 
-ServerRecords::ServerRecords(WorldState& world) : world_(world) {
-  if (world.store() == nullptr) return;
-  for (const auto& [name, text] : world.store()->load_notes()) {
-    if (!read_note(name, text))
-      throw Error(fmt::format("the world's note '{}' is damaged; restore the world from a backup", name));
-  }
+ServerRecords::ServerRecords(NoteLayer& notes) : notes_(notes) {
+  for (const auto& [name, text] : notes.load()) read_note(name, text);
 }
 
-bool ServerRecords::read_note(const std::string& name, const std::string& text) {
+void ServerRecords::read_note(const std::string& name, const std::string& text) {
   const std::vector<std::string> words = absl::StrSplit(text, ' ');
   const std::string subject = name.substr(name.find('/') + 1);
   if (name.starts_with("account/")) {
-    if (words.size() != 3) return false;
-    const auto has = [&words](char flag) { return words[1].find(flag) != std::string::npos; };
-    index({subject, words[0], has('a'), has('o'), has('b'), words[2]});
+    const auto has = [&words](char flag) { return words.at(1).find(flag) != std::string::npos; };
+    index({subject, words.at(0), has('a'), has('o'), has('b'), words.at(2)});
   } else if (name.starts_with("region/")) {
-    std::array<double, 4> numbers{};
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      const std::optional<double> number = words.size() == numbers.size() ? parse_number(words[i]) : std::nullopt;
-      if (!number) return false;
-      numbers[i] = *number;
-    }
-    regions_[subject] = {{numbers[0], numbers[1], numbers[2]}, numbers[3]};
+    const auto number = [&](std::size_t i) { return require_number(name, words.at(i)); };
+    regions_[subject] = {{number(0), number(1), number(2)}, number(3)};
   } else if (name == "sun") {
     sun_longitude_ = parse_number(text);
   }
-  return true;
 }
 
 void ServerRecords::index(const Account& account) {
@@ -57,15 +46,15 @@ std::optional<Account> ServerRecords::account_named(std::string_view name) const
 
 void ServerRecords::store(const Account& account) {
   index(account);
-  world_.note("account/" + account.key,
-              fmt::format("{} {}{}{} {}", account.name, account.is_allowed ? "a" : "", account.is_operator ? "o" : "",
-                          account.is_banned ? "b" : "", account.banned_address));
+  notes_.put("account/" + account.key,
+             fmt::format("{} {}{}{} {}", account.name, account.is_allowed ? "a" : "", account.is_operator ? "o" : "",
+                         account.is_banned ? "b" : "", account.banned_address));
 }
 
 void ServerRecords::protect(const std::string& name, const std::optional<Sphere>& region) {
   regions_.erase(name);
   if (region) regions_[name] = *region;
-  world_.note(
+  notes_.put(
       "region/" + name,
       region ? fmt::format("{} {} {} {}", region->centre.x, region->centre.y, region->centre.z, region->radius) : "");
 }
@@ -79,7 +68,7 @@ std::optional<std::string> ServerRecords::region_at(const Sphere& sphere) const 
 
 void ServerRecords::store_sun(double longitude) {
   if (std::exchange(sun_longitude_, std::round(longitude)) != std::round(longitude))
-    world_.note("sun", fmt::format("{:.0f}", longitude));
+    notes_.put("sun", fmt::format("{:.0f}", longitude));
 }
 
 }  // namespace terrella

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "world/world_state.hpp"
+#include "world/layers/small_layers.hpp"
 
 namespace terrella {
 
@@ -23,7 +23,7 @@ using ProtectedPlaces = std::map<std::string, Sphere>;
 class ServerRecords {
  public:
   /// Throws an Error if a note is malformed.
-  explicit ServerRecords(WorldState& world);
+  explicit ServerRecords(NoteLayer& notes);
 
   /// Blank but for its key, if it is unknown.
   Account account(const std::string& key) const;
@@ -42,10 +42,10 @@ class ServerRecords {
   void store_sun(double longitude);
 
  private:
-  bool read_note(const std::string& name, const std::string& text);
+  void read_note(const std::string& name, const std::string& text);
   void index(const Account& account);
 
-  WorldState& world_;
+  NoteLayer& notes_;
   std::map<std::string, Account> accounts_;
   std::map<std::string, std::string> keys_by_name_;
   std::multiset<std::string> banned_addresses_;

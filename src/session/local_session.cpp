@@ -2,18 +2,25 @@
 
 namespace terrella {
 
-LocalSession::LocalSession(const Rules& rules, World& world, JobPool& jobs, const std::string& name,
-                           const PlayerRecord& record) {
-  simulation_ = SimulationState::make(rules, world, jobs, SimulationState::Part::decides, *this);
+LocalSession::LocalSession(const Game& game, World& world, JobPool& jobs, const std::string& name,
+                           const std::optional<Place>& place, const Arrival& arrival) {
+  simulation_ = SimulationState::make(Rules::of(game), world, jobs, SimulationState::Part::decides);
+  const std::optional<PlayerRecord> saved =
+      place ? std::nullopt : state().world_state().players().find(single_player_record);
+  PlayerRecord record = saved ? *saved : new_player(state().terrain(), place);
+  if (arrival) arrival(record);
+  state().send_request = [this](const GameMessage& request) { requests_.push_back(request); };
   state().sun_longitude = record.sun_longitude;
-  state().start();
-  state().local_player = state().create_player(name, record);
-  state().welcome(player());
+  authority().start();
+  state().local_player = authority().create_player(name, record);
+  authority().seat(player(), *this, {.record_name = single_player_record, .owns_world = true});
+  authority().welcome(player());
 }
 
 LocalSession::~LocalSession() {
   const entt::entity leaving = std::exchange(state().local_player, entt::null);
   try {
+    authority().vacate(leaving);
     if (registry().valid(leaving)) simulation_->remove_player(leaving);
   } catch (const std::exception& failure) {
     std::fputs(failure.what(), stderr);
@@ -23,9 +30,9 @@ LocalSession::~LocalSession() {
 void LocalSession::advance(double seconds, const std::function<void()>& before_tick) {
   for (int due = clock_.advance(seconds); due > 0; --due) {
     if (before_tick) before_tick();
-    for (const GameMessage& request : std::exchange(requests_, {})) state().handle_request(player(), request);
+    for (const GameMessage& request : std::exchange(requests_, {})) authority().request(player(), request);
     for (const entt::entity entity : registry().view<Pose>()) remember_pose(entity);
-    simulation_->tick();
+    authority().tick();
     if (!registry().valid(player()) || !registry().all_of<Pose, Input, Toolbox>(player()))
       throw Error("the game destroyed its player, or took their Pose, Input or Toolbox");
     for (const GameMessage& event : std::exchange(events_, {})) state().handle_event(event);
@@ -35,13 +42,7 @@ void LocalSession::advance(double seconds, const std::function<void()>& before_t
 
 void LocalSession::say(const std::string& text) {
   const auto* speaker = registry().try_get<Player>(player());
-  hear({speaker != nullptr ? speaker->name : "", text});
-}
-
-void LocalSession::undo(bool redo) {
-  if (!state().avatar(player()).abilities().undo) return;
-  World& world = simulation_->world();
-  notice_ = undo_notice(redo, redo ? world.redo() : world.undo());
+  authority().tell_all({speaker != nullptr ? speaker->name : "", text});
 }
 
 void LocalSession::skip_hours(int hours) {
@@ -49,19 +50,16 @@ void LocalSession::skip_hours(int hours) {
 }
 
 void LocalSession::autosave() {
-  PlayerRecord record = state().avatar(player()).record();
-  record.name = single_player_record;
-  record.sun_longitude = std::round(state().sun_longitude);
-  state().world_state().remember(record);
-  state().world_state().update();
+  authority().remember(player());
+  simulation_->world().update();
 }
 
-void LocalSession::send_event(entt::entity to, const GameMessage& event) {
-  if (to == entt::null || to == player()) events_.push_back(event);
+void LocalSession::take_turns(std::vector<Turn>& turns) {
+  if (const auto* input = registry().try_get<Input>(player())) turns.push_back({*input});
 }
 
-void LocalSession::refuse(entt::entity refused, const std::string& reason) {
-  if (refused == player()) notice_ = reason;
+void LocalSession::answer_edit(const Game::Veto& refusal) {
+  if (refusal) notice_ = *refusal;
 }
 
 }  // namespace terrella

@@ -90,9 +90,8 @@ class RemoteSession final : public Session, Transport::Listener {
   bool take(const EntityUpdate& update);
   bool take(const PoseUpdate& poses);
   bool take(const Chat& chat);
+  bool take(const LayerUpdate& update);
   bool take(const GameMessage& event) { return playing_ && state().handle_event(event); }
-
-  void send_request(const GameMessage& request) override { send(request); }
 
   Rules rules_;
   GeneratorCatalogue generators_;

@@ -82,7 +82,8 @@ void RemoteSession::make_world(PlanetDownload& download) {
 
 bool RemoteSession::take(const Spawned& spawned) {
   if (!world_ || simulation_) return false;
-  simulation_ = SimulationState::make(rules_, *world_, jobs_, SimulationState::Part::mirrors, *this);
+  simulation_ = SimulationState::make(rules_, *world_, jobs_, SimulationState::Part::mirrors);
+  state().send_request = [this](const GameMessage& request) { send(request); };
   if (!setup_.is_drawn) state().terrain().ignore_coarse_levels();
   auto playing = std::make_unique<Playing>(
       Playing{TerrainReplica(state().terrain()), {registry(), state().rules().components}, Prediction(spawned.motion)});
@@ -96,13 +97,19 @@ bool RemoteSession::take(const Spawned& spawned) {
 
 bool RemoteSession::take(const Materials& materials) {
   if (!playing_) return false;
-  for (const auto& [number, info] : materials.entries) state().world_state().define_material(number, info);
+  for (const auto& [number, info] : materials.entries) state().world_state().materials().define(number, info);
   return true;
 }
 
 bool RemoteSession::take(const TerrainUpdate& update) {
   if (!update.notice.empty()) notice_ = clipped(update.notice, longest_chat);
   return playing_ && playing_->terrain.receive(update);
+}
+
+bool RemoteSession::take(const LayerUpdate& update) {
+  return playing_ && std::ranges::all_of(update.pieces, [&layers = state().layers()](const LayerUpdate::Piece& piece) {
+           return piece.layer < layers.size() && layers[piece.layer]->receive(piece.where.key, piece.bytes);
+         });
 }
 
 bool RemoteSession::take(const EntityUpdate& update) {
@@ -123,7 +130,7 @@ bool RemoteSession::take(const PoseUpdate& poses) {
 
 bool RemoteSession::take(const Chat& chat) {
   for (const absl::string_view line : absl::StrSplit(std::string(clipped(chat.text, largest_event)), '\n'))
-    hear({printable(clipped(chat.from, 100)), printable(clipped(std::string(line), 2000))});
+    add_chat({printable(clipped(chat.from, 100)), printable(clipped(std::string(line), 2000))});
   return true;
 }
 

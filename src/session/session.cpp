@@ -27,7 +27,7 @@ Pose Session::shown_pose(entt::entity entity) {
   return before != nullptr ? pose_between(before->pose, now, clock_.fraction()) : now;
 }
 
-void Session::hear(Chat line) {
+void Session::add_chat(Chat line) {
   // Nobody may be listening.
   if (chat_.size() >= 200) chat_.erase(chat_.begin());
   chat_.push_back(std::move(line));

@@ -6,8 +6,10 @@
 namespace terrella {
 
 /// One person's place in a game, whether it is decided here or on a server. Used from one thread.
-class Session : protected Audience {
+class Session {
  public:
+  virtual ~Session() = default;
+
   Simulation& simulation() { return *simulation_; }
   SimulationState& state() { return SimulationState::of(*simulation_); }
   entt::registry& registry() { return simulation_->registry(); }
@@ -37,7 +39,7 @@ class Session : protected Audience {
  protected:
   /// Call first in a tick, for each entity that it may move.
   void remember_pose(entt::entity entity);
-  void hear(Chat line);
+  void add_chat(Chat line);
   /// Makes the notice say what the player's stroke has removed and added, if they are making one.
   void notice_stroke();
 

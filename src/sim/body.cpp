@@ -4,7 +4,7 @@
 
 namespace terrella {
 
-void move_body(Pose& pose, Body& body, Terrain& terrain) {
+void move_body(Pose& pose, Body& body, TerrainReader& terrain) {
   constexpr double grip = 0.7;
   constexpr double furthest = 2e8;
   body.velocity -= pose.up() * (gravity_on(terrain.planet()) * tick_seconds);

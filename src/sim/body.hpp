@@ -2,7 +2,7 @@
 
 #include <terrella/sim/components.hpp>
 
-#include "voxel/terrain/terrain.hpp"
+#include "voxel/terrain/terrain_reader.hpp"
 
 namespace terrella {
 
@@ -10,6 +10,6 @@ namespace terrella {
 inline double gravity_on(const Planet& planet) { return planet.preset == Preset::moon ? 5 : 15; }
 
 /// One tick of flight. A body follows a ray, so it passes through nothing, however fast it is.
-void move_body(Pose& pose, Body& body, Terrain& terrain);
+void move_body(Pose& pose, Body& body, TerrainReader& terrain);
 
 }  // namespace terrella

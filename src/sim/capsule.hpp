@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "voxel/terrain/terrain.hpp"
+#include "voxel/terrain/terrain_reader.hpp"
 
 namespace terrella {
 
@@ -22,7 +22,7 @@ class CapsuleSweeper {
     Vec3 normal{};
   };
 
-  explicit CapsuleSweeper(Terrain& terrain) : terrain_(terrain), near_(std::move(spare())) {}
+  explicit CapsuleSweeper(TerrainReader& terrain) : terrain_(terrain), near_(std::move(spare())) {}
   CapsuleSweeper(const CapsuleSweeper&) = delete;
   CapsuleSweeper& operator=(const CapsuleSweeper&) = delete;
   ~CapsuleSweeper() { spare() = std::move(near_); }
@@ -49,7 +49,7 @@ class CapsuleSweeper {
   static Surface& spare();
   const std::vector<Facet>& facets_near(const Capsule& around);
 
-  Terrain& terrain_;
+  TerrainReader& terrain_;
   Capsule known_ = {.radius = -1};
   Surface near_;
 };

@@ -22,6 +22,8 @@ class TickClock {
 
   /// How far the present is past the last tick, from 0 to 1.
   double fraction() const { return std::max(owed_, 0.0); }
+  /// From the last call of `advance` until another tick is due.
+  double seconds_to_next() const { return (1 - fraction()) * tick_seconds; }
 
  private:
   double owed_ = 0;

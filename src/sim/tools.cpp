@@ -29,7 +29,8 @@ bool is_in_the_way(const Lattice& lattice, const Pose& pose, const Brush& brush)
 
 }  // namespace
 
-std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox, Tool tool) {
+std::optional<Brush> aim(TerrainReader& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox,
+                         Tool tool) {
   const Lattice& lattice = terrain.lattice();
   const Ray ray = {walker.eye(pose), pose.gaze(walker.pitch)};
   Brush brush = {tool, toolbox.shape, {}, toolbox.radius, toolbox.material};
@@ -52,8 +53,8 @@ std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walke
   return brush;
 }
 
-std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, const Walker& walker, Toolbox& toolbox,
-                                        const Input& input) {
+std::optional<BrushRequest> use_toolbox(TerrainReader& terrain, const Pose& pose, const Walker& walker,
+                                        Toolbox& toolbox, const Input& input) {
   if (!input.dig && !input.use) {
     toolbox.cooldown = 0;
     toolbox.stroking = false;

@@ -16,12 +16,13 @@ struct BrushRequest {
 
 /// The brush that a tool would use on whatever a walker is looking at, if anything is in reach. A flying walker can
 /// also build in the open air.
-std::optional<Brush> aim(Terrain& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox, Tool tool);
+std::optional<Brush> aim(TerrainReader& terrain, const Pose& pose, const Walker& walker, const Toolbox& toolbox,
+                         Tool tool);
 
 /// One tick of a toolbox. While a button is held it asks for a block or brushful a few times a second, or, on smooth
 /// terrain, for a little of one every other tick.
-std::optional<BrushRequest> use_toolbox(Terrain& terrain, const Pose& pose, const Walker& walker, Toolbox& toolbox,
-                                        const Input& input);
+std::optional<BrushRequest> use_toolbox(TerrainReader& terrain, const Pose& pose, const Walker& walker,
+                                        Toolbox& toolbox, const Input& input);
 
 /// The next larger or smaller brush radius, so many notches away.
 double resize_brush(const Lattice& lattice, double radius, int notches);

@@ -31,7 +31,7 @@ Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
 }
 
 // By the middle of its spine. CapsuleSweeper::push_out finds any surface that the rest of it crosses.
-bool is_buried(Terrain& terrain, const Capsule& capsule) {
+bool is_buried(TerrainReader& terrain, const Capsule& capsule) {
   const Lattice& lattice = terrain.lattice();
   const Vec3 point = capsule.base + capsule.axis / 2.0;
   // The spine is well inside the capsule, so on blocks of any ordinary size the cell alone tells.
@@ -41,7 +41,7 @@ bool is_buried(Terrain& terrain, const Capsule& capsule) {
 
 class Mover {
  public:
-  Mover(const Pose& pose, Walker& walker, Terrain& terrain)
+  Mover(const Pose& pose, Walker& walker, TerrainReader& terrain)
       : pose_(pose), walker_(walker), terrain_(terrain), sweeper_(terrain), up_(pose.up()), feet_(pose.position) {}
 
   // Returns where the feet end up.
@@ -195,7 +195,7 @@ class Mover {
 
   const Pose& pose_;
   Walker& walker_;
-  Terrain& terrain_;
+  TerrainReader& terrain_;
   CapsuleSweeper sweeper_;
   Vec3 up_;
   Vec3 feet_;
@@ -213,7 +213,7 @@ void look(Pose& pose, Walker& walker, const Input& input) {
   walker.pitch = std::clamp(walker.pitch + input.tilt, -Walker::max_pitch, Walker::max_pitch);
 }
 
-void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrain) {
+void move_walker(Pose& pose, Walker& walker, const Input& input, TerrainReader& terrain) {
   look(pose, walker, input);
   walker.step_lag = walker.step_lag > 1e-3 ? walker.step_lag * 0.82 : 0;
   if (input.toggle_flight) {
@@ -225,14 +225,14 @@ void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrai
   if (feet != pose.position) pose.move_to(glm::length(feet) > limit ? up_at(feet) * limit : feet);
 }
 
-Vec3 find_standing_room(Terrain& terrain, const Vec3& feet) {
+Vec3 find_standing_room(TerrainReader& terrain, const Vec3& feet) {
   const Vec3 up = up_at(feet);
   const Lattice& lattice = terrain.lattice();
   CapsuleSweeper sweeper(terrain);
   // Far below the deepest cave and any edit, there is no room short of the surface. Asking costs many steps.
   const auto in_plain_rock = [&](const Vec3& point) {
     return terrain.generator().classify(lattice.cell_at(point).chunk()) == Filling::rock &&
-           !terrain.edits().any_within({point, 512 * lattice.cell_size()});
+           !terrain.any_edit_within({point, 512 * lattice.cell_size()});
   };
   int steps = 0;
   for (Vec3 at = feet;; at += up * std::max(0.2, lattice.cell_size() / 5)) {

@@ -12,9 +12,9 @@ void look(Pose& pose, Walker& walker, const Input& input);
 
 /// One tick of movement: a function of the state, the input and the terrain's cells, and of nothing else. A walker whom
 /// an edit has buried is lifted out.
-void move_walker(Pose& pose, Walker& walker, const Input& input, Terrain& terrain);
+void move_walker(Pose& pose, Walker& walker, const Input& input, TerrainReader& terrain);
 
 /// The lowest place at or above a point where a walker fits.
-Vec3 find_standing_room(Terrain& terrain, const Vec3& feet);
+Vec3 find_standing_room(TerrainReader& terrain, const Vec3& feet);
 
 }  // namespace terrella

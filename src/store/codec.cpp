@@ -8,6 +8,7 @@
 #include <new>
 
 #include "base/bits.hpp"
+#include "base/hash.hpp"
 
 namespace terrella {
 namespace {
@@ -17,6 +18,13 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t mask_bytes = chunk_cells / 8;
 constexpr std::size_t key_bytes = 13;
 constexpr std::size_t largest_overlay = mask_bytes + std::size_t{3} * chunk_cells;
+
+// A zstd frame that decompressors pass over, so that releases which know nothing of it can still read the stroke.
+struct SkipFrame {
+  std::uint32_t magic = ZSTD_MAGIC_SKIPPABLE_START;
+  std::uint32_t size = sizeof(std::int64_t);
+  std::int64_t skips_to = 0;
+};
 
 using Indices = std::vector<std::uint16_t>;
 
@@ -137,6 +145,33 @@ std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes, std::size_t
     if (!whole) return std::nullopt;
   }
   return edit;
+}
+
+Bytes encode(const Stroke& stroke) {
+  Bytes bytes = encode(stroke.edit);
+  if (!stroke.skips_to) return bytes;
+  const auto frame =
+      std::bit_cast<std::array<std::uint8_t, sizeof(SkipFrame)>>(SkipFrame{.skips_to = *stroke.skips_to});
+  std::ranges::copy(frame, std::back_inserter(bytes));
+  return bytes;
+}
+
+std::optional<Stroke> decode_stroke(std::span<const std::uint8_t> bytes) {
+  std::optional<Edit> edit = decode_edit(bytes);
+  if (!edit) return std::nullopt;
+  Stroke stroke = {.edit = std::move(*edit)};
+  const std::span rest =
+      bytes.subspan(std::min(ZSTD_findFrameCompressedSize(bytes.data(), bytes.size()), bytes.size()));
+  if (rest.size() == sizeof(SkipFrame))
+    std::memcpy(&stroke.skips_to.emplace(), &rest[offsetof(SkipFrame, skips_to)], sizeof(std::int64_t));
+  return stroke;
+}
+
+std::uint64_t hash_piece(const std::string& layer, const ChunkKey& key, std::span<const std::uint8_t> piece) {
+  std::uint64_t seed = 0;
+  for (const char letter : layer) seed = mix(seed, std::uint8_t(letter));
+  for (const std::int64_t number : {int{key.patch}, key.x, key.y, key.z}) seed = mix(seed, std::uint64_t(number));
+  return piece.empty() ? 0 : hash_bytes(seed, piece);
 }
 
 }  // namespace terrella

@@ -5,7 +5,7 @@
 #include <span>
 #include <terrella/core/wire.hpp>
 
-#include "voxel/edits/edit.hpp"
+#include "store/records.hpp"
 #include "voxel/edits/overlay.hpp"
 
 namespace terrella {
@@ -20,5 +20,12 @@ std::optional<Overlay> decode_overlay(std::span<const std::uint8_t> bytes);
 Bytes encode(const Edit& edit);
 /// `limit` bounds its size before compression. The default is twice what the largest brush can write.
 std::optional<Edit> decode_edit(std::span<const std::uint8_t> bytes, std::size_t limit = std::size_t{256} << 20);
+
+/// Without its number and its `cells_before`, which the decoder leaves at 0.
+Bytes encode(const Stroke& stroke);
+std::optional<Stroke> decode_stroke(std::span<const std::uint8_t> bytes);
+
+/// A piece's checksum, and what it adds to its world's hash. An empty one adds nothing.
+std::uint64_t hash_piece(const std::string& layer, const ChunkKey& key, std::span<const std::uint8_t> piece);
 
 }  // namespace terrella

@@ -6,8 +6,7 @@
 
 namespace terrella {
 
-Saver::Saver(WorldStore& store, std::int64_t saved_edits)
-    : store_(store), status_{.saved_edits = saved_edits}, thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Saver::Saver(WorldStore& store) : store_(store), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Saver::submit(std::uint64_t number, SaveBatch batch) {
   const std::scoped_lock lock(mutex_);
@@ -52,7 +51,6 @@ void Saver::run(const std::stop_token& stop) {
     status_.problem = problem;
     if (problem.empty()) {
       status_.saved_batch = number;
-      status_.saved_edits = batch.state.edits;
     } else {
       ++status_.failures;
       if (waiting_) batch.append(std::move(*waiting_));

@@ -14,12 +14,11 @@ class Saver {
  public:
   struct Status {
     std::uint64_t saved_batch = 0;  ///< This one and all before it are durable.
-    std::int64_t saved_edits = 0;   ///< Its EditTotals::edits.
     std::uint64_t failures = 0;
     std::string problem;  ///< Why the last attempt failed; empty if it did not.
   };
 
-  Saver(WorldStore& store, std::int64_t saved_edits);
+  explicit Saver(WorldStore& store);
 
   /// Batches are numbered upward from 1.
   void submit(std::uint64_t number, SaveBatch batch);

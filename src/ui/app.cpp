@@ -1,4 +1,4 @@
-#include "game/rules.hpp"
+#include "base/text.hpp"
 #include "ui/client.hpp"
 #include "ui/hud/presentation.hpp"
 
@@ -38,8 +38,7 @@ int App::run(int argc, char** argv) const {
       Options{{"WORLD", "FILE", "A world file, made if it is missing. Without one, nothing is saved"},
               {"--serve", "", "Run a server, with no window"}} +
       multiplayer_options() + view_options() + planet_options();
-  return run_program({Rules::of(*this).name, presentation_->title, "--host --bind 0.0.0.0", options, start}, argc,
-                     argv);
+  return run_program({name(), presentation_->title, "--host --bind 0.0.0.0", options, start}, argc, argv);
 }
 
 }  // namespace terrella

@@ -27,7 +27,7 @@ class Client {
  public:
   Client(const App& app, const ViewRequest& view, int workers)
       : app_(app),
-        settings_path_(settings_path(Rules::of(app).name)),
+        settings_path_(settings_path(app.name())),
         settings_(Settings::load(settings_path_, &app)),
         saved_settings_(settings_),
         own_display_(std::make_unique<Display>(Presentation::of(app).title, view, settings_)),
@@ -144,7 +144,7 @@ class Client {
 
   void report(const Error& failure) {
     menu_ ? menu_->show_problem(failure.what()) : hud_.announce(failure.what());
-    fmt::print(stderr, "{}: {}\n", Rules::of(app_).name, printable(failure.what()));
+    fmt::print(stderr, "{}: {}\n", app_.name(), printable(failure.what()));
   }
 
   void save_settings() {
@@ -336,7 +336,7 @@ void run_client(const App& app, PlayRequest request) {
   Client client(app, request.view, request.workers);
   if (request.on_open) request.on_open();
   if (request.new_planet) {
-    const std::filesystem::path path = create_user_world(Rules::of(app).name, "", *request.new_planet);
+    const std::filesystem::path path = create_user_world(app.name(), "", *request.new_planet);
     fmt::print(stderr, "saving to {}\n", printable(path.string()));
     request.world = World::open(path, Access::write, app.planet.landscape);
   }

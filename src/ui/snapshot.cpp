@@ -4,6 +4,7 @@
 #include "render/renderer.hpp"
 #include "sim/walker.hpp"
 #include "ui/play/cameras.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 namespace {
@@ -46,7 +47,8 @@ Scene compose(Terrain& terrain, const SnapshotRequest& request) {
 
 }  // namespace
 
-Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool& jobs) {
+Snapshot take_snapshot(World& world, const SnapshotRequest& request, JobPool& jobs) {
+  Terrain& terrain = WorldState::of(world).terrain();
   Scene scene = compose(terrain, request);
   std::unique_ptr<Offscreen> graphics;
   open_first_device(list_devices(), request.view.device, [&](const DeviceInfo& device) {

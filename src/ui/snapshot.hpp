@@ -29,6 +29,6 @@ struct Snapshot {
 };
 
 /// Draws one picture offscreen, once all that it shows is loaded.
-Snapshot take_snapshot(Terrain& terrain, const SnapshotRequest& request, JobPool& jobs);
+Snapshot take_snapshot(World& world, const SnapshotRequest& request, JobPool& jobs);
 
 }  // namespace terrella

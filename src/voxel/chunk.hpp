@@ -31,6 +31,7 @@ struct ChunkKey {
   }
   Int3 index() const { return {x, y, z}; }
   ChunkKey parent() const { return of(patch, level + 1, index() >> 1); }
+  ChunkKey ancestor(int at_level) const { return of(patch, at_level, index() >> (at_level - level)); }
   int octant() const { return (x & 1) | (y & 1) << 1 | (z & 1) << 2; }
   ChunkKey child(int octant) const { return of(patch, level - 1, index() * 2 + corner_of(octant)); }
 

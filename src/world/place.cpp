@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "voxel/terrain/ray_cast.hpp"
+#include "world/world_state.hpp"
 
 namespace terrella {
 
@@ -31,7 +32,7 @@ Place parse_place(std::string_view what, std::string_view text) {
   return place;
 }
 
-Vec3 locate(Terrain& terrain, const Place& place) {
+Vec3 locate(TerrainReader& terrain, const Place& place) {
   const Vec3 direction = direction_of(place.lat_lon);
   const double sea_level = terrain.planet().radius;
   if (place.height) {
@@ -40,6 +41,15 @@ Vec3 locate(Terrain& terrain, const Place& place) {
   }
   const std::optional<RayHit> ground = find_ground(terrain, direction);
   return ground ? ground->position : direction * sea_level;
+}
+
+Vec3 locate(World& world, const Place& place) { return locate(WorldState::of(world).terrain(), place); }
+
+Vec3 locate_brush(World& world, const Place& place, Tool tool) {
+  Terrain& terrain = WorldState::of(world).terrain();
+  const Vec3 point = locate(terrain, place);
+  if (place.height || !terrain.lattice().has_cell_faces()) return point;
+  return point + up_at(point) * (terrain.lattice().cell_size() * (tool == Tool::build ? 1e-3 : -1e-3));
 }
 
 std::string clock_text(double hour) {

@@ -26,7 +26,7 @@ bool Rollback::advance(double seconds) {
 // False once there is nothing left to do.
 bool Rollback::step() {
   // The journal is read from the file.
-  if (std::exchange(must_save_, false)) world_.save();
+  if (std::exchange(must_save_, false)) world_.autosave().save();
   if (!span_) {
     span_ = world_.store()->find_journal_span(author_, since_);
     if (span_) indexed_ = span_->first - 1;
@@ -117,7 +117,7 @@ bool Rollback::hand_over(Runs& runs, ChunkWrites& other, std::int64_t time) {
 }
 
 void Rollback::finish_group() {
-  world_.save();
+  world_.autosave().save();
   while (index_next_entry() || trace_next_entry()) {
   }
   Edit done;
@@ -129,10 +129,10 @@ void Rollback::finish_group() {
     std::ranges::sort(cells, {}, &CellWrite::index);
   }
   const Edit back = world_.terrain().reversal_of(done);
-  if (!back.empty()) world_.apply(back, {.starts_stroke = cells_ == 0});
+  if (!back.empty()) world_.ground().apply(back, {.starts_stroke = cells_ == 0});
   cells_ += back.cell_count();
-  world_.rewrite_journal(std::exchange(rewritten_, {}));
-  world_.update(0);
+  for (JournalEntry& entry : std::exchange(rewritten_, {})) world_.journal().rewrite(std::move(entry));
+  world_.autosave().update(0);
   must_save_ = true;
 }
 

@@ -1,6 +1,7 @@
 #include <terrella/world/world.hpp>
 
 #include "base/text.hpp"
+#include "store/sqlite/world_file.hpp"
 #include "voxel/terrain/ray_cast.hpp"
 #include "world/world_state.hpp"
 
@@ -18,8 +19,8 @@ std::optional<Hit> without_cell(const std::optional<RayHit>& hit) {
 
 }  // namespace
 
-World::World(std::unique_ptr<WorldState> open) : open_(std::move(open)) {}
-World::World(const Planet& planet) : open_(std::make_unique<WorldState>(planet)) {}
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
+World::World(const Planet& planet) : state_(std::make_unique<WorldState>(planet)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
@@ -34,20 +35,43 @@ World World::open(const std::filesystem::path& path, Access access,
   return World(std::make_unique<WorldState>(path, access, GeneratorCatalogue{landscape}));
 }
 
-const Planet& World::planet() const { return open_->planet(); }
-double World::cell_size() const { return open_->lattice().cell_size(); }
-std::uint64_t World::content_hash() const { return open_->terrain().content_hash(); }
+std::optional<std::string> World::backup(const std::filesystem::path& path, const std::filesystem::path& copy) {
+  backup_world_file(path, copy);
+  const PlanetRecord::Values values = connect_to_world(copy).planet.values;
+  return values.contains("landscape") ? std::optional(values.at("landscape")) : std::nullopt;
+}
+
+WorldInfo World::info() const {
+  const WorldStore* store = state_->store();
+  Saver::Status saving = state_->autosave().status();
+  return {.is_saved = store != nullptr,
+          .format_version = store != nullptr ? store->format_version() : world_format_version,
+          .generator_version = generator_of(planet()).type.version,
+          .levels = state_->lattice().root_level() + 1,
+          .saved_edits = state_->ground().edit_count_at(saving.saved_batch),
+          .save_problem = std::move(saving.problem)};
+}
+
+WorldCheck World::check() const { return state_->check(); }
+
+const Planet& World::planet() const { return state_->planet(); }
+double World::cell_size() const { return state_->lattice().cell_size(); }
+std::uint64_t World::content_hash() const { return state_->content_hash(); }
 
 Material World::add_material(const MaterialInfo& info) {
-  const Material number = open_->terrain().palette().number_for(info.name);
-  open_->define_material(number, info);
+  const Material number = state_->terrain().palette().number_for(info.name);
+  state_->materials().define(number, info);
   return number;
 }
 
-const MaterialInfo& World::material(Material material) const { return open_->terrain().palette()[material]; }
+const MaterialInfo& World::material(Material material) const { return state_->terrain().palette()[material]; }
+
+Material World::parse_material(std::string_view what, std::string_view name) const {
+  return state_->terrain().palette().parse(what, name);
+}
 
 Material World::material_at(const Vec3& point) {
-  Terrain& terrain = open_->terrain();
+  Terrain& terrain = state_->terrain();
   if (!is_inside(terrain, checked(point))) return Material::air;
   // Just under smooth ground, the nearest sample may be in the air.
   const double step = cell_size();
@@ -59,27 +83,41 @@ Material World::material_at(const Vec3& point) {
   return Material::stone;
 }
 
-bool World::is_sea(const Vec3& point) const { return open_->generator().is_sea(checked(point)); }
+bool World::is_sea(const Vec3& point) const { return state_->generator().is_sea(checked(point)); }
 
 std::optional<Hit> World::cast_ray(const Vec3& origin, const Vec3& direction, double max_distance) {
   require_range("the length of a ray's direction", glm::length(direction), 1e-100, 1e100);
   const Ray ray = {checked(origin), glm::normalize(direction)};
   // Beyond this, a ray has left all cells behind.
   const double limit = glm::length(origin) + 8 * planet().radius + 256 * cell_size();
-  return without_cell(terrella::cast_ray(open_->terrain(), ray, std::min(max_distance, limit)));
+  return without_cell(terrella::cast_ray(state_->terrain(), ray, std::min(max_distance, limit)));
 }
 
 std::optional<Hit> World::ground_at(const Vec3& point) {
-  return without_cell(find_ground(open_->terrain(), up_at(checked(point))));
+  return without_cell(find_ground(state_->terrain(), up_at(checked(point))));
 }
 
-Tally World::apply(const Brush& brush) { return open_->apply(brush); }
-bool World::undo() { return open_->undo(); }
-bool World::redo() { return open_->redo(); }
-std::int64_t World::edit_count() const { return open_->edit_count(); }
-void World::set_checkpoint() { open_->set_checkpoint(); }
-void World::restore_checkpoint() { open_->restore_checkpoint(); }
-void World::update() { open_->update(); }
-void World::save() { open_->save(); }
+Tally World::write(const Brush& brush) {
+  const Edit edit = resolve(state_->terrain(), brush);
+  state_->ground().write(edit, {.brush = &brush});
+  return edit.tally();
+}
+
+void World::keep_memory_flat() {
+  constexpr double save_interval = 0.1;
+  constexpr std::size_t most_records = 16'384;
+  state_->autosave().update(save_interval);
+  if (state_->terrain().edits().records_in_memory() > most_records) save();
+  state_->trim_memory();
+}
+
+Tally World::apply(const Brush& brush) { return state_->ground().apply(brush); }
+bool World::undo() { return state_->ground().undo(); }
+bool World::redo() { return state_->ground().redo(); }
+std::int64_t World::edit_count() const { return state_->ground().edit_count(); }
+void World::set_checkpoint() { state_->ground().set_checkpoint(); }
+void World::restore_checkpoint() { state_->ground().restore_checkpoint(); }
+void World::update() { state_->autosave().update(); }
+void World::save() { state_->autosave().save(); }
 
 }  // namespace terrella

@@ -3,6 +3,7 @@
 #include "session/local_session.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace terrella {
 namespace {
@@ -11,9 +12,7 @@ TERRELLA_FOR_EACH_KIND(Simulating);
 
 struct Solo {
   Solo(const Planet& planet, int threads, const Game& game = Game())
-      : world(planet),
-        jobs(threads),
-        session(Rules::of(game), world, jobs, "ada", new_player(WorldState::of(world).terrain(), std::nullopt)) {}
+      : world(planet), jobs(threads), session(game, world, jobs, "ada") {}
 
   template <typename Component>
   Component& own() {
@@ -91,29 +90,65 @@ TEST_P(Simulating, OnlyHexHasCellsToDwellInAndTheVoidIsFlown) {
   EXPECT_TRUE(Solo({.terrain = GetParam(), .preset = Preset::empty}, 0).record().flying);
 }
 
-TEST_P(Simulating, AbilitiesAndVetoesHoldAPlayerBack) {
-  Game game;
-  std::int64_t grass = 0;
-  game.veto_edit([](Simulation&, entt::entity, const Brush& brush) {
-    return brush.tool == Tool::build ? Game::Veto("no building") : std::nullopt;
-  });
-  game.on_edit([&grass](Simulation&, entt::entity, const Brush&, const Tally& tally) {
-    grass += tally.removed[std::size_t(Material::grass)];
-  });
-  Solo solo(scenes::ball(GetParam()), 0, game);
-  solo.run({.use = true, .tilt = -0.5}, 5);
-  EXPECT_EQ(solo.session.take_notice(), "no building");
-  EXPECT_EQ(solo.world.edit_count(), 0);
-  solo.run({.dig = true}, 30);
-  EXPECT_GT(grass, 0);
+TEST_P(Simulating, UndoReachesBackAcrossSessionsAndPastTheGamesOwnEdits) {
+  const ScratchFolder folder;
+  const Planet planet = scenes::ball(GetParam(), 425);
+  const Brush by_tool = {Tool::dig, Shape::sphere, {0, -425, 0}, 3};
+  const Brush by_game = {Tool::build, Shape::box, {0, 425, 0}, 2};
+  World::create(folder / "w", planet).apply(by_tool);
+  const auto play = [&](const std::function<void(World&, LocalSession&)>& act) {
+    World world = World::open(folder / "w");
+    JobPool jobs(0);
+    LocalSession session(Game(), world, jobs, "ada");
+    act(world, session);
+    return world.content_hash();
+  };
+  const auto hash_of = [&planet](const std::vector<Brush>& brushes) {
+    World world(planet);
+    for (const Brush& brush : brushes) world.apply(brush);
+    return world.content_hash();
+  };
+  const auto undo = [](World&, LocalSession& session) { session.undo(false); };
+  const auto redo = [](World&, LocalSession& session) { session.undo(true); };
 
-  solo.own<Abilities>() = {.move = false, .fly = false, .edit = false};
-  solo.run({}, 60);
-  const auto before = std::pair(solo.record(), solo.world.content_hash());
-  solo.run({.forward = 1, .dig = true, .toggle_flight = true, .toggle_cells = true}, 30);
-  EXPECT_LT(glm::distance(solo.record().position, before.first.position), 0.01);
-  EXPECT_FALSE(solo.record().flying || solo.record().dwelling);
-  EXPECT_EQ(solo.world.content_hash(), before.second);
+  EXPECT_EQ(play(undo), hash_of({}));
+  EXPECT_EQ(World::open(folder / "w").edit_count(), 0);
+  EXPECT_EQ(play(redo), hash_of({by_tool}));
+  play([&](World& world, LocalSession& session) {
+    session.registry().get<Input>(session.player()) = {.dig = true, .tilt = -0.5};
+    session.advance(tick_seconds, {});
+    ASSERT_EQ(world.edit_count(), 2);
+    world.apply(by_game);
+  });
+  EXPECT_EQ(play(undo), hash_of({by_tool, by_game}));
+  EXPECT_EQ(play(undo), hash_of({by_game}));
+  play([](World&, LocalSession& session) {
+    session.undo(false);
+    EXPECT_EQ(session.take_notice(), "Nothing to undo");
+  });
+  // The world's own undo still takes back everything.
+  World world = World::open(folder / "w");
+  while (world.undo()) {
+  }
+  EXPECT_EQ(world.content_hash(), hash_of({}));
+}
+
+TEST_P(Simulating, AWalkOverStoredEditsIsTheSameWhateverIsInMemory) {
+  const ScratchFolder folder;
+  World kept = World::create(folder / "w", scenes::ball(GetParam(), 425));
+  for (int i = 0; i < 40; ++i) kept.apply({Tool::dig, Shape::sphere, direction_of({i * 0.3, 0}) * 425.7, 1.6});
+  kept.save();
+  const auto walk = [](World& world) {
+    JobPool idle(0);
+    LocalSession session(Game(), world, idle, "ada", Place{{-0.5, 0}, std::nullopt});
+    session.registry().get<Input>(session.player()) = {.forward = 1, .jump = true};
+    for (int i = 0; i < 600; ++i) session.advance(tick_seconds, {});
+    return session.registry().get<Pose>(session.player());
+  };
+  World cold = World::open(folder / "w", Access::read);
+  World untouched(kept.planet());
+  EXPECT_TRUE(walk(cold) == walk(kept));
+  EXPECT_FALSE(walk(untouched) == walk(kept));
 }
 
 TEST_P(Simulating, BodiesArcAndComeToRestOnTheGround) {

@@ -90,7 +90,7 @@ TEST_P(Brushes, GiveTheSameEditWhetherOrNotChunksAreLoaded) {
       ASSERT_TRUE(stamp(kept, brush) == stamp(dropped, brush));
     }
   }
-  EXPECT_EQ(kept.content_hash(), dropped.content_hash());
+  EXPECT_EQ(kept.edit_hash(), dropped.edit_hash());
 }
 
 TEST_P(Brushes, AMergedStrokeUndoesToUntouchedAtEveryLevel) {

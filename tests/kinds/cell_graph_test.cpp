@@ -95,7 +95,8 @@ TEST_P(EveryCell, AtTheAwkwardPlacesOfAnEarthHasItsNeighboursAndItsVolume) {
     std::map<ChunkKey, CellGraph> around;
     for (const ChunkKey& next : graph.chunks()) around.try_emplace(next, lattice, next);
     for_each_cell(lattice, key, [&](int index, const Cell& cell) {
-      // A regular hexagon whose neighbours are 1 apart has an area of 0.866, and a pentagon among such has a little less.
+      // A regular hexagon whose neighbours are 1 apart has an area of 0.866, and a pentagon among such has a little
+      // less.
       const bool is_pentagon = neighbours_of(graph, index).size() == 7;
       const double expected = GetParam() == TerrainType::smooth ? 1 : is_pentagon ? 0.65 : 0.866;
       ASSERT_NEAR(shapes.volume(index) / std::pow(lattice.cell_size(), 3), expected, 0.06);

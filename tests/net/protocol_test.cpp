@@ -40,7 +40,7 @@ TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
        TerrainUpdate{{{key, ChunkChange::Form::brush, 5, {1}, brush}}, 1, 2, 3, "why", true},
        EntityUpdate{{entity}, {{entity, {{1, {2}}}}}},
        PoseUpdate{1, 2, 3, motion, 4, {{entity, {1, 2, 3}, {4, 5, 6}, 7, EntityPose::Stance::flying}}}, Chat{"a", "b"},
-       GameMessage{1, {2}}},
+       GameMessage{1, {2}}, LayerUpdate{{{3, key, {4}}}}},
       encode_from_server, decode_from_server);
 }
 

@@ -112,7 +112,7 @@ TEST_P(Multiplayer, ARefusedEditLeavesNoGhost) {
   table.click(ada, &Input::use);
   EXPECT_TRUE(table.agrees(ada));
   EXPECT_FALSE(ada.state().terrain().edits().edited_chunks().empty());
-  EXPECT_EQ(ada.state().terrain().content_hash(), table.world.content_hash());
+  EXPECT_EQ(ada.simulation().world().content_hash(), table.world.content_hash());
   EXPECT_EQ(table.world.edit_count(), 0);
   EXPECT_EQ(ada.take_notice(), "'home' is protected");
   table.server->command("operator ada");

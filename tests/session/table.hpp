@@ -25,7 +25,7 @@ class Table {
   void restart() {
     server.reset();
     world = World(world.planet());
-    world = World::open(folder / "w", Access::write, game.planet.landscape);
+    world = WorldState::wrap(std::make_unique<WorldState>(folder / "w", Access::write, generators_of(game.planet)));
     server = std::make_unique<Server>(game, world, options);
     options.port = server->port();
   }

@@ -21,7 +21,7 @@ struct Mirror {
   void edit(const Brush& brush, bool own = false) {
     const Edit made = resolve(server, brush);
     server.apply(made);
-    source.broadcast(made, &brush, own ? feed.get() : nullptr);
+    source.broadcast(made, &brush, own ? std::optional(feed->number()) : std::nullopt);
   }
 
   void deliver() {

@@ -2,6 +2,7 @@
 #include <sys/syscall.h>
 
 #include "base/os/files.hpp"
+#include "store/sqlite/world_file.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
@@ -27,19 +28,18 @@ TERRELLA_FOR_EACH_KIND(Faults);
 
 std::uint64_t checked_hash(const std::filesystem::path& path) {
   WorldState world(path, Access::write);
-  std::size_t chunks = 0;
-  EXPECT_TRUE(check_world(world, chunks).empty());
-  return world.terrain().content_hash();
+  EXPECT_TRUE(world.check().faults.empty());
+  return world.content_hash();
 }
 
 TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
   const ScratchFolder origin;
   create_world_file(origin / "w", scenes::ball(GetParam(), 53));
   const Brush brush = {Tool::dig, Shape::sphere, {0, 53, 0}, 4};
-  WorldState(origin / "w", Access::write).apply({Tool::build, Shape::box, {0, 53, 0}, 2});
+  WorldState(origin / "w", Access::write).ground().apply({Tool::build, Shape::box, {0, 53, 0}, 2});
   const std::string old_bytes = read_file(origin / "w", 1 << 24);
   const std::uint64_t old_hash = checked_hash(origin / "w");
-  WorldState(origin / "w", Access::write).apply(brush);
+  WorldState(origin / "w", Access::write).ground().apply(brush);
   const std::uint64_t new_hash = checked_hash(origin / "w");
 
   int refused = 0;
@@ -55,9 +55,9 @@ TEST_P(Faults, FailingEachWriteAndSyncInTurnLeavesTheOldWorldOrTheNew) {
       {
         WorldState world(folder / "w", Access::write);
         disk.fail_after(operation, operation % 2 == 0 ? SQLITE_FULL : SQLITE_IOERR_WRITE);
-        world.apply(brush);
+        world.ground().apply(brush);
         try {
-          world.save();
+          world.autosave().save();
         } catch (const Error&) {
           saved = false;
         }
@@ -85,22 +85,21 @@ TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
   disk.fail_after(0, SQLITE_FULL);
   for (int i = 0; i < 3; ++i) {
     const Brush brush = {Tool::dig, Shape::sphere, direction_of({0, 3.0 * i}) * 53.0, 3};
-    world.apply(brush);
-    expected.apply(brush);
-    EXPECT_TRUE(fails_with("the disk is full", [&] { world.save(); }));
-    world.update(0);
-    world.update(0);
+    world.ground().apply(brush);
+    expected.ground().apply(brush);
+    EXPECT_TRUE(fails_with("the disk is full", [&] { world.autosave().save(); }));
+    world.autosave().update(0);
+    world.autosave().update(0);
     world.terrain().unload_if([](const ChunkKey&) { return true; });
   }
-  EXPECT_EQ(WorldState(folder / "w", Access::read).edit_count(), 0);
+  EXPECT_EQ(WorldState(folder / "w", Access::read).ground().edit_count(), 0);
   disk.repair();
   // Nobody asks again: the saver retries by itself.
-  while (world.save_status().saved_edits < 3) std::this_thread::yield();
-  EXPECT_EQ(world.save_status().problem, "");
+  while (world.ground().edit_count_at(world.autosave().status().saved_batch) < 3) std::this_thread::yield();
+  EXPECT_EQ(world.autosave().status().problem, "");
   WorldState reopened(folder / "w", Access::read);
-  std::size_t chunks = 0;
-  EXPECT_TRUE(check_world(reopened, chunks).empty());
-  EXPECT_EQ(reopened.terrain().content_hash(), expected.terrain().content_hash());
+  EXPECT_TRUE(reopened.check().faults.empty());
+  EXPECT_EQ(reopened.content_hash(), expected.content_hash());
 }
 
 TEST(FullDisk, IsCalledThatWhereverItIsMet) {
@@ -133,7 +132,7 @@ TEST(NewWorld, AppearsWholeOrNotAtAll) {
       }
       failed = int(disk.has_failed());
     }
-    EXPECT_EQ(WorldState(folder / "w", Access::read).edit_count(), 0);
+    EXPECT_EQ(WorldState(folder / "w", Access::read).ground().edit_count(), 0);
   }
 }
 

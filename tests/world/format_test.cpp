@@ -2,6 +2,7 @@
 #include <terrella/world/voxel_model.hpp>
 
 #include "base/os/files.hpp"
+#include "store/sqlite/world_file.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
@@ -29,22 +30,21 @@ TEST_P(WorldFormats, OneIsUntouchedByAReaderAndUpgradedByAWriter) {
   const std::filesystem::path path = copy_fixture(1, GetParam(), folder);
   const std::string bytes = read_file(path, 1 << 24);
   std::uint64_t hash = 0;
-  std::size_t chunks = 0;
   {
     WorldState reader(path, Access::read);
     EXPECT_EQ(reader.store()->format_version(), 1);
-    EXPECT_TRUE(check_world(reader, chunks).empty());
-    hash = reader.terrain().content_hash();
+    EXPECT_TRUE(reader.check().faults.empty());
+    hash = reader.content_hash();
   }
   EXPECT_TRUE(read_file(path, 1 << 24) == bytes);
 
   const Material lava = World::open(path).add_material(fixture_lava);
   WorldState upgraded(path, Access::read);
   EXPECT_EQ(upgraded.store()->format_version(), 2);
-  EXPECT_EQ(upgraded.terrain().content_hash(), hash);
-  EXPECT_EQ(upgraded.edit_count(), 4);
+  EXPECT_EQ(upgraded.content_hash(), hash);
+  EXPECT_EQ(upgraded.ground().edit_count(), 4);
   EXPECT_TRUE(upgraded.terrain().palette()[lava] == fixture_lava);
-  EXPECT_TRUE(check_world(upgraded, chunks).empty());
+  EXPECT_TRUE(upgraded.check().faults.empty());
 }
 
 // How the worlds of format 2 were made. It refuses to replace them.
@@ -60,9 +60,9 @@ TEST_P(WorldFormats, DISABLED_WriteTheFixturesOfTwo) {
   model.palette[1] = {1, 2, 3};
   place_model(world, model, {0, 460, 0});
   const Brush brush = {Tool::build, Shape::sphere, {0, 0, 460}, 2, world.add_material(fixture_lava)};
-  open.apply(resolve(open.terrain(), brush), {.author = "ann"});
-  open.note("sun", "30");
-  open.remember({"ann", {0, 0, 470}, {1, 0, 0}});
+  open.ground().apply(resolve(open.terrain(), brush), {.author = "ann"});
+  open.notes().put("sun", "30");
+  open.players().remember({"ann", {0, 0, 470}, {1, 0, 0}});
   world.save();
 }
 
@@ -83,9 +83,8 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   EXPECT_EQ(ground({-20, 50}), Found(hex ? -200 : -257, "gravel"));
   EXPECT_TRUE(world.material(Material(32)) == fixture_lava);
   EXPECT_EQ(open.store()->load_notes().at("sun"), "30");
-  EXPECT_TRUE(open.player("ann").has_value());
-  std::size_t chunks = 0;
-  EXPECT_TRUE(check_world(open, chunks).empty());
+  EXPECT_TRUE(open.players().find("ann").has_value());
+  EXPECT_TRUE(open.check().faults.empty());
   Rollback rollback(open, "ann", 0);
   EXPECT_TRUE(rollback.advance(HUGE_VAL));
   EXPECT_GT(rollback.cells(), 20);

@@ -16,7 +16,7 @@ struct Site {
   }
   WorldState& open() { return WorldState::of(world); }
   void edit(const std::string& author, const Brush& brush) {
-    open().apply(resolve(open().terrain(), brush), {.author = author});
+    open().ground().apply(resolve(open().terrain(), brush), {.author = author});
   }
   void roll_back(const std::string& author) { EXPECT_TRUE(Rollback(open(), author, 0).advance(HUGE_VAL)); }
   void reopen() {
@@ -44,8 +44,7 @@ TEST_P(Rollbacks, OfEveryoneInAnyOrderGiveTheLandThatWasThere) {
       site.reopen();
     }
     ASSERT_EQ(site.world.content_hash(), before);
-    std::size_t chunks = 0;
-    EXPECT_TRUE(check_world(site.open(), chunks).empty());
+    EXPECT_TRUE(site.open().check().faults.empty());
   } while (std::ranges::next_permutation(authors).found);
 }
 

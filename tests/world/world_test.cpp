@@ -2,6 +2,7 @@
 
 #include "base/os/files.hpp"
 #include "mesh/chunk_job.hpp"
+#include "store/sqlite/world_file.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
@@ -23,10 +24,7 @@ struct Saved {
     return std::make_unique<WorldState>(path, access);
   }
   void tamper(const std::string& sql) const { Database(path, "", Database::Mode::open).run_script(sql); }
-  std::vector<std::string> faults() const {
-    std::size_t chunks = 0;
-    return check_world(*open(Access::read), chunks);
-  }
+  std::vector<std::string> faults() const { return open(Access::read)->check().faults; }
 
   ScratchFolder folder;
   fs::path path = folder / "file:a b?c#d%20.world";
@@ -39,37 +37,37 @@ Brush dig_at(WorldState& world, LatLon place, double size = 4) {
 TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRestarts) {
   const Saved saved(GetParam());
   auto world = saved.open();
-  std::vector<std::uint64_t> hashes = {world->terrain().content_hash()};
+  std::vector<std::uint64_t> hashes = {world->content_hash()};
   const std::vector<LatLon> places = scenes::awkward_places();
   for (int step = 0; step < 120; ++step) {
     const double choice = random(0, 1);
-    const auto edits = std::size_t(world->edit_count());
+    const auto edits = std::size_t(world->ground().edit_count());
     if (choice < 0.55) {
       const Vec3 middle = scenes::ground_at(world->parts(), places[std::size_t(random(0, 3))]);
       for (int part = 0; part <= step % 3; ++part) {
-        world->apply(resolve(world->terrain(), random_brush(middle, 6)), {part == 0});
-        if (step % 4 == 0) world->update(0);
+        world->ground().apply(resolve(world->terrain(), random_brush(middle, 6)), {part == 0});
+        if (step % 4 == 0) world->autosave().update(0);
       }
       hashes.resize(edits + 1);
-      hashes.push_back(world->terrain().content_hash());
+      hashes.push_back(world->content_hash());
     } else if (choice < 0.75) {
-      ASSERT_EQ(world->undo(), edits > 0);
+      ASSERT_EQ(world->ground().undo(), edits > 0);
     } else if (choice < 0.9) {
-      ASSERT_EQ(world->redo(), edits + 1 < hashes.size());
+      ASSERT_EQ(world->ground().redo(), edits + 1 < hashes.size());
     } else {
       world.reset();
       world = saved.open();
     }
-    ASSERT_EQ(world->terrain().content_hash(), hashes.at(std::size_t(world->edit_count())));
+    ASSERT_EQ(world->content_hash(), hashes.at(std::size_t(world->ground().edit_count())));
   }
-  while (world->undo()) {
+  while (world->ground().undo()) {
   }
-  EXPECT_EQ(world->terrain().content_hash(), hashes.front());
+  EXPECT_EQ(world->content_hash(), hashes.front());
   world.reset();
   EXPECT_TRUE(saved.faults().empty());
-  for (world = saved.open(); world->redo();) {
+  for (world = saved.open(); world->ground().redo();) {
   }
-  EXPECT_EQ(world->terrain().content_hash(), hashes.back());
+  EXPECT_EQ(world->content_hash(), hashes.back());
   world.reset();
   EXPECT_TRUE(saved.faults().empty());
   EXPECT_EQ(std::distance(fs::directory_iterator(saved.folder.path()), {}), 1);
@@ -80,9 +78,9 @@ TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
   WorldState unsaved(scenes::earthlike(GetParam(), 3400));
   auto world = saved.open();
   for (const LatLon place : scenes::awkward_places()) {
-    for (WorldState* each : {world.get(), &unsaved}) each->apply(dig_at(*each, place, 12));
-    world->save();
-    world->save();
+    for (WorldState* each : {world.get(), &unsaved}) each->ground().apply(dig_at(*each, place, 12));
+    world->autosave().save();
+    world->autosave().save();
     world->terrain().unload_if([](const ChunkKey&) { return true; });
     ASSERT_LE(world->terrain().edits().records_in_memory(), 12U);
   }
@@ -102,25 +100,24 @@ TEST_P(Worlds, SavedChunksLeaveMemoryAndComeBackNearAndFar) {
 TEST_P(Worlds, OneWriterAndManyReaders) {
   const Saved saved(GetParam());
   auto writer = saved.open();
-  writer->apply(dig_at(*writer, {0, 0}));
-  writer->save();
+  writer->ground().apply(dig_at(*writer, {0, 0}));
+  writer->autosave().save();
   EXPECT_TRUE(fails_with("another program has it open for writing", [&] { saved.open(); }));
   fs::create_symlink(saved.path, saved.folder / "link");
   EXPECT_TRUE(fails_with("in use", [&] { WorldState(saved.folder / "link", Access::write); }));
 
   const auto reader = saved.open(Access::read);
-  const std::uint64_t seen = writer->terrain().content_hash();
+  const std::uint64_t seen = writer->content_hash();
   backup_world_file(saved.path, saved.folder / "copy");
-  writer->apply(dig_at(*writer, {0, 0}, 9));
-  writer->save();
-  std::size_t chunks = 0;
-  EXPECT_TRUE(check_world(*reader, chunks).empty());
-  EXPECT_EQ(reader->terrain().content_hash(), seen);
-  EXPECT_EQ(WorldState(saved.folder / "copy", Access::write).terrain().content_hash(), seen);
-  EXPECT_TRUE(fails_with("only to be read", [&] { reader->apply(dig_at(*reader, {1, 1})); }));
+  writer->ground().apply(dig_at(*writer, {0, 0}, 9));
+  writer->autosave().save();
+  EXPECT_TRUE(reader->check().faults.empty());
+  EXPECT_EQ(reader->content_hash(), seen);
+  EXPECT_EQ(WorldState(saved.folder / "copy", Access::write).content_hash(), seen);
+  EXPECT_TRUE(fails_with("only to be read", [&] { reader->ground().apply(dig_at(*reader, {1, 1})); }));
   EXPECT_TRUE(fails_with("never overwritten", [&] { backup_world_file(saved.path, saved.folder / "copy"); }));
   writer.reset();
-  EXPECT_EQ(saved.open()->edit_count(), 2);
+  EXPECT_EQ(saved.open()->ground().edit_count(), 2);
 }
 
 TEST_P(Worlds, ADamagedOrMissingChunkIsReportedAndNeverOverwritten) {
@@ -131,15 +128,15 @@ TEST_P(Worlds, ADamagedOrMissingChunkIsReportedAndNeverOverwritten) {
     const Saved saved(GetParam());
     auto world = saved.open();
     const Brush brush = dig_at(*world, {5, 5});
-    world->apply(brush);
+    world->ground().apply(brush);
     world.reset();
     saved.tamper(sql);
     const std::string bytes = read_file(saved.path, 1 << 24);
     EXPECT_NE(saved.faults().at(0).find(words), std::string::npos);
     world = saved.open();
-    EXPECT_TRUE(fails_with(words, [&] { world->apply(brush); }));
-    EXPECT_TRUE(fails_with(words, [&] { world->undo(); }));
-    EXPECT_EQ(world->edit_count(), 1);
+    EXPECT_TRUE(fails_with(words, [&] { world->ground().apply(brush); }));
+    EXPECT_TRUE(fails_with(words, [&] { world->ground().undo(); }));
+    EXPECT_EQ(world->ground().edit_count(), 1);
     world.reset();
     EXPECT_TRUE(read_file(saved.path, 1 << 24) == bytes);
   }
@@ -157,25 +154,45 @@ TEST_P(Worlds, FromFormatOneOpenWhole) {
     return std::pair{std::lround((glm::length(hit.position) - 425) * 100), Palette()[hit.material].name};
   };
   using Found = std::pair<long, std::string>;
-  EXPECT_EQ(world.terrain().content_hash(), hex ? 0xd562f414713fbe78U : 0x63283cb082ef76d9U);
-  EXPECT_EQ(world.edit_count(), 4);
+  EXPECT_EQ(world.content_hash(), hex ? 0xd562f414713fbe78U : 0x63283cb082ef76d9U);
+  EXPECT_EQ(world.ground().edit_count(), 4);
   // Edited,
   EXPECT_EQ(ground({10, 0}), hex ? Found(-400, "slate") : Found(-350, "sand"));
   EXPECT_EQ(ground({90, 0}), hex ? Found(0, "brick") : Found(23, "brick"));
   // and untouched.
   EXPECT_EQ(ground({45, 0}), hex ? Found(3600, "snow") : Found(3546, "snow"));
-  std::size_t chunks = 0;
-  EXPECT_TRUE(check_world(world, chunks).empty());
-  EXPECT_TRUE(world.player("player").has_value());
-  EXPECT_TRUE(world.redo());
-  while (world.undo()) {
+  EXPECT_TRUE(world.check().faults.empty());
+  EXPECT_TRUE(world.players().find("player").has_value());
+  EXPECT_TRUE(world.ground().redo());
+  while (world.ground().undo()) {
   }
   EXPECT_EQ(world.terrain().edit_hash(), 0U);
 }
 
+TEST_P(Worlds, AWriteIsSavedButIsNoStrokeAndUndoLeavesIt) {
+  const Saved saved(GetParam());
+  const Vec3 sky(0, 600, 0);
+  const Brush gilding = {Tool::paint, Shape::sphere, sky, 2, Material::gold};
+  {
+    World world = World::open(saved.path);
+    world.apply({Tool::build, Shape::box, sky, 5});
+    EXPECT_GT(world.write(gilding).added[std::size_t(Material::gold)], 0);
+    EXPECT_EQ(world.edit_count(), 1);
+  }
+  World world = World::open(saved.path);
+  const std::uint64_t gilded = world.content_hash();
+  EXPECT_TRUE(world.undo() && !world.undo());
+  EXPECT_EQ(world.material_at(sky), Material::gold);
+  EXPECT_EQ(world.material_at(sky + Vec3(0, 4, 0)), Material::air);
+  world.save();
+  EXPECT_TRUE(world.check().faults.empty());
+  EXPECT_TRUE(world.redo());
+  EXPECT_EQ(world.content_hash(), gilded);
+}
+
 TEST(WorldState, BadFilesGetTheirCauseAndAreLeftAlone) {
   const Saved saved(TerrainType::hex);
-  saved.open()->apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});
+  saved.open()->ground().apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});
   const std::string good = read_file(saved.path, 1 << 24);
   const auto tampered = [&](const std::string& sql) {
     saved.folder.write(saved.path.filename(), good);
@@ -213,9 +230,9 @@ TEST(WorldState, BadFilesGetTheirCauseAndAreLeftAlone) {
 TEST(WorldState, APlayerComesBackWhereTheyLeft) {
   const Saved saved(TerrainType::smooth);
   const PlayerRecord player = {"'; DROP TABLE players; --", {1.5, 426.25, -3}, {1, 0, 0}, 0.25, 33, true, false};
-  saved.open()->remember(player);
-  EXPECT_TRUE(saved.open()->player(player.name) == player);
-  EXPECT_FALSE(saved.open()->player("someone else"));
+  saved.open()->players().remember(player);
+  EXPECT_TRUE(saved.open()->players().find(player.name) == player);
+  EXPECT_FALSE(saved.open()->players().find("someone else"));
 }
 
 TEST(WorldState, HistoryStopsAtItsBound) {
@@ -223,12 +240,12 @@ TEST(WorldState, HistoryStopsAtItsBound) {
   WorldState unsaved(scenes::ball(TerrainType::hex));
   auto world = saved.open();
   for (WorldState* each : {world.get(), &unsaved}) {
-    for (int i = 0; i < history_strokes + 5; ++i) each->apply(Edit());
-    each->save();
+    for (int i = 0; i < history_strokes + 5; ++i) each->ground().apply(Edit());
+    each->autosave().save();
     int undone = 0;
-    while (each->undo()) ++undone;
+    while (each->ground().undo()) ++undone;
     EXPECT_EQ(undone, history_strokes);
-    EXPECT_EQ(each->edit_count(), 5);
+    EXPECT_EQ(each->ground().edit_count(), 5);
   }
   const EditTotals huge = {0, 3, 2 * history_cells, 3};
   EXPECT_TRUE(huge.has_expired(1, 10));
@@ -239,11 +256,11 @@ TEST(WorldState, ALogLeftByADeletedWorldIsNotReplayedIntoANewOne) {
   const Saved saved(TerrainType::hex);
   const fs::path fresh = saved.folder / "fresh.world";
   const auto world = saved.open();
-  world->apply(dig_at(*world, {0, 0}));
-  world->save();
+  world->ground().apply(dig_at(*world, {0, 0}));
+  world->autosave().save();
   fs::copy_file(fs::path(saved.path).concat("-wal"), fs::path(fresh).concat("-wal"));
   create_world_file(fresh, scenes::ball(TerrainType::smooth));
-  EXPECT_EQ(WorldState(fresh, Access::read).edit_count(), 0);
+  EXPECT_EQ(WorldState(fresh, Access::read).ground().edit_count(), 0);
 }
 
 }  // namespace

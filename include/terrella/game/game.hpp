@@ -34,6 +34,8 @@ class Game {
   Game& operator=(Game&& other) noexcept;
   ~Game();
 
+  const std::string& name() const;
+
   /// What a new world is made from, but for what a user asks for. Its landscape is also used to open and join worlds.
   Planet planet;
 

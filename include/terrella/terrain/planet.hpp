@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <terrella/core/math.hpp>
 #include <terrella/terrain/material.hpp>
 
@@ -14,6 +15,10 @@ struct GeneratorChoice;
 
 enum class TerrainType : std::uint8_t { hex, smooth };
 enum class Preset : std::uint8_t { earthlike, moon, desert, ball, empty };
+
+/// As users write them, such as "hex" and "void".
+std::string_view name_of(TerrainType terrain);
+std::string_view name_of(Preset preset);
 
 /// The ground in one direction from the planet's centre.
 struct Surface {

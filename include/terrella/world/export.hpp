@@ -43,7 +43,9 @@ ExportedMesh export_mesh(World& world, const std::filesystem::path& path, const 
 
 /// Both of these write an equirectangular PNG, north up, with longitude -180° at its left edge.
 struct MapExport {
-  int width = 2048;  ///< Each side is from 1 to 8192.
+  static constexpr int max_size = 8192;  ///< Of each side.
+
+  int width = 2048;
   int height = 1024;
   int threads = 0;  ///< 0 is one for each processor.
 };

@@ -45,4 +45,18 @@ Planet with_heightmap(Planet planet, const std::filesystem::path& path, const He
 /// The same from samples in memory, in rows of `width` from the north-west. A NaN is a gap, and is filled in.
 Planet with_heightmap(Planet planet, std::span<const float> samples, int width, const HeightmapOptions& options = {});
 
+/// A planet's heightmap as it is placed, after any fitting. Heights are in metres.
+struct HeightmapInfo {
+  int width = 0;
+  int height = 0;
+  double height_scale = 1;
+  double height_offset = 0;
+  double left_longitude = -180;
+  double detail = 1;
+  double lowest = 0;
+  double highest = 0;
+};
+
+HeightmapInfo info_of(const Heightmap& map);
+
 }  // namespace terrella

@@ -101,4 +101,10 @@ Planet with_heightmap(Planet planet, std::span<const float> samples, int width, 
   });
 }
 
+HeightmapInfo info_of(const Heightmap& map) {
+  const MapPlacement& at = map.placement();
+  return {map.width(),       map.height(), at.height_scale, at.height_offset,
+          at.left_longitude, at.detail,    map.lowest(),    map.highest()};
+}
+
 }  // namespace terrella

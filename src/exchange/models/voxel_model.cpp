@@ -172,23 +172,21 @@ Tally place_model(World& world, const VoxelModel& model, const Vec3& foot, doubl
   validate_model(model);
   require_range("a model's distance from the centre", glm::length(foot), 0, 5e8);
   require_range("a model's heading", heading, -360, 360);
-  WorldState& open = WorldState::of(world);
-  const Lattice& lattice = open.lattice();
+  WorldState& state = WorldState::of(world);
+  const Lattice& lattice = state.lattice();
   const double widest = std::max(model.size.x, model.size.y) * lattice.cell_size();
   if (lattice.has_plumb_rows() && widest > 2 * lattice.radius()) {
     throw Error(fmt::format("the model is {:.0f} m wide, which is more than the planet; it needs a radius of {:.0f} m",
                             widest, std::ceil(widest / 2)));
   }
 
-  const ModelMaterials materials = choose_materials(model, open.terrain().palette());
+  const ModelMaterials materials = choose_materials(model, state.terrain().palette());
   const ModelPose pose(lattice, model.size, foot, heading);
-  const Edit edit = ModelStamp(open.terrain(), model, pose, materials).run();
+  const Edit edit = ModelStamp(state.terrain(), model, pose, materials).run();
   // Only the edit can fail, so it goes first. Both are in the same save.
-  open.apply(edit);
-  for (const auto& [material, info] : materials.added) open.define_material(material, info);
-  Tally tally;
-  edit.add_to(tally);
-  return tally;
+  state.ground().apply(edit);
+  for (const auto& [material, info] : materials.added) state.materials().define(material, info);
+  return edit.tally();
 }
 
 }  // namespace terrella

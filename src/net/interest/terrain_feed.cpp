@@ -14,10 +14,6 @@ constexpr double coarse_interval = 1;
 // Each may mean reading and compressing a chunk.
 constexpr int nodes_per_update = 24;
 
-ChunkKey ancestor(const ChunkKey& key, int level) {
-  return ChunkKey::of(key.patch, level, key.index() >> (level - key.level));
-}
-
 }  // namespace
 
 TerrainFeed::TerrainFeed(TerrainSource& source, double bytes_per_second)
@@ -125,19 +121,19 @@ void TerrainFeed::add(ChunkChange change) {
 TerrainFeed::Node* TerrainFeed::reach_down(const ChunkKey& key, bool insist) {
   int level = 0;
   auto found = nodes_.find(key);
-  while (found == nodes_.end() && ++level <= lattice_.root_level()) found = nodes_.find(ancestor(key, level));
+  while (found == nodes_.end() && ++level <= lattice_.root_level()) found = nodes_.find(key.ancestor(level));
   if (found != nodes_.end() && found->second.held != Held::open) {
     if (level == 0) return &found->second;
     if (!insist) {
       mark_stale(found->first, found->second);
       return nullptr;
     }
-    for (; level > 0; --level) open(ancestor(key, level));
+    for (; level > 0; --level) open(key.ancestor(level));
     return &nodes_[key];
   }
   // Nothing had been edited in this branch, which is just what the client believes.
   while (--level > 0) {
-    const ChunkKey above = ancestor(key, level);
+    const ChunkKey above = key.ancestor(level);
     if (!insist && !wants_open(above)) {
       nodes_[above] = {};
       waiting_.emplace(distance_to(above), above);

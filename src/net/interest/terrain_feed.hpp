@@ -24,6 +24,8 @@ class TerrainFeed final : public TerrainSource::Listener {
   TerrainFeed& operator=(const TerrainFeed&) = delete;
   ~TerrainFeed() override;
 
+  /// Among the source's listeners.
+  std::size_t number() const { return number_; }
   void look_from(const Vec3& eye, double detail);
   /// A client's `own` edit goes out whatever the budget, since its verdict will.
   void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) override;
@@ -63,7 +65,7 @@ class TerrainFeed final : public TerrainSource::Listener {
   void add(ChunkChange change);
 
   TerrainSource& source_;
-  std::size_t number_;  ///< Among the source's listeners.
+  std::size_t number_;
   const Lattice& lattice_;
   RateLimit budget_;
   double now_ = 0;

@@ -33,7 +33,7 @@ ChunkChange TerrainSource::change_for(const ChunkWrites& writes, const Brush* br
   return made;
 }
 
-void TerrainSource::broadcast(const Edit& edit, const Brush* brush, const Listener* author) {
+void TerrainSource::broadcast(const Edit& edit, const Brush* brush, std::optional<std::size_t> author) {
   for (const ChunkWrites& writes : edit.chunks) {
     Listeners deaf(listeners_.size() / 64 + 1);
     for (ChunkKey above = writes.key; above.level <= terrain_.lattice().root_level(); above = above.parent()) {
@@ -47,8 +47,8 @@ void TerrainSource::broadcast(const Edit& edit, const Brush* brush, const Listen
     };
     for (std::size_t i = 0; i < listeners_.size(); ++i) {
       Listener* listener = listeners_[i];
-      if (listener != nullptr && (listener == author || (deaf[i / 64] >> i % 64 & 1) == 0))
-        listener->edited(writes.key, change, listener == author);
+      if (listener != nullptr && (i == author || (deaf[i / 64] >> i % 64 & 1) == 0))
+        listener->edited(writes.key, change, i == author);
     }
   }
 }

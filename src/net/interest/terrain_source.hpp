@@ -38,8 +38,8 @@ class TerrainSource final : TerrainObserver {
   /// A listener does not hear of others' edits below a chunk that it has muted. So an edit costs nothing for all those
   /// far away who know already that their copy of its surroundings is stale.
   void set_muted(std::size_t listener, const ChunkKey& key, bool muted);
-  /// Tells the listeners of an edit, just after it was made. The brush and the author may be null.
-  void broadcast(const Edit& edit, const Brush* brush, const Listener* author);
+  /// Tells the listeners of an edit, just after it was made. The brush may be null. `author` is a listener's number.
+  void broadcast(const Edit& edit, const Brush* brush, std::optional<std::size_t> author);
 
  private:
   /// A bit for each listener.

@@ -2,32 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <thread>
+#include <mutex>
 
-#include "base/hash.hpp"
 #include "base/os/writer_lock.hpp"
-#include "base/stopwatch.hpp"
-#include "store/codec.hpp"
+#include "store/sqlite/checksums.hpp"
+#include "store/sqlite/sqlite_writer.hpp"
 
 namespace terrella {
 namespace {
-
-// A checksum covers a row's key too, so a sound row in the wrong place is caught.
-std::int64_t checksum(std::initializer_list<std::int64_t> numbers, std::span<const std::uint8_t> data) {
-  std::uint64_t seed = 0;
-  for (const std::int64_t number : numbers) seed = mix(seed, std::uint64_t(number));
-  return std::int64_t(hash_bytes(seed, data));
-}
-
-std::int64_t checksum(const ChunkKey& key, std::int64_t children, std::span<const std::uint8_t> data) {
-  return checksum({key.level, key.patch, key.x, key.y, key.z, children}, data);
-}
-
-std::int64_t checksum(const EditTotals& state) {
-  return state == EditTotals()
-             ? 0
-             : checksum({std::int64_t(state.edit_hash), state.edits, state.cells, state.redo_end, state.roots}, {});
-}
 
 // These read a row of SELECT * from their table.
 ChunkKey key_in(const Query& row) {
@@ -46,9 +28,22 @@ std::optional<EditRecord> record_in(const Query& row) {
 
 std::optional<Stroke> stroke_in(const Query& row) {
   if (row.integer(2) != checksum({row.integer(0), row.integer(1)}, row.blob(3))) return std::nullopt;
-  std::optional<Edit> edit = decode_edit(row.blob(3));
-  if (!edit) return std::nullopt;
-  return Stroke{row.integer(0), row.integer(1), std::move(*edit)};
+  std::optional<Stroke> stroke = decode_stroke(row.blob(3));
+  if (!stroke) return std::nullopt;
+  stroke->number = row.integer(0);
+  stroke->cells_before = row.integer(1);
+  return stroke;
+}
+
+ChunkKey piece_key_in(const Query& row) {
+  const auto place = int(row.integer(5));
+  const Int3 within = Int3(place, place >> area_level, place >> 2 * area_level) & ((1 << area_level) - 1);
+  return ChunkKey::of(int(row.integer(1)), 0,
+                      Int3(row.integer(2), row.integer(3), row.integer(4)) << area_level | within);
+}
+
+bool holds_sound_piece(const Query& row) {
+  return std::uint64_t(row.integer(6)) == hash_piece(std::string(row.text(0)), piece_key_in(row), row.blob(7));
 }
 
 std::optional<JournalEntry> journal_entry_in(const Query& row) {
@@ -57,21 +52,6 @@ std::optional<JournalEntry> journal_entry_in(const Query& row) {
   if (!edit) return std::nullopt;
   return JournalEntry{row.integer(0), std::string(row.text(1)), row.integer(2), std::move(*edit)};
 }
-
-// On a shared core, a save hands the core back between rows, so that it stretches a tick by far less than a time slice.
-// One that is running late stops doing so.
-class SaveYielder {
- public:
-  void give_way() {
-    if (turn_.seconds() < 0.0002 || whole_.seconds() > 0.25) return;
-    std::this_thread::yield();
-    turn_ = {};
-  }
-
- private:
-  Stopwatch whole_;
-  Stopwatch turn_;
-};
 
 class SqliteStore final : public WorldStore {
  public:
@@ -82,7 +62,7 @@ class SqliteStore final : public WorldStore {
     if (access == Access::read) {
       // One transaction for the store's whole life gives it one moment's world.
       reader_.run("BEGIN");
-      load_state();
+      load_edit_totals();
       return;
     }
     lock_.emplace(path);
@@ -99,7 +79,8 @@ class SqliteStore final : public WorldStore {
   const Planet& planet() const override { return planet_; }
   int format_version() const override { return format_version_; }
 
-  EditTotals load_state() override {
+  EditTotals load_edit_totals() override {
+    const std::scoped_lock turn(reading_);
     Query row = reader_.query("SELECT * FROM state");
     if (!row.next()) throw damage("its record of edits is missing");
     const EditTotals state = {std::uint64_t(row.integer(1)), row.integer(2), row.integer(3), row.integer(4),
@@ -109,21 +90,25 @@ class SqliteStore final : public WorldStore {
   }
 
   std::vector<EditRecord> load_roots(int level) override {
+    const std::scoped_lock turn(reading_);
     std::vector<EditRecord> roots;
     for (Query row = reader_.query("SELECT * FROM chunks WHERE level = ?", level); row.next();) {
       roots.push_back(sound_record_in(row));
     }
-    if (std::ssize(roots) != load_state().roots) throw damage(fmt::format("a chunk of level {} is missing", level));
+    if (std::ssize(roots) != load_edit_totals().roots)
+      throw damage(fmt::format("a chunk of level {} is missing", level));
     return roots;
   }
 
   EditRecord load(const ChunkKey& key) override {
+    const std::scoped_lock turn(reading_);
     Query row = select(key);
     if (!row.next()) throw damage(describe(key) + " is missing");
     return sound_record_in(row);
   }
 
   std::optional<Stroke> load_stroke(std::int64_t number) override {
+    const std::scoped_lock turn(reading_);
     Query row = reader_.query("SELECT * FROM strokes WHERE number = ?", number);
     if (!row.next()) return std::nullopt;
     std::optional<Stroke> stroke = stroke_in(row);
@@ -132,6 +117,7 @@ class SqliteStore final : public WorldStore {
   }
 
   std::optional<PlayerRecord> load_player(const std::string& name) override {
+    const std::scoped_lock turn(reading_);
     Query row = reader_.query("SELECT * FROM players WHERE name = ?", std::string_view(name));
     if (!row.next()) return std::nullopt;
     const auto vector = [&row](int first) { return Vec3(row.real(first), row.real(first + 1), row.real(first + 2)); };
@@ -144,6 +130,7 @@ class SqliteStore final : public WorldStore {
   }
 
   Palette load_palette() override {
+    const std::scoped_lock turn(reading_);
     Palette palette;
     if (format_version_ < 2) return palette;
     for (Query row = reader_.query("SELECT * FROM own_materials"); row.next();) {
@@ -164,6 +151,7 @@ class SqliteStore final : public WorldStore {
   }
 
   std::map<std::string, std::string> load_notes() override {
+    const std::scoped_lock turn(reading_);
     std::map<std::string, std::string> notes;
     if (format_version_ < 2) return notes;
     for (Query row = reader_.query("SELECT * FROM notes"); row.next();) notes.emplace(row.text(0), row.text(1));
@@ -171,6 +159,7 @@ class SqliteStore final : public WorldStore {
   }
 
   std::optional<JournalSpan> find_journal_span(const std::string& author, std::int64_t since) override {
+    const std::scoped_lock turn(reading_);
     Query row = reader_.query("SELECT min(id), max(id), count(*) FROM journal WHERE author = ? AND time >= ?",
                               std::string_view(author), since);
     if (!row.next() || row.integer(2) == 0) return std::nullopt;
@@ -178,6 +167,7 @@ class SqliteStore final : public WorldStore {
   }
 
   std::optional<JournalEntry> load_journal_entry(std::int64_t from) override {
+    const std::scoped_lock turn(reading_);
     Query row = reader_.query("SELECT * FROM journal WHERE id >= ? ORDER BY id LIMIT 1", from);
     if (!row.next()) return std::nullopt;
     std::optional<JournalEntry> entry = journal_entry_in(row);
@@ -185,22 +175,46 @@ class SqliteStore final : public WorldStore {
     return entry;
   }
 
-  void save(const SaveBatch& batch) override {
-    if (!writer_) throw reader_.error("was opened only to be read");
-    try {
-      SaveYielder yielder;
-      writer_->run("BEGIN IMMEDIATE");
-      write(*writer_, batch, yielder);
-      write_records(*writer_, batch, yielder);
-      writer_->run("COMMIT");
-    } catch (...) {
-      writer_->roll_back();
-      throw;
+  std::vector<LayerTotals> load_layers() override {
+    const std::scoped_lock turn(reading_);
+    std::vector<LayerTotals> layers;
+    if (!has_layer_tables(reader_)) return layers;
+    for (Query row = reader_.query("SELECT * FROM layers"); row.next();) {
+      layers.push_back({std::string(row.text(0)), int(row.integer(1)), std::uint64_t(row.integer(2))});
+      if (row.integer(3) != checksum(layers.back())) throw damage("its list of layers is damaged");
+    }
+    return layers;
+  }
+
+  void load_pieces(const std::string& layer, const ChunkKey& area, const PieceVisitor& visit) override {
+    const std::scoped_lock turn(reading_);
+    if (!has_layer_tables(reader_)) return;
+    for (Query row = reader_.query("SELECT * FROM pieces WHERE layer = ? AND patch = ? AND x = ? AND y = ? AND z = ?",
+                                   std::string_view(layer), int{area.patch}, area.x, area.y, area.z);
+         row.next();) {
+      if (!holds_sound_piece(row)) throw damage(describe(layer, piece_key_in(row)) + " is damaged");
+      visit(piece_key_in(row), row.blob(7));
     }
   }
 
-  std::vector<std::string> verify(const std::function<void(const EditRecord&)>& visit) override {
-    std::vector<std::string> faults = find_faults_in_layout(reader_, format_version_);
+  void save(const SaveBatch& batch) override {
+    if (!writer_) throw reader_.error("was opened only to be read");
+    write_batch(*writer_, batch);
+  }
+
+  void verify_container(Faults& faults) override {
+    const std::scoped_lock turn(reading_);
+    std::ranges::move(find_faults_in_layout(reader_, format_version_), std::back_inserter(faults));
+    for (Query row = reader_.query("PRAGMA integrity_check(5)"); row.next();) {
+      if (row.text(0) != "ok") faults.push_back(fmt::format("the database is corrupt ({})", row.text(0)));
+    }
+    if (has_layer_tables(reader_) &&
+        reader_.query("SELECT 1 FROM pieces WHERE layer NOT IN (SELECT name FROM layers)").next())
+      faults.emplace_back("a layer is missing from its list of layers");
+  }
+
+  void verify_chunks(Faults& faults, const std::function<void(const EditRecord&)>& visit) override {
+    const std::scoped_lock turn(reading_);
     for (Query row = reader_.query("SELECT * FROM chunks"); row.next();) {
       const std::optional<EditRecord> record = record_in(row);
       if (!record) {
@@ -210,22 +224,37 @@ class SqliteStore final : public WorldStore {
       visit(*record);
       for (int octant = 0; octant < 8; ++octant) {
         const ChunkKey child = record->key.child(octant);
-        if ((record->children >> octant & 1) != 0 && !select(child).next())
+        if (has_octant(record->children, octant) && !select(child).next())
           faults.push_back(describe(child) + " is missing");
       }
     }
+  }
+
+  void verify_strokes(Faults& faults) override {
+    const std::scoped_lock turn(reading_);
     for (Query row = reader_.query("SELECT * FROM strokes"); row.next();) {
       if (!stroke_in(row)) faults.push_back(fmt::format("edit {} in its history is damaged", row.integer(0) + 1));
     }
-    if (format_version_ >= 2) {
-      for (Query row = reader_.query("SELECT * FROM journal"); row.next();) {
-        if (!journal_entry_in(row)) faults.push_back(fmt::format("entry {} in its journal is damaged", row.integer(0)));
+  }
+
+  void verify_journal(Faults& faults) override {
+    const std::scoped_lock turn(reading_);
+    if (format_version_ < 2) return;
+    for (Query row = reader_.query("SELECT * FROM journal"); row.next();) {
+      if (!journal_entry_in(row)) faults.push_back(fmt::format("entry {} in its journal is damaged", row.integer(0)));
+    }
+  }
+
+  void verify_pieces(const std::string& layer, Faults& faults, const PieceVisitor& visit) override {
+    const std::scoped_lock turn(reading_);
+    if (!has_layer_tables(reader_)) return;
+    for (Query row = reader_.query("SELECT * FROM pieces WHERE layer = ?", std::string_view(layer)); row.next();) {
+      if (holds_sound_piece(row)) {
+        visit(piece_key_in(row), row.blob(7));
+      } else {
+        faults.push_back(describe(layer, piece_key_in(row)) + " is damaged");
       }
     }
-    for (Query row = reader_.query("PRAGMA integrity_check(5)"); row.next();) {
-      if (row.text(0) != "ok") faults.push_back(fmt::format("the database is corrupt ({})", row.text(0)));
-    }
-    return faults;
   }
 
  private:
@@ -247,70 +276,15 @@ class SqliteStore final : public WorldStore {
     return std::move(*record);
   }
 
-  static void write(Database& database, const SaveBatch& batch, SaveYielder& yielder) {
-    const EditTotals& state = batch.state;
-    database.run("REPLACE INTO state VALUES (0, ?, ?, ?, ?, ?, ?)", std::int64_t(state.edit_hash), state.edits,
-                 state.cells, state.redo_end, state.roots, checksum(state));
-    for (const auto& [key, record] : batch.records) {
-      const Bytes data = record.overlay ? encode(*record.overlay) : Bytes();
-      database.run("REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int{key.level}, int{key.patch}, key.x, key.y,
-                   key.z, int{record.children}, std::span(data), checksum(key, record.children, data));
-      yielder.give_way();
-    }
-    for (const auto& [number, stroke] : batch.strokes) {
-      const Bytes data = encode(stroke->edit);
-      database.run("REPLACE INTO strokes VALUES (?, ?, ?, ?)", number, stroke->cells_before,
-                   checksum({number, stroke->cells_before}, data), std::span(data));
-      yielder.give_way();
-    }
-    std::int64_t oldest_kept = 0;
-    for (Query row = database.query("SELECT number, cells_before FROM strokes ORDER BY number");
-         row.next() && state.has_expired(row.integer(0), row.integer(1));) {
-      oldest_kept = row.integer(0) + 1;
-    }
-    database.run("DELETE FROM strokes WHERE number < ?", oldest_kept);
-    database.run("DELETE FROM strokes WHERE number >= ?", state.redo_end);
-  }
-
-  // All that is not terrain.
-  static void write_records(Database& database, const SaveBatch& batch, SaveYielder& yielder) {
-    for (const auto& [number, m] : batch.materials) {
-      database.run("REPLACE INTO own_materials VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int(number), std::string_view(m.name),
-                   m.colour[0] << 16 | m.colour[1] << 8 | m.colour[2], double{m.roughness}, double{m.bumpiness},
-                   int(m.on_cliffs), int{m.plant}, int{m.metal});
-    }
-    for (const auto& [name, note] : batch.notes) {
-      database.run("DELETE FROM notes WHERE name = ?", std::string_view(name));
-      if (!note.empty())
-        database.run("INSERT INTO notes VALUES (?, ?)", std::string_view(name), std::string_view(note));
-    }
-    for (const JournalEntry& entry : batch.journal) {
-      const Bytes data = encode(entry.edit);
-      database.run("REPLACE INTO journal VALUES (nullif(?, 0), ?, ?, ?, ?)", entry.id, std::string_view(entry.author),
-                   entry.time, checksum({entry.time}, data), std::span(data));
-      yielder.give_way();
-    }
-    database.run("DELETE FROM journal WHERE id <= (SELECT max(id) FROM journal) - ?", journal_entries);
-    for (const auto& [name, p] : batch.players) {
-      database.run("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", std::string_view(name),
-                   p.position.x, p.position.y, p.position.z, p.forward.x, p.forward.y, p.forward.z, p.pitch,
-                   p.sun_longitude, int{p.flying}, int{p.dwelling});
-    }
-  }
-
   std::optional<WriterLock> lock_;  // First, so that it is held until both connections have closed.
   std::optional<Database> writer_;
   Planet planet_;
   int format_version_;
   Database reader_;
+  std::recursive_mutex reading_;  // For `reader_`. Saving never holds it.
 };
 
 }  // namespace
-
-std::string describe(const ChunkKey& key) {
-  return fmt::format("the chunk at ({}, {}, {}) in patch {}, level {}", key.x, key.y, key.z, int{key.patch},
-                     int{key.level});
-}
 
 std::unique_ptr<WorldStore> open_sqlite_store(const std::filesystem::path& path, Access access,
                                               const GeneratorCatalogue& catalogue) {

@@ -49,6 +49,15 @@ CREATE INDEX journal_by_author ON journal (author);
 PRAGMA user_version = 2;
 )";
 
+constexpr const char* layer_schema = R"(
+CREATE TABLE layers (
+  name TEXT PRIMARY KEY, version INTEGER NOT NULL, hash INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE pieces (
+  layer TEXT, patch INTEGER, x INTEGER, y INTEGER, z INTEGER, place INTEGER,
+  checksum INTEGER NOT NULL, data BLOB NOT NULL,
+  PRIMARY KEY (layer, patch, x, y, z, place)) WITHOUT ROWID;
+)";
+
 // SQLite copies a value whole, so a heightmap is stored in parts.
 constexpr std::size_t heightmap_part_bytes = std::size_t{1} << 20;
 // More than the largest heightmap takes, even if it does not compress.
@@ -246,13 +255,22 @@ std::vector<std::string> find_faults_in_layout(Database& world, int format_versi
   if (header[write_version] > 2) faults.emplace_back("its header is damaged");
 
   Database model = Database::in_memory();
-  model.run_script(fmt::format("{}{}", schema, format_version > 1 ? schema_2 : ""));
+  model.run_script(
+      fmt::format("{}{}{}", schema, format_version > 1 ? schema_2 : "", has_layer_tables(world) ? layer_schema : ""));
   for (Query wanted = model.query("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"); wanted.next();) {
     Query found = world.query("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", wanted.text(0));
     if (!found.next() || found.text(0) != wanted.text(1))
       faults.push_back(fmt::format("the definition of its table '{}' is damaged", wanted.text(0)));
   }
   return faults;
+}
+
+bool has_layer_tables(Database& world) {
+  return world.query("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name IN ('layers', 'pieces')").next();
+}
+
+void add_layer_tables(Database& world) {
+  if (!has_layer_tables(world)) world.run_script(layer_schema);
 }
 
 void upgrade_world(WorldConnection& world) {

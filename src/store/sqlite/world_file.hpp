@@ -36,6 +36,10 @@ Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue);
 /// no fault.
 std::vector<std::string> find_faults_in_layout(Database& world, int format_version);
 
+/// The tables for layers of pieces are optional, and are added by the first save that needs them.
+bool has_layer_tables(Database& world);
+void add_layer_tables(Database& world);
+
 /// Brings a world up to this version's format, in one transaction. Only its writer may.
 void upgrade_world(WorldConnection& world);
 

@@ -37,7 +37,7 @@ void draw_position(Play& game, const Play::Status& status) {
                         compass.at(std::size_t(std::lround(status.heading / 45))), status.mode),
             gui::dim);
   if (world.store() == nullptr && !game.session().round_trip()) gui::text("This planet is not saved", gui::dim);
-  if (const std::string problem = world.save_status().problem; !problem.empty()) {
+  if (const std::string problem = world.autosave().status().problem; !problem.empty()) {
     gui::text("Cannot save. Your edits are kept, and will be saved as soon as possible.\n" + printable(problem),
               gui::alarm, gui::menu_width());
   }
@@ -133,7 +133,7 @@ void Hud::draw(Play& game, const Camera& camera, bool is_typing, const FrameFigu
   frame_milliseconds_[frames_++ % frame_milliseconds_.size()] = float(figures.frame_seconds * 1000);
   if (!status.dwelling) draw_crosshair();
   draw_name_tags(game.tags(), camera);
-  if (app_.shows.position || !game.world().save_status().problem.empty()) draw_position(game, status);
+  if (app_.shows.position || !game.world().autosave().status().problem.empty()) draw_position(game, status);
   if (app_.shows.tools) draw_tools(game, status);
   if (help_) draw_help(settings_, game, status, app_.shows.tools);
   Presentation::of(app_).draw_panels(game.session().simulation());
@@ -166,7 +166,7 @@ void Hud::draw_figures(Play& game, const FrameFigures& figures) {
                         figures.simulation_seconds * 1000, figures.streaming_seconds * 1000, figures.drawn.triangles,
                         figures.drawn.chunks, figures.drawn.draw_calls, meshes.nodes, meshes.waiting,
                         mebibytes(figures.mesh_bytes), terrain.loaded().size(), mebibytes(terrain.loaded().bytes()),
-                        game.world().edit_count(), terrain.edits().records_in_memory(),
+                        game.world().ground().edit_count(), terrain.edits().records_in_memory(),
                         quality_names[std::size_t(figures.quality)], figures.device),
             gui::dim, gui::menu_width());
 }

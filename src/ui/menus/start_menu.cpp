@@ -16,7 +16,7 @@ namespace {
 std::string summary(WorldState& world) {
   const Planet& planet = world.planet();
   return fmt::format("{}, {}, radius {:.7g} m, {} edits", name_of(planet.preset), name_of(planet.terrain),
-                     planet.radius, world.edit_count());
+                     planet.radius, world.ground().edit_count());
 }
 
 // A row that shows users' text. As a label, "##" in it would hide the rest.
@@ -35,7 +35,7 @@ bool selectable_text(int id, const std::string& words, bool selected) {
 StartMenu::StartMenu(const App& app, Settings& settings, JobPool& jobs, MeshDevice& device)
     : app_(app), network_(settings), jobs_(jobs), device_(device), draft_(app.planet) {
   if (app.shows.worlds) {
-    worlds_ = list_worlds(Rules::of(app).name);
+    worlds_ = list_worlds(app.name());
     draft_.seed = random_seed();
   }
   back();
@@ -43,7 +43,7 @@ StartMenu::StartMenu(const App& app, Settings& settings, JobPool& jobs, MeshDevi
 
 void StartMenu::preview(std::unique_ptr<WorldState> world) {
   for (const auto& [number, material] : Rules::of(app_).palette.own()) {
-    if (!world->terrain().palette().has(number)) world->define_material(number, material);
+    if (!world->terrain().palette().has(number)) world->materials().define(number, material);
   }
   preview_ = std::make_unique<Preview>(std::move(world), jobs_, device_);
 }
@@ -150,8 +150,8 @@ void StartMenu::open(const std::filesystem::path& path, Choice& choice) {
   try {
     const bool is_new = path.empty() && page_ != Page::open;
     if (path.empty() && !is_new) throw Error("choose a world first");
-    choice.play.world = World::open(is_new ? create_user_world(Rules::of(app_).name, name_.data(), draft_) : path,
-                                    Access::write, app_.planet.landscape);
+    choice.play.world = World::open(is_new ? create_user_world(app_.name(), name_.data(), draft_) : path, Access::write,
+                                    app_.planet.landscape);
   } catch (const Error& failure) {
     problem_ = failure.what();
   }

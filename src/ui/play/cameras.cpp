@@ -12,7 +12,7 @@ Camera orbit_camera(const Generator& generator, const Pose& over, double aspect)
   return camera;
 }
 
-Camera chase_camera(Terrain& terrain, Pose pose, double swing, double pitch, double distance) {
+Camera chase_camera(TerrainReader& terrain, Pose pose, double swing, double pitch, double distance) {
   pose.turn(swing);
   const Vec3 head = pose.position + pose.up() * (0.8 * terrain.lattice().cell_size());
   const Ray back = {head, -pose.gaze(pitch)};
@@ -20,7 +20,7 @@ Camera chase_camera(Terrain& terrain, Pose pose, double swing, double pitch, dou
   return camera_at(back.at(wall ? wall->distance * 0.85 : distance), pose, pitch);
 }
 
-double open_sky_at(Terrain& terrain, const Vec3& eye) {
+double open_sky_at(TerrainReader& terrain, const Vec3& eye) {
   const Generator& generator = terrain.generator();
   const LocalFrame frame = LocalFrame::at(eye);
   const double depth = generator.radius() + generator.height_at(frame.up) - glm::length(eye);

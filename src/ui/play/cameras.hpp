@@ -14,9 +14,9 @@ inline Camera camera_at(const Vec3& eye, const Pose& pose, double pitch) {
 Camera orbit_camera(const Generator& generator, const Pose& over, double aspect);
 
 /// Looks over a pose's shoulder from so far away, or from nearer if ground is in the way. The angles are in radians.
-Camera chase_camera(Terrain& terrain, Pose pose, double swing, double pitch, double distance);
+Camera chase_camera(TerrainReader& terrain, Pose pose, double swing, double pitch, double distance);
 
 /// From 1 under the sky to 0 deep in a cave.
-double open_sky_at(Terrain& terrain, const Vec3& eye);
+double open_sky_at(TerrainReader& terrain, const Vec3& eye);
 
 }  // namespace terrella

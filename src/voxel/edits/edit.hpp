@@ -26,6 +26,11 @@ struct Edit {
   /// The edit that takes this one back.
   Edit inverse() const;
   void add_to(Tally& tally) const;
+  Tally tally() const {
+    Tally counts;
+    add_to(counts);
+    return counts;
+  }
 
   bool operator==(const Edit&) const = default;
 };

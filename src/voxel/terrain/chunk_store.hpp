@@ -3,11 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/slot_pool.hpp"
+#include "base/use_mark.hpp"
 #include "voxel/chunk.hpp"
 
 namespace terrella {
 
-/// The loaded chunks. A chunk keeps its address until it is erased. Not thread-safe.
+/// The loaded chunks. A chunk keeps its address until it is erased. Only its const members are thread-safe.
 class ChunkStore {
  public:
   /// Null if the chunk is not loaded, which is not the same as air.
@@ -17,10 +18,10 @@ class ChunkStore {
   }
 
   /// The same, and notes the use for `erase_if`.
-  const Chunk* use(const ChunkKey& key) {
+  const Chunk* use(const ChunkKey& key) const {
     const auto found = entries_.find(key);
     if (found == entries_.end()) return nullptr;
-    found->second.used = true;
+    found->second.used.set();
     return pool_.find(found->second.handle);
   }
 
@@ -41,7 +42,7 @@ class ChunkStore {
   template <typename Predicate>
   void erase_if(Predicate&& unwanted) {
     absl::erase_if(entries_, [&](auto& item) {
-      if (!unwanted(item.first, std::exchange(item.second.used, false))) return false;
+      if (!unwanted(item.first, item.second.used.take())) return false;
       release(item.second.handle);
       return true;
     });
@@ -55,7 +56,7 @@ class ChunkStore {
  private:
   struct Entry {
     SlotHandle handle;
-    bool used = false;
+    UseMark used;
   };
 
   void release(SlotHandle handle) {

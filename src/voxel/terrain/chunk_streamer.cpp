@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "voxel/terrain/terrain_view.hpp"
+
 namespace terrella {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr int plans_per_update = 2;
 }  // namespace
 
 void ChunkStreamer::update(std::span<const Sphere> viewers) {
-  pending_.collect([this](const ChunkKey& key, const Chunk& chunk) { terrain_.load(key, chunk); });
+  pending_.collect([this](const ChunkKey& key, Delivery delivery) { receive(key, std::move(delivery)); });
   for (; plans_.size() > viewers.size(); plans_.pop_back()) release(plans_.back().keys);
   plans_.resize(viewers.size());
 
@@ -36,19 +38,37 @@ void ChunkStreamer::update(std::span<const Sphere> viewers) {
 
 ChunkStreamer::Plan ChunkStreamer::plan(const Sphere& viewer) {
   // High in the air there is nothing to load, and the viewer is moving fast.
-  if (terrain_.clearance(viewer.centre, viewer.radius) >= viewer.radius) return {viewer, {}};
+  if (TerrainView view(terrain_); view.clearance(viewer.centre, viewer.radius) >= viewer.radius && view.is_complete())
+    return {viewer, {}};
   const Lattice& lattice = terrain_.lattice();
   const double chunk_width = lattice.cell_size() * chunk_size;
   Plan made = {viewer, lattice.chunks_within(viewer)};
   for (const ChunkKey& key : made.keys) {
     ++wanted_[key];
     if (terrain_.loaded().find(key) != nullptr || pending_.contains(key)) continue;
-    pending_.place(key, std::max(lattice.bounds(key).distance_to(viewer.centre), 0.0) / chunk_width,
-                   [shared = terrain_.shared_parts()](const ChunkKey& wanted) {
-                     return shared->generator().generate_chunk(wanted);
-                   });
+    order(key, std::max(lattice.bounds(key).distance_to(viewer.centre), 0.0) / chunk_width);
   }
   return made;
+}
+
+void ChunkStreamer::order(const ChunkKey& key, double rank) {
+  const EditTree& edits = terrain_.edits();
+  pending_.place(key, rank,
+                 [rank, parts = terrain_.shared_parts(), archive = edits.lend_archive(), epoch = edits.epoch(),
+                  top = edits.peek(key).to_load](const ChunkKey& wanted) {
+                   return Delivery{rank, parts->generator().generate_chunk(wanted),
+                                   top ? archive->load_path(*top, wanted) : std::vector<EditRecord>(), epoch};
+                 });
+}
+
+void ChunkStreamer::receive(const ChunkKey& key, Delivery delivery) {
+  if (!delivery.records || terrain_.loaded().find(key) != nullptr) return;
+  terrain_.edits().adopt(std::move(*delivery.records), delivery.epoch);
+  if (terrain_.edits().peek(key).to_load) {
+    order(key, delivery.rank);
+  } else {
+    terrain_.load(key, delivery.natural);
+  }
 }
 
 void ChunkStreamer::release(const std::vector<ChunkKey>& keys) {

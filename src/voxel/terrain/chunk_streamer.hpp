@@ -9,8 +9,8 @@
 
 namespace terrella {
 
-/// Keeps the chunks around some viewers loaded, generating them on workers, and unloads the rest once they are idle.
-/// Used from the terrain's thread.
+/// Keeps the chunks around some viewers loaded, and unloads the rest once they are idle. Workers generate them, and
+/// read their stored edits. Used from the terrain's thread.
 class ChunkStreamer {
  public:
   ChunkStreamer(Terrain& terrain, JobPool& jobs) : terrain_(terrain), pending_(jobs) {}
@@ -25,11 +25,20 @@ class ChunkStreamer {
     std::vector<ChunkKey> keys;
   };
 
+  struct Delivery {
+    double rank;
+    Chunk natural;
+    std::optional<std::vector<EditRecord>> records;  ///< Nothing if they could not be read.
+    std::uint64_t epoch;                             ///< The EditTree's, when it was ordered.
+  };
+
   Plan plan(const Sphere& viewer);
+  void order(const ChunkKey& key, double rank);
+  void receive(const ChunkKey& key, Delivery delivery);
   void release(const std::vector<ChunkKey>& keys);
 
   Terrain& terrain_;
-  ChunkOrders<Chunk> pending_;
+  ChunkOrders<Delivery> pending_;
   std::vector<Plan> plans_;
   absl::flat_hash_map<ChunkKey, int> wanted_;  ///< By so many viewers.
   std::size_t next_ = 0;

@@ -7,8 +7,8 @@ namespace {
 constexpr double tolerance = 1e-7;
 
 template <typename Accept>
-std::optional<RayHit> nearest_hit(Terrain& terrain, const Ray& ray, double length, std::vector<Triangle>& triangles,
-                                  Accept&& accept) {
+std::optional<RayHit> nearest_hit(TerrainReader& terrain, const Ray& ray, double length,
+                                  std::vector<Triangle>& triangles, Accept&& accept) {
   triangles.clear();
   terrain.parts().collider().collect_triangles(terrain, {ray.origin, ray.direction * length, 1e-3}, triangles);
   std::optional<RayHit> nearest;
@@ -41,7 +41,7 @@ std::optional<RayHit> intersect(const Ray& ray, const Triangle& triangle) {
   return RayHit{std::max(distance, 0.0), ray.at(distance), glm::normalize(normal), triangle.cell, triangle.material};
 }
 
-std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_distance) {
+std::optional<RayHit> cast_ray(TerrainReader& terrain, const Ray& ray, double max_distance) {
   const double stride = 2 * terrain.lattice().cell_size();
   std::vector<Triangle> triangles;
   // Near the ground, asking for the clearance costs more than a stride and seldom helps.
@@ -66,7 +66,7 @@ std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_dist
   return std::nullopt;
 }
 
-std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, double top) {
+std::optional<RayHit> find_ground_from(TerrainReader& terrain, const Vec3& direction, double top) {
   const Lattice& lattice = terrain.lattice();
   std::optional<RayHit> hit = cast_ray(terrain, {direction * top, -direction}, top);
   // Under a tree, go on down to the first cell that is not part of it.
@@ -84,11 +84,11 @@ std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, 
   return hit;
 }
 
-std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction) {
+std::optional<RayHit> find_ground(TerrainReader& terrain, const Vec3& direction) {
   return find_ground_from(terrain, direction, terrain.lattice().ceiling());
 }
 
-bool is_inside(Terrain& terrain, const Vec3& point) {
+bool is_inside(TerrainReader& terrain, const Vec3& point) {
   const Lattice& lattice = terrain.lattice();
   const Cell cell = lattice.cell_at(point);
   const Vec3 to_centre = lattice.centre(cell) - point;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "voxel/terrain/terrain.hpp"
+#include "voxel/terrain/terrain_reader.hpp"
 
 namespace terrella {
 
@@ -25,15 +25,15 @@ struct RayHit {
 std::optional<RayHit> intersect(const Ray& ray, const Triangle& triangle);
 
 /// Where a ray first enters the ground, within a distance. It reads cells, so it does not depend on what is drawn.
-std::optional<RayHit> cast_ray(Terrain& terrain, const Ray& ray, double max_distance);
+std::optional<RayHit> cast_ray(TerrainReader& terrain, const Ray& ray, double max_distance);
 
 /// The topmost ground in a direction from the planet's centre. Trees are not ground.
-std::optional<RayHit> find_ground(Terrain& terrain, const Vec3& direction);
+std::optional<RayHit> find_ground(TerrainReader& terrain, const Vec3& direction);
 
 /// The same, if all ground there is known to lie within `top` of the centre.
-std::optional<RayHit> find_ground_from(Terrain& terrain, const Vec3& direction, double top);
+std::optional<RayHit> find_ground_from(TerrainReader& terrain, const Vec3& direction, double top);
 
 /// Whether a point is behind the ground's surface.
-bool is_inside(Terrain& terrain, const Vec3& point);
+bool is_inside(TerrainReader& terrain, const Vec3& point);
 
 }  // namespace terrella

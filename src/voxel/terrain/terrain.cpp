@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "base/hash.hpp"
+#include "voxel/terrain/terrain_view.hpp"
 
 namespace terrella {
 
@@ -16,26 +17,24 @@ std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel af
 }
 
 Terrain::Terrain(std::shared_ptr<const PlanetParts> parts, EditArchive* archive, std::uint64_t edit_hash)
-    : parts_(std::move(parts)), edits_(lattice(), archive), edit_hash_(edit_hash) {}
+    : TerrainReader(*parts),
+      shared_parts_(std::move(parts)),
+      edits_(lattice().root_level(), archive),
+      edit_hash_(edit_hash) {}
 
-Voxel Terrain::voxel(const Cell& cell) { return chunk(cell.chunk())[cell.index()]; }
-
-void Terrain::read(const Cell& first, std::span<Voxel> voxels) {
-  for (Cell cell = first; !voxels.empty();) {
-    const auto count = std::min(voxels.size(), std::size_t(chunk_size - (cell.at.x & (chunk_size - 1))));
-    const Chunk& cells = chunk(cell.chunk());
-    for (std::size_t i = 0; i < count; ++i) voxels[i] = cells[cell.index() + int(i)];
-    voxels = voxels.subspan(count);
-    cell.at.x += int(count);
-  }
+const Chunk& Terrain::find_chunk(const ChunkKey& key) {
+  const Chunk* found = store_.use(key);
+  return found != nullptr ? *found : load(key, natural(key));
 }
 
-const Chunk& Terrain::chunk(const ChunkKey& key) {
-  Recent& recent = recent_[std::size_t(key.octant())];
-  if (recent.chunk != nullptr && recent.key == key) return *recent.chunk;
-  const Chunk* found = store_.use(key);
-  recent = {key, found != nullptr ? found : &load(key, natural(key))};
-  return *recent.chunk;
+bool Terrain::ask_for_record(const ChunkKey& key) {
+  edits_.find(key);
+  return true;
+}
+
+void Terrain::supply(const TerrainView& view) {
+  for (const auto& [key, made] : view.made()) load(key, made.natural);
+  for (const ChunkKey& key : view.missing()) edits_.find(key);
 }
 
 Chunk Terrain::natural(const ChunkKey& key) const {
@@ -106,7 +105,7 @@ void Terrain::replace(const ChunkKey& key, const Overlay& overlay) {
   const std::vector<ChunkKey> dropped = edits_.prune(key);
   const EditRecord* old = edits_.find(key);
   const CellBox changed = old != nullptr && old->overlay && *old->overlay == overlay ? CellBox() : CellBox::all();
-  recent_ = {};
+  forget_recent();
   store_.erase(key);
   for (const ChunkKey& below : dropped) {
     store_.erase(below);
@@ -130,24 +129,6 @@ Edit Terrain::reversal_of(const Edit& edit) {
   }
   std::erase_if(back.chunks, [](const ChunkWrites& writes) { return writes.cells.empty(); });
   return back;
-}
-
-std::uint64_t Terrain::content_hash() const { return mix(parts_->planet_hash(), edit_hash_); }
-
-double Terrain::clearance(const Vec3& point, double limit) {
-  const double fringe = 4 * lattice().cell_size();
-  double clear = limit;
-  if (generator().has_ground()) {
-    const double altitude = glm::length(point) - planet().radius - Generator::prop_height - fringe;
-    double natural = altitude - generator().highest();
-    if (natural < limit) {
-      natural =
-          std::max(natural, (altitude - generator().height_at(up_at(point))) / (1 + 1.3 * generator().max_slope()));
-    }
-    clear = std::min(clear, natural);
-  }
-  while (clear > 0 && edits_.any_within({point, clear + fringe})) clear = clear > fringe ? clear / 4 : 0;
-  return std::max(clear, 0.0);
 }
 
 }  // namespace terrella

@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "voxel/edits/edit.hpp"
-#include "voxel/edits/edit_tree.hpp"
-#include "voxel/planet_parts.hpp"
 #include "voxel/terrain/chunk_store.hpp"
+#include "voxel/terrain/terrain_reader.hpp"
 
 namespace terrella {
+
+class TerrainView;
 
 /// Hears of each chunk that an edit changes, at every level. It must not use the terrain while it is being told.
 class TerrainObserver {
@@ -25,43 +26,39 @@ std::uint64_t hash_change(const ChunkKey& key, int index, Voxel before, Voxel af
 /// A planet's cells as they are now: the generator's, with the edits on top. Used from one thread.
 ///
 /// Loaded chunks are only a cache, so any of them may be unloaded at any time and no edit is lost. Reading a cell that
-/// is not loaded makes its chunk on the spot; a ChunkStreamer keeps that rare. Anything that reads may throw the
-/// archive's Error.
-class Terrain final : public CellSource {
+/// is not loaded makes its chunk on the spot; a ChunkStreamer keeps that rare. That may read the archive, and
+/// throw its Error. A TerrainView does neither.
+class Terrain final : public TerrainReader {
  public:
   /// `edit_hash` is that of the edits already in the archive.
   explicit Terrain(std::shared_ptr<const PlanetParts> parts, EditArchive* archive = nullptr,
                    std::uint64_t edit_hash = 0);
 
-  const PlanetParts& parts() const { return *parts_; }
-  const Planet& planet() const { return parts_->planet(); }
-  const Lattice& lattice() const { return parts_->lattice(); }
-  const Generator& generator() const { return parts_->generator(); }
   /// For jobs, which may outlive the terrain.
-  const std::shared_ptr<const PlanetParts>& shared_parts() const { return parts_; }
+  const std::shared_ptr<const PlanetParts>& shared_parts() const { return shared_parts_; }
 
   Palette& palette() { return palette_; }
-  const Palette& palette() const { return palette_; }
+  const Palette& palette() const override { return palette_; }
 
-  Voxel voxel(const Cell& cell) override;
-  void read(const Cell& first, std::span<Voxel> voxels) override;
-  /// A chunk of level 0, loaded if need be. Valid until it is unloaded.
-  const Chunk& chunk(const ChunkKey& key);
   /// Copies cells into a laid-out block of level 0.
   void gather(Block& block);
 
   const ChunkStore& loaded() const { return store_; }
+  /// The untouched cells of a chunk of level 0.
+  Chunk natural(const ChunkKey& key) const;
+  /// Loads what a view has had to make, and reads what it has missed. The view must not be read again.
+  void supply(const TerrainView& view);
   /// Loads a chunk that was generated elsewhere, unless it is loaded already.
   const Chunk& load(const ChunkKey& key, const Chunk& natural);
   template <typename Predicate>
   void unload_if(Predicate&& unwanted) {
-    recent_ = {};
+    forget_recent();
     store_.erase_if([&unwanted](const ChunkKey& key, bool /*used*/) { return unwanted(key); });
   }
   /// The same, but it spares the chunks that have been read since either was last called.
   template <typename Predicate>
   void unload_idle_if(Predicate&& unwanted) {
-    recent_ = {};
+    forget_recent();
     store_.erase_if([&unwanted](const ChunkKey& key, bool used) { return !used && unwanted(key); });
   }
 
@@ -77,35 +74,28 @@ class Terrain final : public CellSource {
   /// Stops edits from showing at coarser levels, to save the work where nothing is ever drawn.
   void ignore_coarse_levels() { has_coarse_levels_ = false; }
   EditTree& edits() { return edits_; }
+  const EditTree& edits() const { return edits_; }
   /// The sum, over all cells, of how each differs from the generator's. Zero for an untouched planet.
   std::uint64_t edit_hash() const { return edit_hash_; }
-  /// Covers the planet's parameters and cells, and not how they came to be.
-  std::uint64_t content_hash() const;
-
-  /// A distance, up to `limit`, within which there is surely no solid ground around a point. It is 0 near the ground.
-  double clearance(const Vec3& point, double limit);
 
   void add_observer(TerrainObserver& observer) { observers_.push_back(&observer); }
   void remove_observer(TerrainObserver& observer) { std::erase(observers_, &observer); }
 
  private:
-  struct Recent {
-    ChunkKey key;
-    const Chunk* chunk = nullptr;
-  };
+  const Chunk& find_chunk(const ChunkKey& key) override;
+  const EditTree& edit_tree() const override { return edits_; }
+  bool ask_for_record(const ChunkKey& key) override;
 
-  Chunk natural(const ChunkKey& key) const;
   void write(const ChunkWrites& writes);
   void publish(const ChunkKey& key, const Overlay& overlay, const Chunk* cells, const CellBox& changed, bool whole);
   void tell(const ChunkKey& key, const CellBox& changed);
 
-  std::shared_ptr<const PlanetParts> parts_;
+  std::shared_ptr<const PlanetParts> shared_parts_;
   Palette palette_;
   ChunkStore store_;
   EditTree edits_;
   std::uint64_t edit_hash_;
   bool has_coarse_levels_ = true;
-  std::array<Recent, 8> recent_{};  ///< By octant, so that the chunks around a corner all fit.
   std::vector<TerrainObserver*> observers_;
 };
 

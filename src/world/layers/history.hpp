@@ -8,19 +8,24 @@ namespace terrella {
 /// there. It never touches the terrain.
 class History {
  public:
+  /// A button held down for very long starts a new stroke, since an open one is written out again at every save.
+  static constexpr std::int64_t longest_stroke = 1'000'000;
+
   /// With no store, the whole history stays in memory.
-  History(WorldStore* store, const EditTotals& state) : store_(store), state_(state) {}
+  History(WorldStore* store, const EditTotals& totals) : store_(store), totals_(totals) {}
 
   /// All but `edit_hash` and `roots`, which are the terrain's.
-  const EditTotals& state() const { return state_; }
+  const EditTotals& totals() const { return totals_; }
 
-  /// Forgets whatever could have been redone. An edit that does not start a stroke joins the last, if that is still
-  /// open.
-  void record(const Edit& edit, bool starts_stroke);
+  /// Forgets whatever could have been redone, and returns the stroke's number. An edit that does not start a stroke
+  /// joins the last, if that is still open and is of the same sort. `skips_to` is as Stroke's.
+  std::int64_t record(const Edit& edit, bool starts_stroke, std::optional<std::int64_t> skips_to);
 
   /// The stroke to undo or to redo, or null. Call `step_back` or `step_forward` once it has been applied.
   std::shared_ptr<const Stroke> last();
   std::shared_ptr<const Stroke> next();
+  /// The latest that is for a player's undo to take back, or null.
+  std::shared_ptr<const Stroke> last_of_players();
   void step_back(const Stroke& stroke);
   void step_forward(const Stroke& stroke);
 
@@ -37,7 +42,7 @@ class History {
   std::shared_ptr<const Stroke> find(std::int64_t number);
 
   WorldStore* store_;
-  EditTotals state_;
+  EditTotals totals_;
   std::map<std::int64_t, Kept> kept_;
   bool stroke_is_open_ = false;
 };

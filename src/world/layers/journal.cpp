@@ -1,6 +1,7 @@
-#include "world/journal.hpp"
+#include "world/layers/journal.hpp"
 
 #include <algorithm>
+#include <ctime>
 
 namespace terrella {
 namespace {
@@ -39,12 +40,14 @@ void Journal::record(const std::string& author, const Edit& edit) {
   }
 }
 
-void Journal::take_unsaved(std::int64_t now, SaveBatch& batch) {
-  for (JournalEntry& entry : entries_) {
-    entry.time = now;
-    batch.journal.push_back(std::move(entry));
+void Journal::take_unsaved(std::uint64_t /*number*/, SaveBatch& batch) {
+  for (JournalEntry& entry : entries_) entry.time = std::time(nullptr);
+  for (std::vector<JournalEntry>* list : {&rewritten_, &entries_}) {
+    for (JournalEntry& entry : std::exchange(*list, {}))
+      batch.put("journal", taken_++, [saved = std::move(entry)](StoreWriter& to) { to.put_journal_entry(saved); });
   }
-  *this = {};
+  latest_by_author_.clear();
+  by_chunk_.clear();
 }
 
 }  // namespace terrella

@@ -1,0 +1,44 @@
+#include "game/edit_checks.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+
+namespace terrella {
+
+Game::Veto fault_in_brush(SimulationState& state, entt::entity player, const Brush& brush) {
+  const Avatar avatar = state.avatar(player);
+  const Motion motion = avatar.motion();
+  const double cell = state.terrain().lattice().cell_size();
+  const double largest = motion.walker ? avatar.abilities().max_brush * cell : 0;
+  if (brush.radius > largest * 1.000001 && brush.radius > as_printed(largest))
+    return fmt::format("The largest brush here is {} m", as_printed(largest));
+  // In the open air a brush is held two of its radii away.
+  const double arm = std::max(Toolbox::reach * std::max(1.0, cell), 2 * largest) + Walker::height;
+  // A brush is centred on a block, and a client may have been a step from where the server has it.
+  if (!(glm::distance(brush.centre, motion.pose.position) <= (motion.walker ? arm : 0) + 4 * cell))
+    return "That is out of reach";
+  try {
+    validate(state.rules().completed(brush), state.terrain());
+  } catch (const UsageError& fault) {
+    return fault.what();
+  }
+  return std::nullopt;
+}
+
+Game::Veto spare_protected(const Lattice& lattice, const Seat& seat, Edit& edit) {
+  Game::Veto reason;
+  for (ChunkWrites& writes : edit.chunks) {
+    if (!seat.protection_of(lattice.bounds(writes.key))) continue;
+    std::erase_if(writes.cells, [&](const CellWrite& write) {
+      const Cell cell = {writes.key.patch, writes.key.index() * chunk_size + cell_local(write.index)};
+      const Game::Veto veto = seat.protection_of({lattice.centre(cell), 0});
+      if (veto) reason = veto;
+      return veto.has_value();
+    });
+  }
+  std::erase_if(edit.chunks, [](const ChunkWrites& writes) { return writes.cells.empty(); });
+  return reason;
+}
+
+}  // namespace terrella

@@ -1,0 +1,170 @@
+#include "server/lobby.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace terrella {
+
+Lobby::Lobby(const ServerParts& server, ServerLog& log, CommandRunner run_command)
+    : server_(server),
+      authority_(server.state.authority()),
+      log_(log),
+      run_command_(std::move(run_command)),
+      doorkeeper_(server.options, server.state.rules(), server.records),
+      planet_(record_of(server.state.world().planet())),
+      welcome_{{planet_.values.begin(), planet_.values.end()}} {
+  if (!planet_.attachment) return;
+  welcome_.attachment_digest = sha256(*planet_.attachment);
+  welcome_.attachment_size = std::uint32_t(planet_.attachment->size());
+}
+
+Lobby::~Lobby() {
+  for (auto& [link, guest] : guests_) {
+    try {
+      remove(guest, "the server has stopped");
+    } catch (const std::exception& failure) {
+      std::fputs(failure.what(), stderr);
+    }
+  }
+}
+
+void Lobby::close() {
+  is_closing_ = true;
+  for (auto& [link, guest] : guests_) dismiss(guest, "the server has stopped");
+  for (const Stopwatch waited; server_.transport.has_links() && waited.seconds() < 1;) {
+    receive();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  is_closing_ = false;
+}
+
+std::vector<Guest*> Lobby::guests() {
+  std::vector<Guest*> admitted;
+  for (auto& [link, guest] : guests_) {
+    if (guest.stage == Guest::Stage::loading || guest.stage == Guest::Stage::playing) admitted.push_back(&guest);
+  }
+  std::ranges::sort(admitted, {}, &Guest::name);
+  return admitted;
+}
+
+Guest* Lobby::guest_with(const std::string& key) {
+  const std::vector<Guest*> admitted = guests();
+  const auto found = std::ranges::find(admitted, key, &Guest::key);
+  return found != admitted.end() ? *found : nullptr;
+}
+
+void Lobby::send(const Guest& guest, const ServerMessage& message, Channel channel) const {
+  server_.transport.send(guest.link, channel, encode_from_server(message));
+}
+
+void Lobby::guarded(Guest& guest, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& failure) {
+    dismiss_for_fault(guest, failure.what());
+  }
+}
+
+void Lobby::dismiss_for_fault(Guest& guest, const std::string& fault) {
+  log_.write(fault);
+  dismiss(guest, "the server met a fault, which is in its log");
+}
+
+void Lobby::dismiss(Guest& guest, const std::string& reason) {
+  if (guest.stage == Guest::Stage::gone) return;
+  send(guest, Refusal{reason});
+  server_.transport.close(guest.link);
+  remove(guest, reason);
+}
+
+void Lobby::drop(Guest& guest, Parting parting) {
+  server_.transport.drop(guest.link, parting);
+  remove(guest, describe(parting));
+}
+
+void Lobby::remove(Guest& guest, std::string_view why) {
+  const Guest::Stage was = std::exchange(guest.stage, Guest::Stage::gone);
+  if (was == Guest::Stage::greeting) log_.write_of_stranger(fmt::format("refused {}: {}", guest.address, why), now());
+  if (was == Guest::Stage::loading || was == Guest::Stage::playing)
+    log_.write(fmt::format("{} left: {}", guest.name, why));
+  if (was != Guest::Stage::playing) return;
+  remember(*guest.seat);
+  const entt::entity player = vacated_.emplace_back(std::move(guest.seat))->player();
+  authority_.vacate(player);
+  authority_.announce(guest.name + " left");
+  if (!server_.state.registry().valid(player)) return;
+  guarded(guest, [&] {
+    const bool stays = first_veto(server_.state.rules().veto_leave, server_.state.simulation(), player);
+    if (!stays) server_.state.simulation().remove_player(player);
+  });
+}
+
+void Lobby::remember(const RemoteSeat& seat) {
+  authority_.remember(seat.player());
+  server_.records.store_sun(server_.state.sun_longitude);
+}
+
+void Lobby::remember_players() {
+  for (const auto& [link, guest] : guests_) {
+    if (guest.seat) remember(*guest.seat);
+  }
+}
+
+void Lobby::send() {
+  answer_queries();
+  for (auto& [link, guest] : guests_) guarded(guest, [this, &attended = guest] { attend(attended); });
+  std::erase_if(guests_, [](const auto& entry) { return entry.second.stage == Guest::Stage::gone; });
+  vacated_.clear();
+  server_.transport.flush();
+}
+
+// A query may need chunks generated, so guests take turns within a budget.
+void Lobby::answer_queries() {
+  constexpr double budget_seconds = 0.002;
+  const Stopwatch spent;
+  auto next = guests_.upper_bound(last_answered_);
+  for (std::size_t asked = 0; asked < guests_.size() && spent.seconds() < budget_seconds; ++asked, ++next) {
+    if (next == guests_.end()) next = guests_.begin();
+    Guest& guest = next->second;
+    if (!guest.seat) continue;
+    guarded(guest, [this, &guest] {
+      if (guest.seat->answer_query()) last_answered_ = guest.link;
+    });
+  }
+}
+
+void Lobby::attend(Guest& guest) {
+  if (guest.stage == Guest::Stage::gone) return;
+  if (now() - guest.heard_at > (guest.stage == Guest::Stage::greeting ? greeting_patience : playing_patience)) {
+    drop(guest, Parting::silent);
+  } else if (guest.seat) {
+    attend(guest, *guest.seat);
+  } else if (guest.downloaded) {
+    send_attachment(guest, *guest.downloaded);
+  }
+}
+
+void Lobby::attend(Guest& guest, RemoteSeat& seat) {
+  if (!seat.fault().empty()) return dismiss_for_fault(guest, seat.fault());
+  if (!server_.state.registry().valid(seat.player())) return dismiss(guest, "you were removed from the game");
+  if (!seat.dismissal().empty()) return dismiss(guest, seat.dismissal());
+  // Each guest has their own phase, which spreads the work over the ticks.
+  const std::uint64_t phase = server_.state.ticks() + entt::to_entity(seat.player());
+  if (phase % ticks_per_update == 0) seat.send_update();
+  if (phase % (ticks_per_second / 4) == 0) remember(seat);
+}
+
+void Lobby::send_attachment(Guest& guest, std::size_t& done) {
+  constexpr std::size_t piece_bytes = 16 << 10;
+  const std::span attachment(*planet_.attachment);
+  while (done < attachment.size() && server_.transport.backlog(guest.link) <= comfortable_backlog &&
+         !server_.transport.address(guest.link).empty()) {
+    const std::span piece = attachment.subspan(done, std::min(piece_bytes, attachment.size() - done));
+    send(guest, AttachmentPiece{{piece.begin(), piece.end()}}, Channel::bulk);
+    done += piece.size();
+    guest.heard_at = now();
+  }
+}
+
+}  // namespace terrella

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "generate/planet_record.hpp"
+#include "server/doorkeeper.hpp"
+#include "server/remote_seat.hpp"
+#include "server/server_log.hpp"
+
+namespace terrella {
+
+/// One connection to a server, from the end of its handshake.
+struct Guest {
+  enum class Stage : std::uint8_t { greeting, loading, playing, gone };
+
+  LinkId link{};
+  std::string key;
+  std::string address;
+  std::string name;
+  Stage stage = Stage::greeting;
+  double heard_at = 0;                    ///< When it last got any further.
+  std::optional<std::size_t> downloaded;  ///< Of the planet's attachment, once it has asked for that.
+  RateLimit chat{1, 8};
+  RateLimit requests{20, 80};
+  std::unique_ptr<RemoteSeat> seat;  ///< Set exactly while it is playing.
+};
+
+/// Takes each guest from their greeting to a seat, and sees them out. lobby_inbox.cpp acts on what they send.
+class Lobby final : Transport::Listener {
+ public:
+  /// In seconds: how long a guest may take to say hello, and then to get any further.
+  static constexpr double greeting_patience = 10;
+  static constexpr double playing_patience = 30;
+
+  /// Returns the answer to what an operator has typed after a slash.
+  using CommandRunner = std::function<std::string(std::string_view line, Guest& by)>;
+
+  /// The log must outlive it.
+  Lobby(const ServerParts& server, ServerLog& log, CommandRunner run_command);
+  Lobby(const Lobby&) = delete;
+  Lobby& operator=(const Lobby&) = delete;
+  ~Lobby() override;
+
+  /// The first part of a tick, and the last.
+  void receive() { server_.transport.poll(*this); }
+  void send();
+  /// Sends every guest away, lets no other in meanwhile, and waits a moment for them to hear why.
+  void close();
+
+  bool is_empty() const { return guests_.empty(); }
+  /// Those who have been let in, in order of name.
+  std::vector<Guest*> guests();
+  Guest* guest_with(const std::string& key);
+  void dismiss(Guest& guest, const std::string& reason);
+  /// Notes in the world where every player is, and the time of day.
+  void remember_players();
+
+ private:
+  double now() const { return authority_.now(); }
+  void send(const Guest& guest, const ServerMessage& message, Channel channel = Channel::events) const;
+  /// Runs some work for a guest. If it meets a damaged chunk, or a handler throws an Error, that guest is told and the
+  /// others play on.
+  void guarded(Guest& guest, const std::function<void()>& work);
+  void dismiss_for_fault(Guest& guest, const std::string& fault);
+  void drop(Guest& guest, Parting parting);
+  void remove(Guest& guest, std::string_view why);
+  void remember(const RemoteSeat& seat);
+  void answer_queries();
+  void attend(Guest& guest);
+  void attend(Guest& guest, RemoteSeat& seat);
+  void send_attachment(Guest& guest, std::size_t& done);
+
+  void linked(LinkId link, const std::string& fingerprint) override;
+  void received(LinkId link, Channel channel, std::span<const std::uint8_t> bytes) override;
+  void parted(LinkId link, const std::string& address, Parting parting, bool by_peer) override;
+  // Each of these is false for a message that is out of place.
+  bool take(Guest& guest, const Hello& hello);
+  bool take(Guest& guest, const Fetch& fetch) const;
+  bool take(Guest& guest, const Ready& ready);
+  bool take(Guest& guest, const Inputs& inputs) const;
+  bool take(Guest& guest, const Say& say);
+  bool take(Guest& guest, const Undo& undo);
+  static bool take(Guest& guest, const ChunkQuery& query);
+  bool take(Guest& guest, const GameMessage& request);
+
+  ServerParts server_;
+  Authority& authority_;
+  ServerLog& log_;
+  CommandRunner run_command_;
+  Doorkeeper doorkeeper_;
+  PlanetRecord planet_;
+  Welcome welcome_;
+  std::map<LinkId, Guest> guests_;
+  /// Kept until the end of the tick, since a handler may dismiss whoever it was called for.
+  std::vector<std::unique_ptr<RemoteSeat>> vacated_;
+  LinkId last_answered_{};
+  bool is_closing_ = false;
+};
+
+}  // namespace terrella

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/stopwatch.hpp"
+#include "store/saver.hpp"
+#include "world/layers/layer.hpp"
+
+namespace terrella {
+
+/// Hands what has changed in a world's layers to the saver, all in one batch, and tells them what is durable.
+class Autosave {
+ public:
+  /// In seconds.
+  static constexpr double default_interval = 0.5;
+
+  /// The backing, the list and the layers in it must outlive it.
+  Autosave(const Backing& backing, const std::vector<Layer*>& layers);
+  Autosave(const Autosave&) = delete;
+  Autosave& operator=(const Autosave&) = delete;
+  /// Tries once to save.
+  ~Autosave();
+
+  /// Call often. It saves every `interval` seconds, and never waits.
+  void update(double interval = default_interval);
+  /// Waits until everything is durable. Throws an Error if that fails; the changes are kept, and tried again.
+  void save();
+  /// Lets the layers drop from memory what can be read again.
+  void forget_saved();
+  Saver::Status status() const { return saver_ ? saver_->status() : Saver::Status(); }
+
+ private:
+  void submit();
+
+  const Backing& backing_;
+  const std::vector<Layer*>& layers_;
+  std::uint64_t batches_ = 0;
+  Stopwatch since_submit_;
+  bool has_forgotten_ = false;  ///< Since the last update that submitted.
+  std::optional<Saver> saver_;
+};
+
+}  // namespace terrella

@@ -1,0 +1,110 @@
+#include "world/layers/ground_layer.hpp"
+
+#include "kinds/make_parts.hpp"
+
+namespace terrella {
+
+GroundLayer::GroundLayer(const Backing& backing, const Planet& planet, Journal& journal)
+    : GroundLayer(backing, planet, journal, backing.store ? backing.store->load_edit_totals() : EditTotals()) {}
+
+GroundLayer::GroundLayer(const Backing& backing, const Planet& planet, Journal& journal, const EditTotals& totals)
+    : backing_(backing),
+      journal_(journal),
+      terrain_(make_parts(planet), backing.store.get(), totals.edit_hash),
+      history_(backing.store.get(), totals),
+      edit_counts_{{0, totals.edits}} {}
+
+std::int64_t GroundLayer::edit_count_at(std::uint64_t batch) const {
+  return std::prev(edit_counts_.upper_bound(batch))->second;
+}
+
+void GroundLayer::write(const Edit& edit, const EditSource& source) {
+  backing_.require_writable();
+  for (const ChunkWrites& writes : edit.chunks) {
+    if (checkpoint_) checkpoint_->try_emplace(writes.key, terrain_.chunk(writes.key));
+  }
+  terrain_.apply(edit);
+  has_changed_ = true;
+  if (listener_) listener_(edit, source);
+}
+
+std::int64_t GroundLayer::apply(const Edit& edit, const EditSource& source) {
+  write(edit, source);
+  if (backing_.store && !source.author.empty()) journal_.record(source.author, edit);
+  const bool follows_another = std::exchange(last_author_, source.author) != source.author;
+  const bool is_games_own = games_ > 0 && !source.by_player;
+  return history_.record(edit, source.starts_stroke || follows_another,
+                         is_games_own ? edit_count() : source.takes_back);
+}
+
+Tally GroundLayer::apply(const Brush& brush) {
+  const Edit edit = resolve(terrain_, brush);
+  apply(edit, {.brush = &brush});
+  return edit.tally();
+}
+
+bool GroundLayer::undo() {
+  const std::shared_ptr<const Stroke> stroke = history_.last();
+  if (!stroke) return false;
+  write(terrain_.reversal_of(stroke->edit));
+  history_.step_back(*stroke);
+  return true;
+}
+
+bool GroundLayer::redo() {
+  const std::shared_ptr<const Stroke> stroke = history_.next();
+  if (!stroke) return false;
+  write(terrain_.reversal_of(stroke->edit.inverse()));
+  history_.step_forward(*stroke);
+  return true;
+}
+
+void GroundLayer::restore_checkpoint() {
+  if (!checkpoint_) throw UsageError("no checkpoint has been set");
+  Edit back;
+  for (const auto& [key, cells] : *checkpoint_) {
+    if (ChunkWrites writes = terrain_.difference(key, cells); !writes.cells.empty())
+      back.chunks.push_back(std::move(writes));
+  }
+  if (!back.empty()) apply(back);
+  set_checkpoint();
+}
+
+void GroundLayer::take_unsaved(std::uint64_t number, SaveBatch& batch) {
+  if (!std::exchange(has_changed_, false)) return;
+  history_.take_unsaved(number, batch);
+  for (const EditRecord& record : terrain_.edits().take_unsaved(number))
+    batch.put("ground", record.key, [record](StoreWriter& to) { to.put_chunk(record); });
+  EditTotals totals = history_.totals();
+  totals.edit_hash = terrain_.edit_hash();
+  totals.roots = std::ssize(terrain_.edits().roots());
+  batch.put("ground", "totals", [totals](StoreWriter& to) { to.put_edit_totals(totals); });
+  edit_counts_[number] = totals.edits;
+}
+
+void GroundLayer::forget_saved(std::uint64_t number) {
+  terrain_.edits().forget_saved(number);
+  history_.forget_saved(number);
+  edit_counts_.erase(edit_counts_.begin(), std::prev(edit_counts_.upper_bound(number)));
+}
+
+// The hash is worked out again from the cells.
+void GroundLayer::check(WorldStore& store, WorldCheck& found) const {
+  const std::size_t faults_before = found.faults.size();
+  std::uint64_t sum = 0;
+  store.verify_chunks(found.faults, [&](const EditRecord& record) {
+    if (record.key.level != 0) return;
+    ++found.chunks;
+    if (!record.overlay) return;
+    const Chunk natural = terrain_.generator().generate_chunk(record.key);
+    const Chunk edited = apply_overlay(natural, *record.overlay);
+    for (int i = 0; i < chunk_cells; ++i) {
+      if (natural[i] != edited[i]) sum += hash_change(record.key, i, natural[i], edited[i]);
+    }
+  });
+  if (found.faults.size() == faults_before && sum != store.load_edit_totals().edit_hash)
+    found.faults.emplace_back("its cells do not match its content hash");
+  store.verify_strokes(found.faults);
+}
+
+}  // namespace terrella

@@ -1,0 +1,74 @@
+#include "world/layers/history.hpp"
+
+namespace terrella {
+
+std::int64_t History::record(const Edit& edit, bool starts_stroke, std::optional<std::int64_t> skips_to) {
+  const auto open = stroke_is_open_ && !starts_stroke ? kept_.find(totals_.edits - 1) : kept_.end();
+  std::shared_ptr<Stroke> stroke;
+  if (open != kept_.end() && open->second.stroke->skips_to.has_value() == skips_to.has_value() &&
+      totals_.cells - open->second.stroke->cells_before < longest_stroke) {
+    stroke = open->second.batch == 0 ? open->second.stroke : std::make_shared<Stroke>(*open->second.stroke);
+    stroke->edit.append(edit);
+  } else {
+    // A run of such strokes is passed over in one leap.
+    const auto below = skips_to ? kept_.find(*skips_to - 1) : kept_.end();
+    if (below != kept_.end() && below->second.stroke->skips_to) skips_to = below->second.stroke->skips_to;
+    stroke = std::make_shared<Stroke>(Stroke{totals_.edits, totals_.cells, edit, skips_to});
+  }
+  kept_.erase(kept_.lower_bound(stroke->number), kept_.end());
+  kept_[stroke->number] = {stroke, 0};
+  step_forward(*stroke);
+  totals_.redo_end = totals_.edits;
+  stroke_is_open_ = true;
+  while (store_ == nullptr && totals_.has_expired(kept_.begin()->first, kept_.begin()->second.stroke->cells_before))
+    kept_.erase(kept_.begin());
+  return stroke->number;
+}
+
+std::shared_ptr<const Stroke> History::find(std::int64_t number) {
+  if (const auto found = kept_.find(number); found != kept_.end()) return found->second.stroke;
+  std::optional<Stroke> loaded = store_ != nullptr ? store_->load_stroke(number) : std::nullopt;
+  return loaded ? std::make_shared<const Stroke>(std::move(*loaded)) : nullptr;
+}
+
+std::shared_ptr<const Stroke> History::last() { return totals_.edits > 0 ? find(totals_.edits - 1) : nullptr; }
+std::shared_ptr<const Stroke> History::next() {
+  return totals_.edits < totals_.redo_end ? find(totals_.edits) : nullptr;
+}
+
+std::shared_ptr<const Stroke> History::last_of_players() {
+  std::shared_ptr<const Stroke> stroke = last();
+  while (stroke && stroke->skips_to) {
+    const std::int64_t end = std::min(stroke->skips_to.value_or(0), stroke->number);
+    stroke = end > 0 ? find(end - 1) : nullptr;
+  }
+  return stroke;
+}
+
+void History::step_back(const Stroke& stroke) {
+  totals_.edits = stroke.number;
+  totals_.cells = stroke.cells_before;
+  stroke_is_open_ = false;
+}
+
+void History::step_forward(const Stroke& stroke) {
+  totals_.edits = stroke.number + 1;
+  totals_.cells = stroke.cells_before + stroke.edit.cell_count();
+}
+
+void History::take_unsaved(std::uint64_t number, SaveBatch& batch) {
+  for (auto& [index, kept] : kept_) {
+    if (kept.batch != 0) continue;
+    kept.batch = number;
+    batch.put("ground", index, [stroke = kept.stroke](StoreWriter& to) { to.put_stroke(*stroke); });
+  }
+}
+
+void History::forget_saved(std::uint64_t number) {
+  std::erase_if(kept_, [&](const auto& entry) {
+    const bool open = stroke_is_open_ && entry.first == totals_.edits - 1;
+    return entry.second.batch != 0 && entry.second.batch <= number && !open;
+  });
+}
+
+}  // namespace terrella
