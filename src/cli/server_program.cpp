@@ -111,7 +111,7 @@ ServerOptions server_options_in(const Arguments& arguments) {
     server_settings[key].set(options, where, value);
     const std::string_view name = server_settings[key].name;
     if (name == "port" || (name == "bind" && value.find(':') != std::string::npos)) {
-      // A flag wins over the file, but neither of two flags, or of two lines, has the better claim.
+      // `port` and `bind` can both set the port. A flag overrides the file; two flags or two lines must agree.
       if (port_from && port != options.port && port_from->where.starts_with("--") == where.starts_with("--"))
         throw UsageError(fmt::format("{} and {} give different ports; keep one", port_from->where, where));
       port_from = {key, value, where};
@@ -148,7 +148,7 @@ World open_or_create(const Arguments& arguments, const std::optional<Planet>& ba
   World world = World::open(path, Access::write, base ? base->landscape : nullptr);
   request.base = world.planet();
   Planet asked = arguments.planet(request);
-  // A later release may read the same file better than the one that made the world, which must go on opening.
+  // A later release may decode the same heightmap file differently, so the world's stored copy wins.
   if (const auto& own = world.planet().heightmap; own && asked.heightmap->hash() != own->hash()) {
     asked.heightmap = own;
     if (asked == world.planet())

@@ -23,8 +23,10 @@ Authority::Authority(SimulationState& state) : state_(state), registry_(state.re
 
 Authority::~Authority() { state_.world_state().ground().end_game(); }
 
-void Authority::start() {
+void Authority::start(Seat* waiting) {
+  waiting_ = waiting;
   for (const auto& handler : state_.rules().on_start) handler(state_.simulation());
+  waiting_ = nullptr;
 }
 
 void Authority::tick() {
@@ -44,10 +46,12 @@ void Authority::take_turns() {
   seated.reserve(occupants_.size());
   for (const auto& [player, occupant] : occupants_) seated.push_back(occupant);
   for (const std::shared_ptr<Occupant>& occupant : seated) {
+    if (!is_playing(*occupant)) continue;
+    Seat& seat = *occupant->seat;
     try {
       take_turns(*occupant);
     } catch (const Error& fault) {
-      if (occupant->seat != nullptr && !occupant->seat->absorb_fault(fault)) throw;
+      if (!seat.absorb_fault(fault)) throw;
     }
   }
 
@@ -69,7 +73,6 @@ bool Authority::is_playing(const Occupant& occupant) const {
 }
 
 void Authority::take_turns(Occupant& occupant) {
-  if (!is_playing(occupant)) return;
   std::vector<Turn> turns;
   occupant.seat->take_turns(turns);
   std::uint32_t actions = 0;
@@ -78,7 +81,7 @@ void Authority::take_turns(Occupant& occupant) {
     turn.input.actions = actions |= turn.input.actions;
     const std::optional<BrushRequest> request = take_turn(occupant.player, turn);
     if (!request) continue;
-    const Game::Veto refusal = command_edit(occupant, *request);
+    const Game::Veto refusal = command_edit(occupant, *request, turn.uses_toolbox);
     if (!is_playing(occupant)) return;
     occupant.seat->answer_edit(refusal);
   }
@@ -97,11 +100,12 @@ std::optional<BrushRequest> Authority::take_turn(entt::entity entity, const Turn
   return request;
 }
 
-Game::Veto Authority::command_edit(Occupant& occupant, const BrushRequest& request) {
+Game::Veto Authority::command_edit(Occupant& occupant, const BrushRequest& request, bool was_aimed_here) {
   if (request.starts_stroke) occupant.history.end_stroke();
   if (!state_.avatar(occupant.player).abilities().edit) return "You cannot dig or build now";
   if (occupant.edits && !occupant.edits->take(now())) return "You are editing too fast";
-  if (Game::Veto fault = fault_in_brush(state_, occupant.player, request.brush)) return fault;
+  if (Game::Veto fault = was_aimed_here ? std::nullopt : fault_in_brush(state_, occupant.player, request.brush))
+    return fault;
   return edit(request, occupant.player, &occupant).refusal;
 }
 
@@ -215,12 +219,14 @@ void Authority::remember(entt::entity player) {
 }
 
 void Authority::tell_all(const Chat& line) {
+  if (waiting_ != nullptr) waiting_->hear(line);
   for (const auto& [player, occupant] : occupants_) occupant->seat->hear(line);
 }
 
 void Authority::announce(const std::string& text) { tell_all({"", std::string(clipped(text, largest_event))}); }
 
 void Authority::send_event(entt::entity to, const GameMessage& event) {
+  if (waiting_ != nullptr && to == entt::null) waiting_->send_event(event);
   for (const auto& [player, occupant] : occupants_) {
     if (to == entt::null || to == player) occupant->seat->send_event(event);
   }

@@ -23,8 +23,8 @@ class Authority {
   Authority& operator=(const Authority&) = delete;
   ~Authority();
 
-  /// Runs Game::on_start.
-  void start();
+  /// Runs Game::on_start. What that says to everyone reaches `waiting`, who has no player yet.
+  void start(Seat* waiting = nullptr);
   /// Runs each system once. Time passes even if one throws.
   void tick();
   /// The game's one clock, in seconds since its first tick.
@@ -80,7 +80,7 @@ class Authority {
   bool is_playing(const Occupant& occupant) const;
   void take_turns(Occupant& occupant);
   std::optional<BrushRequest> take_turn(entt::entity entity, const Turn& turn);
-  Game::Veto command_edit(Occupant& occupant, const BrushRequest& request);
+  Game::Veto command_edit(Occupant& occupant, const BrushRequest& request, bool was_aimed_here);
   /// `commander` is null unless it is the author's own command.
   Outcome edit(const BrushRequest& request, entt::entity author, Occupant* commander);
 
@@ -88,6 +88,7 @@ class Authority {
   entt::registry& registry_;
   /// Shared with the calls that are acting for them, which a handler may outlast.
   std::map<entt::entity, std::shared_ptr<Occupant>> occupants_;
+  Seat* waiting_ = nullptr;  ///< Only while the game starts.
   std::optional<PlayerRecord> spawn_;
 };
 

@@ -13,8 +13,7 @@ Game::Veto fault_in_brush(SimulationState& state, entt::entity player, const Bru
   const double largest = motion.walker ? avatar.abilities().max_brush * cell : 0;
   if (brush.radius > largest * 1.000001 && brush.radius > as_printed(largest))
     return fmt::format("The largest brush here is {} m", as_printed(largest));
-  // In the open air a brush is held two of its radii away.
-  const double arm = std::max(Toolbox::reach * std::max(1.0, cell), 2 * largest) + Walker::height;
+  const double arm = Toolbox::reach * std::max(1.0, cell) + Walker::height;
   // A brush is centred on a block, and a client may have been a step from where the server has it.
   if (!(glm::distance(brush.centre, motion.pose.position) <= (motion.walker ? arm : 0) + 4 * cell))
     return "That is out of reach";

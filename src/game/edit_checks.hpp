@@ -5,7 +5,7 @@
 
 namespace terrella {
 
-/// Why a player may not use a brush, by its size, its place and its fields. The brush may hold anything at all.
+/// Why a brush that a player's own machine has aimed cannot have come from their Toolbox. It may hold anything at all.
 Game::Veto fault_in_brush(SimulationState& state, entt::entity player, const Brush& brush);
 
 /// Takes out of an edit the cells that are protected from a seat, and gives the reason if there were any.

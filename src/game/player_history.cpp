@@ -13,9 +13,19 @@ PlayerHistory::PlayerHistory(GroundLayer& ground, std::string author, bool owns_
     : ground_(ground),
       author_(std::move(author)),
       owns_world_(owns_world),
-      longest_step_(owns_world ? History::longest_stroke : longest_guest_step) {}
+      longest_step_(owns_world ? History::longest_stroke : longest_guest_step),
+      moves_(ground.history().moves()) {}
+
+// Once the game has used the world's own undo or redo, only the saved history knows which of the owner's strokes stand.
+void PlayerHistory::forget_if_overtaken() {
+  if (!owns_world_ || std::exchange(moves_, ground_.history().moves()) == ground_.history().moves()) return;
+  done_.clear();
+  undone_.clear();
+  end_stroke();
+}
 
 void PlayerHistory::apply(const Edit& edit, EditSource source) {
+  forget_if_overtaken();
   source.starts_stroke = !stroke_is_open_ || done_.back().edit.cell_count() >= longest_step_;
   source.author = author_;
   source.by_player = true;
@@ -28,9 +38,13 @@ void PlayerHistory::apply(const Edit& edit, EditSource source) {
 }
 
 void PlayerHistory::trim(std::deque<Step>& steps) const {
+  // The owner can undo as far as the saved history goes, and can redo all of that.
+  const bool is_whole_history = owns_world_ && &steps == &undone_;
+  const auto most = is_whole_history ? std::size_t{history_strokes} : most_steps;
+  const std::int64_t most_cells = is_whole_history ? history_cells : 2 * longest_step_;
   std::int64_t cells = 0;
   for (const Step& step : steps) cells += step.edit.cell_count();
-  for (; steps.size() > most_steps || (cells > 2 * longest_step_ && steps.size() > 1); steps.pop_front())
+  for (; steps.size() > most || (cells > most_cells && steps.size() > 1); steps.pop_front())
     cells -= steps.front().edit.cell_count();
 }
 
@@ -49,6 +63,7 @@ bool PlayerHistory::step_through_saved(const Step& step, bool redo) {
 }
 
 std::string PlayerHistory::undo(bool redo, const Protection& protection) {
+  forget_if_overtaken();
   end_stroke();
   std::deque<Step>& from = redo ? undone_ : done_;
   if (std::optional<Step> saved = from.empty() ? saved_step(redo) : std::nullopt) from.push_back(std::move(*saved));
@@ -70,6 +85,7 @@ std::string PlayerHistory::undo(bool redo, const Protection& protection) {
     if (!change.empty() || source.takes_back) step.first_stroke = ground_.apply(change, source);
     step.edit = redo ? change : change.inverse();
   }
+  moves_ = ground_.history().moves();
   std::deque<Step>& to = redo ? done_ : undone_;
   to.push_back(std::move(step));
   from.pop_back();

@@ -34,12 +34,14 @@ class PlayerHistory {
 
   std::optional<Step> saved_step(bool redo);
   bool step_through_saved(const Step& step, bool redo);
+  void forget_if_overtaken();
   void trim(std::deque<Step>& steps) const;
 
   GroundLayer& ground_;
   std::string author_;
   bool owns_world_;
   std::int64_t longest_step_;  ///< In cells.
+  std::uint64_t moves_;        ///< The saved history's, when it was last looked at.
   std::deque<Step> done_;
   std::deque<Step> undone_;
   bool stroke_is_open_ = false;

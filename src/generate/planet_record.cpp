@@ -29,7 +29,7 @@ std::shared_ptr<const Heightmap> heightmap_in(PlanetRecord::Values& values, cons
   return map;
 }
 
-// All but its function, which stays flat: enough to tell a corrupt record from a landscape that this program lacks.
+// The stored name and bounds, with a flat surface: enough to tell a corrupt record from a missing landscape.
 std::shared_ptr<const CustomLandscape> landscape_in(PlanetRecord::Values& values) {
   CustomLandscape named = {.name = values["landscape"], .surface = [](const Vec3&) { return Surface(); }};
   for (const auto& [name, member] : landscape_bounds) named.*member = require_number(name, values[name]);

@@ -23,7 +23,7 @@ class ChunkJob {
   /// Adds to a snapshot that several jobs share. None of them may run until all are made.
   ChunkJob(Terrain& terrain, const ChunkKey& key, const std::shared_ptr<EditSnapshot>& edits);
 
-  /// Meshes the chunk and its seams, unless the landscape's bounds prove that there is nothing to see.
+  /// Meshes the chunk and its seams, unless the generator's bounds prove that there is nothing to see.
   Result run() const;
   /// The same, for a chunk that is likely to be edited again. It uses the samples that it is given, and makes the rest.
   Result remesh(const NaturalSamples& known, bool with_seams) const;

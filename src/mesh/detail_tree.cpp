@@ -143,18 +143,17 @@ unsigned DetailTree::chosen_parts(const Node& node) {
   return node.siblings == nullptr ? ProtoMesh::body : node.siblings->split ? node.siblings->parts_of(node) : 0;
 }
 
-DetailTree::MissingParts DetailTree::can_spare(const Node& node) {
-  if (!node.ready || node.is_awaited) return MissingParts::nothing;
-  if (node.is_split()) return MissingParts::mesh;
-  return node.siblings != nullptr && chosen_parts(node) == ProtoMesh::body ? MissingParts::seams
-                                                                           : MissingParts::nothing;
+DetailTree::MeshPortion DetailTree::can_spare(const Node& node) {
+  if (!node.ready || node.is_awaited) return MeshPortion::nothing;
+  if (node.is_split()) return MeshPortion::mesh;
+  return node.siblings != nullptr && chosen_parts(node) == ProtoMesh::body ? MeshPortion::seams : MeshPortion::nothing;
 }
 
 // A merge shows the node's own mesh, and the seams of the finer nodes beside it.
 bool DetailTree::is_ready_to_merge(Node& node) {
   bool is_ready = true;
   const auto need = [&](Node& needed) {
-    if (needed.lacks == MissingParts::nothing) return;
+    if (needed.lacks == MeshPortion::nothing) return;
     is_ready = false;
     needed.is_awaited = true;
     wanted_(needed);
@@ -196,7 +195,7 @@ void DetailTree::choose(const std::function<void(const Node&, unsigned)>& draw) 
   const auto offer = [&draw](const Node& node, unsigned parts) {
     if (node.mesh && !node.is_split() && (parts & node.mesh->parts()) != 0) draw(node, parts & node.mesh->parts());
   };
-  // Readiness is never lost, so neither is a split.
+  // A ready node stays ready, so a branch that is split need not be tested again.
   for (const std::vector<Node*>& level : expanded_ | std::views::reverse) {
     for (const Node* node : level) {
       Branch& branch = *node->branch;

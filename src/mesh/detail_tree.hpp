@@ -37,8 +37,7 @@ class DetailTree {
  public:
   struct Branch;
 
-  /// After an edit, only what is being drawn is meshed again. The rest is made up before a merge would show it.
-  enum class MissingParts : std::uint8_t { nothing, seams, mesh };
+  enum class MeshPortion : std::uint8_t { nothing, seams, mesh };
 
   struct Node {
     Sphere bounds;
@@ -46,7 +45,8 @@ class DetailTree {
     Filling filling = Filling::mixed;
     bool near_edits = false;
     bool ready = false;
-    MissingParts lacks = MissingParts::nothing;
+    /// After an edit, only what is being drawn is meshed again. The rest is made up before a merge would show it.
+    MeshPortion lacks = MeshPortion::nothing;
     bool is_awaited = false;           ///< A merge is waiting for what it lacks.
     const Branch* siblings = nullptr;  ///< Null for a root.
     std::unique_ptr<Branch> branch;
@@ -87,7 +87,7 @@ class DetailTree {
   /// The parts of a node that the last choice drew, or would have if it had had them.
   static unsigned chosen_parts(const Node& node);
   /// What of a node's mesh is not drawn, and will not be before a merge.
-  static MissingParts can_spare(const Node& node);
+  static MeshPortion can_spare(const Node& node);
   /// Visits the nodes of level 0 that touch a sphere.
   void for_each_finest(const Sphere& sphere, const std::function<void(const Node&)>& visit) const;
 

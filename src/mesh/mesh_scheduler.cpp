@@ -103,14 +103,14 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
 
 void MeshScheduler::take(Node& node, const MeshOrder& order, Filling filling, std::shared_ptr<const DeviceMesh> mesh) {
   // A node that was merged away and added again while its job ran may be about to show its seams.
-  if (!order.with_seams && node.lacks != MissingParts::seams) return;
+  if (!order.with_seams && node.lacks != MeshPortion::seams) return;
   tree_is_stale_ = tree_is_stale_ || !node.ready || node.is_awaited;
   node.order.reset();
   node.filling = filling;
   node.mesh = std::move(mesh);
   node.ready = true;
   if (!order.with_seams) return;
-  node.lacks = MissingParts::nothing;
+  node.lacks = MeshPortion::nothing;
   node.is_awaited = false;
 }
 
@@ -136,17 +136,17 @@ void MeshScheduler::start_batch() {
 }
 
 // Only what is drawn is meshed again now. The node notes the rest as missing, to be made up before a merge shows it.
-std::optional<MeshOrder> MeshScheduler::plan_remesh(Node& node, MissingParts changed) {
-  const MissingParts undrawn = DetailTree::can_spare(node);
-  if (undrawn == MissingParts::nothing) return MeshOrder{.key = node.key, .for_edit = true, .with_seams = true};
+std::optional<MeshOrder> MeshScheduler::plan_remesh(Node& node, MeshPortion changed) {
+  const MeshPortion undrawn = DetailTree::can_spare(node);
+  if (undrawn == MeshPortion::nothing) return MeshOrder{.key = node.key, .for_edit = true, .with_seams = true};
   node.lacks = undrawn;
-  if (undrawn == MissingParts::mesh) {
+  if (undrawn == MeshPortion::mesh) {
     node.order.reset();
     node.mesh.reset();
     return std::nullopt;
   }
-  // Its body alone is drawn. An order that is under way would bring an old one, so it too must be replaced.
-  if (changed == MissingParts::seams && !node.order) return std::nullopt;
+  // Only the body is drawn, so changed seams can wait, unless a pending job would deliver an outdated mesh.
+  if (changed == MeshPortion::seams && !node.order) return std::nullopt;
   return MeshOrder{.key = node.key, .for_edit = true, .with_seams = false};
 }
 

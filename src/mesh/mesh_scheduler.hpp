@@ -59,7 +59,7 @@ class MeshScheduler final : TerrainObserver {
 
  private:
   using Node = DetailTree::Node;
-  using MissingParts = DetailTree::MissingParts;
+  using MeshPortion = DetailTree::MeshPortion;
 
   struct EditWork {
     bool published = false;
@@ -90,7 +90,7 @@ class MeshScheduler final : TerrainObserver {
   void receive(MeshRepository::Delivery& delivery);
   void take(Node& node, const MeshOrder& order, Filling filling, std::shared_ptr<const DeviceMesh> mesh);
   void start_batch();
-  static std::optional<MeshOrder> plan_remesh(Node& node, MissingParts changed);
+  static std::optional<MeshOrder> plan_remesh(Node& node, MeshPortion changed);
   void collect_batch(const Stopwatch& clock, double budget);
   void publish_batch();
   EditWork attend_to_edits(const Stopwatch& clock, double budget);

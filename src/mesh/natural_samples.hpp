@@ -49,7 +49,7 @@ class PackedBlock {
   template <typename T>
   static Plane pack(const Block& block, const Block::Samples<T>& samples) {
     const int size = block.region.size;
-    // What lies past the end of a row would only tell like rows apart.
+    // Rows are padded with zeros, so that equal rows are stored once.
     std::array<std::uint8_t, Block::row_stride> row{};
     return {row_count(size), [&, walk = RowWalk{size}](std::size_t) mutable {
               std::memcpy(row.data(), &samples[walk.next()], std::size_t(size));

@@ -25,14 +25,14 @@ bool includes(unsigned faces, unsigned others) { return (faces & others) == othe
 
 }  // namespace
 
-void StaleMeshes::mark(const ChunkKey& key, MissingParts changed) {
+void StaleMeshes::mark(const ChunkKey& key, MeshPortion changed) {
   const auto [entry, is_new] = changes_.try_emplace(key, changed);
   entry->second = std::max(entry->second, changed);
   if (is_new) on_stale_(key);
 }
 
 void StaleMeshes::mark_readers(const ChunkKey& key, const CellBox& cells) {
-  mark(key, MissingParts::mesh);
+  mark(key, MeshPortion::mesh);
   const unsigned for_bodies = faces_crossed(cells, body_margin);
   const unsigned for_seams = faces_crossed(cells, seam_margin);
   // In heavy editing the same chunks change again and again, and their neighbours are marked already.
@@ -42,7 +42,7 @@ void StaleMeshes::mark_readers(const ChunkKey& key, const CellBox& cells) {
     if (!includes(for_seams, between)) continue;
     // Another patch's lattice lies askew, so its meshes reach further at the corners.
     const bool reaches_body = includes(for_bodies, between) || next.key.patch != key.patch;
-    mark(next.key, reaches_body ? MissingParts::mesh : MissingParts::seams);
+    mark(next.key, reaches_body ? MeshPortion::mesh : MeshPortion::seams);
   }
 }
 

@@ -9,9 +9,9 @@ namespace terrella {
 /// The meshes that edits have changed, whether or not they are drawn.
 class StaleMeshes {
  public:
-  using MissingParts = DetailTree::MissingParts;
+  using MeshPortion = DetailTree::MeshPortion;
   /// For each mesh, whether all of it has changed, or only its seams.
-  using Changes = absl::flat_hash_map<ChunkKey, MissingParts>;
+  using Changes = absl::flat_hash_map<ChunkKey, MeshPortion>;
 
   /// The lattice must outlive it. `on_stale` hears of each mesh when it is first marked.
   StaleMeshes(const Lattice& lattice, std::function<void(const ChunkKey&)> on_stale)
@@ -25,7 +25,7 @@ class StaleMeshes {
   Changes take();
 
  private:
-  void mark(const ChunkKey& key, MissingParts changed);
+  void mark(const ChunkKey& key, MeshPortion changed);
 
   const Lattice& lattice_;
   std::function<void(const ChunkKey&)> on_stale_;

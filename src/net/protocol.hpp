@@ -104,7 +104,7 @@ struct GameMessage {
 
 struct Hello {
   std::uint8_t protocol = protocol_version;
-  int generator = 1;  ///< The first release refuses any other number. Welcome names the generator.
+  int generator = 1;  ///< Always 1, which older servers insist on. Welcome names the real generator.
   std::string game;
   std::uint64_t rules = 0;
   std::string name;

@@ -171,7 +171,7 @@ class Console {
     const Guest& guest = guest_in(words_[1]);
     const Vec3 point = point_in(words_[2]);
     server_.simulation().teleport(player_of(guest), Pose::at(point + up_at(point) * 0.02));
-    // With a height, they stay there.
+    // A place with a height makes the player fly, so that they do not fall.
     if (auto* walker = server_.simulation().registry().try_get<Walker>(player_of(guest)))
       walker->flying = walker->flying || std::ranges::count(words_[2], ',') == 2;
     return fmt::format("moved {} to {}", guest.name, place_text(position_of(guest)));

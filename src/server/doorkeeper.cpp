@@ -42,7 +42,7 @@ Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double no
   if (options_.allowed_only && !is_invited)
     return "the server is private; ask its operator to type: allow " + caller.key;
   if (Game::Veto fault = fault_in_name(hello.name)) return fault;
-  // It would pass for the server's own voice. A key that has the name from an older release keeps it.
+  // A player named "server" could fake its chat. A key that has the name from an older release keeps it.
   if (folded_name(hello.name) == "server" && folded_name(account.name) != "server")
     return fmt::format("the name '{}' is kept for the server itself; choose another", hello.name);
   if (const auto owner = records_.account_named(hello.name); owner && owner->key != caller.key)
@@ -51,7 +51,7 @@ Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double no
   if (caller.others >= options_.max_players) return fmt::format("the server is full, with {} players", caller.others);
   if (caller.others_at_address >= options_.players_per_address && !is_loopback(caller.address))
     return fmt::format("the server takes at most {} players from one address", options_.players_per_address);
-  // An account is kept for ever, and holds a name.
+  // New accounts are limited by address, since each is kept for ever and reserves a name.
   if (account.name.empty() && !is_invited && !is_loopback(caller.address) && !newcomers_.take(caller.address, now))
     return "too many new players have come from your address; try again in ten minutes";
   return std::nullopt;

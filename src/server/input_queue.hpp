@@ -11,7 +11,7 @@ class InputQueue {
  public:
   /// False if the message could not have come from a client that keeps the rules.
   bool receive(const Inputs& inputs) {
-    if (inputs.first > received()) return true;  // It overtook another, and will come again.
+    if (inputs.first > received()) return true;  // Earlier inputs are missing; these will be sent again.
     for (std::size_t i = received() - inputs.first; i < inputs.frames.size(); ++i) frames_.push_back(inputs.frames[i]);
     return frames_.size() <= most_inputs_ahead;
   }

@@ -6,10 +6,9 @@
 
 namespace terrella {
 
-Lobby::Lobby(const ServerParts& server, ServerLog& log, CommandRunner run_command)
+Lobby::Lobby(const ServerParts& server, CommandRunner run_command)
     : server_(server),
       authority_(server.state.authority()),
-      log_(log),
       run_command_(std::move(run_command)),
       doorkeeper_(server.options, server.state.rules(), server.records),
       planet_(record_of(server.state.world().planet())),
@@ -62,13 +61,9 @@ void Lobby::guarded(Guest& guest, const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& failure) {
-    dismiss_for_fault(guest, failure.what());
+    server_.log.write(failure.what());
+    dismiss(guest, fault_dismissal);
   }
-}
-
-void Lobby::dismiss_for_fault(Guest& guest, const std::string& fault) {
-  log_.write(fault);
-  dismiss(guest, "the server met a fault, which is in its log");
 }
 
 void Lobby::dismiss(Guest& guest, const std::string& reason) {
@@ -85,9 +80,10 @@ void Lobby::drop(Guest& guest, Parting parting) {
 
 void Lobby::remove(Guest& guest, std::string_view why) {
   const Guest::Stage was = std::exchange(guest.stage, Guest::Stage::gone);
-  if (was == Guest::Stage::greeting) log_.write_of_stranger(fmt::format("refused {}: {}", guest.address, why), now());
+  if (was == Guest::Stage::greeting)
+    server_.log.write_of_stranger(fmt::format("refused {}: {}", guest.address, why), now());
   if (was == Guest::Stage::loading || was == Guest::Stage::playing)
-    log_.write(fmt::format("{} left: {}", guest.name, why));
+    server_.log.write(fmt::format("{} left: {}", guest.name, why));
   if (was != Guest::Stage::playing) return;
   remember(*guest.seat);
   const entt::entity player = vacated_.emplace_back(std::move(guest.seat))->player();
@@ -146,7 +142,6 @@ void Lobby::attend(Guest& guest) {
 }
 
 void Lobby::attend(Guest& guest, RemoteSeat& seat) {
-  if (!seat.fault().empty()) return dismiss_for_fault(guest, seat.fault());
   if (!server_.state.registry().valid(seat.player())) return dismiss(guest, "you were removed from the game");
   if (!seat.dismissal().empty()) return dismiss(guest, seat.dismissal());
   // Each guest has their own phase, which spreads the work over the ticks.

@@ -3,7 +3,6 @@
 #include "generate/planet_record.hpp"
 #include "server/doorkeeper.hpp"
 #include "server/remote_seat.hpp"
-#include "server/server_log.hpp"
 
 namespace terrella {
 
@@ -33,8 +32,7 @@ class Lobby final : Transport::Listener {
   /// Returns the answer to what an operator has typed after a slash.
   using CommandRunner = std::function<std::string(std::string_view line, Guest& by)>;
 
-  /// The log must outlive it.
-  Lobby(const ServerParts& server, ServerLog& log, CommandRunner run_command);
+  Lobby(const ServerParts& server, CommandRunner run_command);
   Lobby(const Lobby&) = delete;
   Lobby& operator=(const Lobby&) = delete;
   ~Lobby() override;
@@ -59,7 +57,6 @@ class Lobby final : Transport::Listener {
   /// Runs some work for a guest. If it meets a damaged chunk, or a handler throws an Error, that guest is told and the
   /// others play on.
   void guarded(Guest& guest, const std::function<void()>& work);
-  void dismiss_for_fault(Guest& guest, const std::string& fault);
   void drop(Guest& guest, Parting parting);
   void remove(Guest& guest, std::string_view why);
   void remember(const RemoteSeat& seat);
@@ -83,7 +80,6 @@ class Lobby final : Transport::Listener {
 
   ServerParts server_;
   Authority& authority_;
-  ServerLog& log_;
   CommandRunner run_command_;
   Doorkeeper doorkeeper_;
   PlanetRecord planet_;

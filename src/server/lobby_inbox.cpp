@@ -13,7 +13,7 @@ void Lobby::parted(LinkId link, const std::string& address, Parting parting, boo
   if (const auto found = guests_.find(link); found != guests_.end()) {
     remove(found->second, describe(parting));
   } else {
-    log_.write_of_stranger(fmt::format("dropped {}: {}", address, describe(parting)), now());
+    server_.log.write_of_stranger(fmt::format("dropped {}: {}", address, describe(parting)), now());
   }
 }
 
@@ -49,7 +49,7 @@ bool Lobby::take(Guest& guest, const Hello& hello) {
   server_.records.store(account);
   guest.stage = Guest::Stage::loading;
   guest.heard_at = now();
-  log_.write(fmt::format("{} joined from {} with key {}", guest.name, guest.address, guest.key));
+  server_.log.write(fmt::format("{} joined from {} with key {}", guest.name, guest.address, guest.key));
   send(guest, welcome_);
   return true;
 }
@@ -92,12 +92,12 @@ bool Lobby::take(Guest& guest, const Say& say) {
   if (!guest.chat.take(now())) {
     guest.seat->notify("You are typing too fast");
   } else if (!text.starts_with('/')) {
-    log_.write(fmt::format("<{}> {}", guest.name, text));
+    server_.log.write(fmt::format("<{}> {}", guest.name, text));
     authority_.tell_all({guest.name, text});
   } else if (!server_.records.account(guest.key).is_operator) {
     send(guest, Chat{"", "Only operators can use commands"});
   } else {
-    log_.write(fmt::format("{} typed {}", guest.name, text));
+    server_.log.write(fmt::format("{} typed {}", guest.name, text));
     send(guest, Chat{"", run_command_(text, guest)});
   }
   return true;

@@ -56,7 +56,8 @@ void RemoteSeat::kick(const std::string& reason) {
 }
 
 bool RemoteSeat::absorb_fault(const Error& fault) {
-  fault_ = fmt::format("{}'s turn failed: {}", server_.records.account(key_).name, fault.what());
+  server_.log.write(fault.what());
+  dismissal_ = fault_dismissal;
   return true;
 }
 
@@ -87,8 +88,9 @@ void RemoteSeat::send_update() {
   // Events follow the entities that they may name.
   for (GameMessage& event : std::exchange(events_, {})) send(std::move(event));
   terrain_.look_from(eye, detail_);
-  if (auto terrain = terrain_.take(state.authority().now(), behind)) send(std::move(*terrain));
-  if (auto pieces = behind ? std::nullopt : layers_.take_update(eye)) send(std::move(*pieces));
+  const double now = state.authority().now();
+  if (auto terrain = terrain_.take(now, behind)) send(std::move(*terrain));
+  if (auto pieces = behind ? std::nullopt : layers_.take_update(eye, terrain_.budget(), now)) send(std::move(*pieces));
   send(PoseUpdate{state.ticks(), inputs_.received(), inputs_.done(), own, float(state.sun_longitude),
                   entities_.poses(server_.entities, player_, eye, range)},
        Channel::states);

@@ -8,6 +8,7 @@
 #include "net/interest/terrain_feed.hpp"
 #include "net/transport/transport.hpp"
 #include "server/input_queue.hpp"
+#include "server/server_log.hpp"
 #include "server/server_records.hpp"
 
 namespace terrella {
@@ -15,9 +16,12 @@ namespace terrella {
 /// With more bytes than this on their way to a guest, it is sent only what cannot wait.
 inline constexpr std::size_t comfortable_backlog = 96 << 10;
 
+inline constexpr const char* fault_dismissal = "the server met a fault, which is in its log";
+
 /// What all of a server's guests share. Its ServerState owns each part.
 struct ServerParts {
   const ServerOptions& options;
+  ServerLog& log;
   Transport& transport;
   SimulationState& state;
   ServerRecords& records;
@@ -39,9 +43,8 @@ class RemoteSeat final : public Seat {
   bool answer_query();
   void send_update();
 
-  /// Why the game has kicked the player, and the fault that their turn has met; each is empty if there is none.
+  /// Why the player is to be sent away at the end of the tick; empty if they are not.
   const std::string& dismissal() const { return dismissal_; }
-  const std::string& fault() const { return fault_; }
 
   void take_turns(std::vector<Turn>& turns) override;
   void answer_edit(const Game::Veto& refusal) override;
@@ -68,7 +71,6 @@ class RemoteSeat final : public Seat {
   std::optional<ChunkQuery> query_;
   std::vector<GameMessage> events_;
   std::string dismissal_;
-  std::string fault_;
   double detail_ = 0;
   std::uint64_t palette_revision_ = 0;
 };

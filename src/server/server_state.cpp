@@ -32,7 +32,7 @@ ServerState::ServerState(const Rules& rules, World& world, ServerOptions options
       records_(state_.world_state().notes()),
       terrain_(state_.terrain()),
       rollbacks_(state_.world_state(), records_),
-      lobby_({options_, transport_, state_, records_, terrain_, entities_}, log_,
+      lobby_({options_, log_, transport_, state_, records_, terrain_, entities_},
              [this](std::string_view line, Guest& by) { return run_command(*this, line, &by); }) {
   Authority& authority = state_.authority();
   state_.sun_longitude = records_.sun_longitude().value_or(authority.spawn().sun_longitude);

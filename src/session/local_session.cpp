@@ -11,7 +11,7 @@ LocalSession::LocalSession(const Game& game, World& world, JobPool& jobs, const 
   if (arrival) arrival(record);
   state().send_request = [this](const GameMessage& request) { requests_.push_back(request); };
   state().sun_longitude = record.sun_longitude;
-  authority().start();
+  authority().start(this);
   state().local_player = authority().create_player(name, record);
   authority().seat(player(), *this, {.record_name = single_player_record, .owns_world = true});
   authority().welcome(player());

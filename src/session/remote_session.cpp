@@ -106,17 +106,17 @@ void RemoteSession::play(Playing& playing, double seconds, const std::function<v
 }
 
 void RemoteSession::correct(Playing& playing) {
-  const std::optional<PoseUpdate> news = std::exchange(playing.news, std::nullopt);
-  if (!news) return;
+  const std::optional<PoseUpdate> latest_poses = std::exchange(playing.latest_poses, std::nullopt);
+  if (!latest_poses) return;
   const Vec3 before = registry().get<Pose>(player()).position;
-  if (!playing.prediction.reconcile(*news, state().avatar(player()))) end(describe(Parting::malformed));
+  if (!playing.prediction.reconcile(*latest_poses, state().avatar(player()))) end(describe(Parting::malformed));
   playing.correction += before - registry().get<Pose>(player()).position;
   if (glm::length(playing.correction) > 4 * std::max(1.0, simulation().world().cell_size())) playing.correction = {};
 }
 
 void RemoteSession::tick(Playing& playing) {
   auto& input = registry().get<Input>(player());
-  // The client acts on just what the server will.
+  // It predicts from the input as that is sent, so that both sides step alike.
   InputFrame frame = InputFrame::of(std::exchange(input, still_held(input)));
   Avatar avatar = state().avatar(player());
   if (const std::optional<BrushRequest> request = avatar.step(frame.input())) {

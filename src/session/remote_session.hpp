@@ -61,7 +61,7 @@ class RemoteSession final : public Session, Transport::Listener {
     TerrainReplica terrain;
     EntityReplica entities;
     Prediction prediction;
-    std::optional<PoseUpdate> news{};  ///< The latest, until the next tick acts on it.
+    std::optional<PoseUpdate> latest_poses{};  ///< The latest, until the next tick acts on it.
     std::uint64_t latest_tick = 0;
     Vec3 correction{};  ///< What is left of the last misprediction, which the picture eases out of.
     std::uint64_t queries_sent = 0;

@@ -122,7 +122,7 @@ bool RemoteSession::take(const PoseUpdate& poses) {
   if (glm::length(poses.own.pose.position) > 1e9) return false;
   playing_->latest_tick = poses.tick;
   playing_->entities.receive(poses, player());
-  playing_->news = poses;
+  playing_->latest_poses = poses;
   if (std::abs(std::remainder(poses.sun_longitude - state().sun_longitude, 360)) > 0.5)
     state().sun_longitude = std::remainder(poses.sun_longitude, 360);
   return true;

@@ -28,7 +28,7 @@ Pose Session::shown_pose(entt::entity entity) {
 }
 
 void Session::add_chat(Chat line) {
-  // Nobody may be listening.
+  // It is bounded, since the caller may never take the chat.
   if (chat_.size() >= 200) chat_.erase(chat_.begin());
   chat_.push_back(std::move(line));
 }

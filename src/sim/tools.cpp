@@ -7,7 +7,7 @@
 namespace terrella {
 namespace {
 
-// A click takes one block, however slow the finger.
+// Ticks before a held tool repeats. The first wait is longer, so that a slow click takes one block.
 constexpr int first_block_ticks = 22;
 constexpr int block_ticks = 11;
 constexpr int smooth_ticks = 2;

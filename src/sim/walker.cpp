@@ -25,12 +25,12 @@ double step_height_on(const Lattice& lattice) {
   return lattice.steps_up() && lattice.cell_size() < 1.5 ? std::max(lattice.cell_size() + 0.1, 0.6) : 0.6;
 }
 
-// Closes so many times the gap in a second.
+// One tick of easing towards `to`, by `rate` times the remaining gap a second.
 Vec3 approach(const Vec3& from, const Vec3& to, double rate) {
   return from + (to - from) * std::min(rate * tick_seconds, 1.0);
 }
 
-// By the middle of its spine. CapsuleSweeper::push_out finds any surface that the rest of it crosses.
+// Tests only the capsule's centre. CapsuleSweeper::push_out finds any surface that the rest of it crosses.
 bool is_buried(TerrainReader& terrain, const Capsule& capsule) {
   const Lattice& lattice = terrain.lattice();
   const Vec3 point = capsule.base + capsule.axis / 2.0;
@@ -66,7 +66,7 @@ class Mover {
 
   void free_from_ground() {
     const Sphere bounds = capsule_at(feet_).bounds();
-    // Asking pays only for those who may be far from the ground.
+    // `clearance` is slow, and saves work only for a walker who may be far from the ground.
     const bool is_aloft = walker_.flying || walker_.swimming || glm::length(walker_.velocity) > 2 * jump_speed;
     if (is_aloft && terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
     const std::optional<Vec3> push =

@@ -35,6 +35,8 @@ class WorldStore : public EditArchive {
   /// Returns once the batch is durable.
   virtual void save(const SaveBatch& batch) = 0;
 
+  /// While `work` runs, every read sees the world as of one save.
+  virtual void read_consistently(const std::function<void()>& work) = 0;
   // Each of these reads all of one part, adds its faults, and hands what is sound to any visitor.
   /// Whatever belongs to no layer.
   virtual void verify_container(Faults& faults) = 0;

@@ -322,7 +322,7 @@ class Client {
   Stopwatch since_drawn_;
   std::string save_problem_;
   bool quit_on_leaving_ = false;
-  bool was_asked_to_join_ = false;  // On the command line, so that failing to is an error.
+  bool was_asked_to_join_ = false;  // From the command line, so a failed join throws.
   bool can_draw_ = true;
   bool has_shown_game_ = false;
   bool announced_ready_ = false;

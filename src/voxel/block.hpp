@@ -67,7 +67,7 @@ struct Block {
   double spacing = 1;  ///< Between samples along a row, in metres.
   Samples<std::uint8_t> density{};
   Samples<std::uint8_t> material{};
-  /// The height of the natural ground above or below the sample, as Landscape::Shore gives it.
+  /// The height of the natural ground above or below the sample: negative where it is under the sea.
   Samples<std::int8_t> shore{};
   std::array<Row, max_size * max_size> rows;
 };

@@ -50,7 +50,7 @@ class MeshStream::State {
   // Without a budget, it does all that there is to do.
   Changes work(std::optional<double> budget) {
     if (budget) {
-      // That much time ends any fade, which `take_changes` skips anyway.
+      // A stream shows no fades, so it passes enough time to end any.
       scheduler_.update(views_, MeshScheduler::fade_seconds, *budget);
     } else {
       scheduler_.settle(views_);

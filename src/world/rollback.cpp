@@ -71,7 +71,7 @@ bool Rollback::trace_next_entry() {
   if (to_trace_.empty()) return false;
   const std::int64_t id = to_trace_.extract(to_trace_.begin()).value();
   std::optional<JournalEntry> entry = world_.store()->load_journal_entry(id);
-  // It may have grown too old to be kept.
+  // The journal may have dropped the entry since, as one of its oldest.
   if (!entry || entry->id != id) return true;
   const bool is_own = is_taken_back(*entry);
   bool has_changed = is_own;

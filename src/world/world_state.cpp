@@ -42,8 +42,10 @@ std::uint64_t WorldState::content_hash() const {
 WorldCheck WorldState::check() const {
   WorldCheck found;
   if (store() == nullptr) return found;
-  store()->verify_container(found.faults);
-  for (const Layer* layer : layers_) layer->check(*store(), found);
+  store()->read_consistently([&] {
+    store()->verify_container(found.faults);
+    for (const Layer* layer : layers_) layer->check(*store(), found);
+  });
   return found;
 }
 

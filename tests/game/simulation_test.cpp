@@ -133,6 +133,48 @@ TEST_P(Simulating, UndoReachesBackAcrossSessionsAndPastTheGamesOwnEdits) {
   EXPECT_EQ(world.content_hash(), hash_of({}));
 }
 
+TEST_P(Simulating, AllThatIsUndoneFromUnderAGamesEditCanBeRedone) {
+  World world(scenes::ball(GetParam(), 425));
+  for (int i = 0; i < 50; ++i) world.apply({Tool::dig, Shape::sphere, direction_of({40, 1.0 * i}) * 425.0, 2});
+  JobPool jobs(0);
+  LocalSession session(Game(), world, jobs, "ada");
+  world.apply({Tool::build, Shape::box, {0, 425, 0}, 2});
+  const std::uint64_t whole = world.content_hash();
+  for (int i = 0; i < 50; ++i) session.undo(false);
+  EXPECT_NE(world.content_hash(), whole);
+  for (int i = 0; i < 50; ++i) session.undo(true);
+  EXPECT_EQ(world.content_hash(), whole);
+}
+
+TEST_P(Simulating, APlayersUndoGoesOnFromWhereTheWorldsOwnLeftOff) {
+  Solo solo(scenes::ball(GetParam(), 425), 0);
+  const std::uint64_t untouched = solo.world.content_hash();
+  for (int i = 0; i < 2; ++i) {
+    solo.run({.dig = true, .turn = 2, .tilt = -0.2}, 1);
+    solo.run({}, 1);
+  }
+  const std::uint64_t dug = solo.world.content_hash();
+  ASSERT_TRUE(solo.world.edit_count() == 2 && solo.world.undo());
+  solo.session.undo(false);
+  EXPECT_EQ(solo.world.content_hash(), untouched);
+  for (int i = 0; i < 2; ++i) solo.session.undo(true);
+  EXPECT_EQ(solo.world.content_hash(), dug);
+}
+
+TEST(Games, AreHeardByTheSinglePlayerAsTheyStart) {
+  Game game;
+  int round = 0;
+  game.on_event<int>("round", [&round](Simulation&, const int& number) { round = number; });
+  game.on_start([](Simulation& simulation) {
+    simulation.announce("Find the gold");
+    simulation.broadcast(3);
+  });
+  Solo solo(scenes::ball(TerrainType::hex), 0, game);
+  solo.run({}, 1);
+  EXPECT_EQ(round, 3);
+  EXPECT_TRUE((solo.session.take_chat() == std::vector<Chat>{{"", "Find the gold"}}));
+}
+
 TEST_P(Simulating, AWalkOverStoredEditsIsTheSameWhateverIsInMemory) {
   const ScratchFolder folder;
   World kept = World::create(folder / "w", scenes::ball(GetParam(), 425));

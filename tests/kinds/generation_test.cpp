@@ -39,7 +39,7 @@ std::uint64_t hash_of_planets(TerrainType terrain, JobPool& jobs, bool backward)
   return total;
 }
 
-// Worlds store only their edits, so these may never change: a new landscape needs a new version of the generator.
+// Worlds store only their edits, so these may never change: other terrain needs a new generator version.
 TEST_P(Generation, HasItsGoldenHashOnEveryTargetInAnyOrderOnAnyThreads) {
   const std::uint64_t golden = GetParam() == TerrainType::hex ? 0xfceab194a965d910U : 0x1fb298ba756b65b2U;
   JobPool none(0);
@@ -110,7 +110,7 @@ TEST_P(Generation, WhatTheBoundsRuleOutHasNoSurfaceAtAnyFinerLevel) {
   EXPECT_GT(ruled_out, 1200);
 }
 
-TEST_P(Generation, GroundIsWhereTheLandscapeSays) {
+TEST_P(Generation, GroundIsWhereTheGeneratorSays) {
   for (const double radius : {scenes::small_radius, scenes::earth_radius}) {
     Planet planet = scenes::earthlike(GetParam(), radius);
     planet.caves = planet.vegetation = 0;

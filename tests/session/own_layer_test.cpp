@@ -112,6 +112,15 @@ TEST_P(OwnLayer, ReachesThePlayersWhoAreNearIt) {
     put_sign(table.world, here, text);
     EXPECT_TRUE(sees(here, text));
   }
+  // A piece that fills every update holds no other back.
+  table.each_tick = [&] {
+    put_sign(table.world, here, std::to_string(table.server->simulation().ticks()) + long_text);
+  };
+  for (const Vec3& aside : {Vec3(0, 20, 0), Vec3(0, -40, 0)}) {
+    put_sign(table.world, here + aside, "quiet");
+    EXPECT_TRUE(sees(here + aside, "quiet"));
+  }
+  table.each_tick = {};
   EXPECT_EQ(sign_at(mirror, far), "");
   EXPECT_TRUE(fails_with("a client cannot", [&] { put_sign(mirror, here, "mine"); }));
 

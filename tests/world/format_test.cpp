@@ -55,14 +55,14 @@ TEST_P(WorldFormats, DISABLED_WriteTheFixturesOfTwo) {
       with_heightmap(scenes::earthlike(GetParam(), 425), samples, 24,
                      {.height_scale = 0.25, .height_offset = -8, .left_longitude = 10, .detail = 0.5});
   World world = World::create(fixture_path(2, GetParam()), planet);
-  WorldState& open = WorldState::of(world);
+  WorldState& state = WorldState::of(world);
   VoxelModel model = {{1, 1, 2}, {{0, 0, 0, 1}, {0, 0, 1, 1}}, {}};
   model.palette[1] = {1, 2, 3};
   place_model(world, model, {0, 460, 0});
   const Brush brush = {Tool::build, Shape::sphere, {0, 0, 460}, 2, world.add_material(fixture_lava)};
-  open.ground().apply(resolve(open.terrain(), brush), {.author = "ann"});
-  open.notes().put("sun", "30");
-  open.players().remember({"ann", {0, 0, 470}, {1, 0, 0}});
+  state.ground().apply(resolve(state.terrain(), brush), {.author = "ann"});
+  state.notes().put("sun", "30");
+  state.players().remember({"ann", {0, 0, 470}, {1, 0, 0}});
   world.save();
 }
 
@@ -71,7 +71,7 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   const bool hex = GetParam() == TerrainType::hex;
   const ScratchFolder folder;
   World world = World::open(copy_fixture(2, GetParam(), folder));
-  WorldState& open = WorldState::of(world);
+  WorldState& state = WorldState::of(world);
   using Found = std::pair<long, std::string>;
   const auto ground = [&world](LatLon place) {
     const Hit hit = world.ground_at(direction_of(place)).value_or(Hit());
@@ -82,16 +82,16 @@ TEST_P(WorldFormats, TwoOpensWhole) {
   EXPECT_EQ(ground({0, 0}), Found(hex ? 3700 : 3698, "lava"));
   EXPECT_EQ(ground({-20, 50}), Found(hex ? -200 : -257, "gravel"));
   EXPECT_TRUE(world.material(Material(32)) == fixture_lava);
-  EXPECT_EQ(open.store()->load_notes().at("sun"), "30");
-  EXPECT_TRUE(open.players().find("ann").has_value());
-  EXPECT_TRUE(open.check().faults.empty());
-  Rollback rollback(open, "ann", 0);
+  EXPECT_EQ(state.store()->load_notes().at("sun"), "30");
+  EXPECT_TRUE(state.players().find("ann").has_value());
+  EXPECT_TRUE(state.check().faults.empty());
+  Rollback rollback(state, "ann", 0);
   EXPECT_TRUE(rollback.advance(HUGE_VAL));
   EXPECT_GT(rollback.cells(), 20);
   EXPECT_NE(ground({0, 0}).second, "lava");
   while (world.undo()) {
   }
-  EXPECT_EQ(open.terrain().edit_hash(), 0U);
+  EXPECT_EQ(state.terrain().edit_hash(), 0U);
 }
 
 TEST(WorldFiles, HoldAHeightmapOfSeveralParts) {

@@ -14,11 +14,11 @@ struct Site {
   static Vec3 at(double longitude, double height = 0) {
     return direction_of({0, longitude}) * (scenes::small_radius + height);
   }
-  WorldState& open() { return WorldState::of(world); }
+  WorldState& state() { return WorldState::of(world); }
   void edit(const std::string& author, const Brush& brush) {
-    open().ground().apply(resolve(open().terrain(), brush), {.author = author});
+    state().ground().apply(resolve(state().terrain(), brush), {.author = author});
   }
-  void roll_back(const std::string& author) { EXPECT_TRUE(Rollback(open(), author, 0).advance(HUGE_VAL)); }
+  void roll_back(const std::string& author) { EXPECT_TRUE(Rollback(state(), author, 0).advance(HUGE_VAL)); }
   void reopen() {
     world = World(world.planet());
     world = World::open(folder / "w");
@@ -44,7 +44,7 @@ TEST_P(Rollbacks, OfEveryoneInAnyOrderGiveTheLandThatWasThere) {
       site.reopen();
     }
     ASSERT_EQ(site.world.content_hash(), before);
-    EXPECT_TRUE(site.open().check().faults.empty());
+    EXPECT_TRUE(site.state().check().faults.empty());
   } while (std::ranges::next_permutation(authors).found);
 }
 
@@ -67,22 +67,22 @@ TEST_P(Rollbacks, GoOnInSlicesWhileOthersEditAndMayBeCutShort) {
   for (int longitude = 0; longitude < 360; longitude += 9)
     site.edit("ann", {Tool::dig, Shape::sphere, Site::at(longitude), 14});
   {
-    Rollback rollback(site.open(), "ann", 0);
+    Rollback rollback(site.state(), "ann", 0);
     while (rollback.cells() == 0) ASSERT_FALSE(rollback.advance(0));
   }
   site.reopen();
-  Rollback rollback(site.open(), "ann", 0);
+  Rollback rollback(site.state(), "ann", 0);
   int slices = 0;
   while (!rollback.advance(0)) site.edit("bo", random_brush(Site::at(++slices * 50, -10), 4));
   EXPECT_GT(rollback.cells(), 0);
   site.roll_back("bo");
-  EXPECT_EQ(site.open().terrain().edit_hash(), 0U);
+  EXPECT_EQ(site.state().terrain().edit_hash(), 0U);
 }
 
 TEST_P(Rollbacks, LeaveWhatIsOlderThanTheirTime) {
   Site site(GetParam());
   site.edit("ann", {Tool::dig, Shape::sphere, Site::at(0), 3});
-  Rollback rollback(site.open(), "ann", INT64_MAX);
+  Rollback rollback(site.state(), "ann", INT64_MAX);
   EXPECT_TRUE(rollback.advance(HUGE_VAL));
   EXPECT_EQ(rollback.cells(), 0);
 }

@@ -190,6 +190,16 @@ TEST_P(Worlds, AWriteIsSavedButIsNoStrokeAndUndoLeavesIt) {
   EXPECT_EQ(world.content_hash(), gilded);
 }
 
+TEST_P(Worlds, ACheckFindsNoFaultWhileTheWorldIsBeingSaved) {
+  const Saved saved(GetParam());
+  const auto world = saved.open();
+  for (int i = 0; i < 20; ++i) {
+    world->ground().apply(dig_at(*world, random_place(), 8));
+    world->autosave().update(0);
+    ASSERT_EQ(world->check().faults, std::vector<std::string>());
+  }
+}
+
 TEST(WorldState, BadFilesGetTheirCauseAndAreLeftAlone) {
   const Saved saved(TerrainType::hex);
   saved.open()->ground().apply({Tool::build, Shape::sphere, {0, 500, 0}, 1});

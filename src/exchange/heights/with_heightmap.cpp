@@ -48,7 +48,7 @@ std::shared_ptr<const Heightmap> place_image(HeightImage image, const Planet& pl
   const bool must_be_true = !is_fitted && options.detail == 0;
   if (planet.preset == Preset::earthlike && !must_be_true && deepen_flat_sea(image.samples(), grid, placement, planet))
     grid = quantised();
-  // The samples take more memory than all that is still to be made.
+  // Freeing the samples now lowers the peak of memory.
   image = HeightImage(1, 1);
   return std::make_shared<const Heightmap>(std::move(grid), placement);
 }

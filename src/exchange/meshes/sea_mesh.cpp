@@ -56,7 +56,7 @@ SolidMesh build_sea(const PlanetParts& parts, const ExportPlan& plan, JobPool& j
     return kept ? std::optional(point) : std::nullopt;
   };
 
-  // A small block looks straight down on the sea, so that their edges meet.
+  // A small cutout's square is projected straight down onto the sea, so that the sea ends at its walls.
   if (plan.cutout && plan.cutout->extent < radius) {
     const Cutout& cutout = *plan.cutout;
     const auto point_at = [&](double u, double v) {

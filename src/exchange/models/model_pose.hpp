@@ -51,7 +51,7 @@ class ModelPose {
 
   /// How thick a wall across each of the model's axes must be, in cells, for the lattice to leave no hole in it.
   Vec3 thinnest_whole() const {
-    // No two columns that touch are further apart.
+    // Neighbouring columns are at most 1.2 cells apart.
     if (bent_) return {1.2, 1.2, 1};
     const auto slant = [](const Vec3& axis) { return std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z); };
     return {slant(axes_[0]), slant(axes_[1]), slant(axes_[2])};

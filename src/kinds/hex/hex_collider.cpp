@@ -18,7 +18,7 @@ struct Shadow {
 
 struct Pile {
   Column column;
-  std::uint32_t next = 0;  // In its bucket. Piles are numbered from 1 there.
+  std::uint32_t next = 0;  // The next pile in its hash bucket, as its index + 1, or 0.
   bool is_reached = false;
   int first_voxel = -1;  // Once they have been read: those of the layers in question, and one more below and above.
 };

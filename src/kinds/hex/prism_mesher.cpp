@@ -70,7 +70,7 @@ class Pen {
     const Row& row = block_.row(stack.y, stack.z);
     first_sample_ = Block::offset(0, stack.y, stack.z);
     column_hash_ = mix(std::uint64_t(row.y), std::uint64_t(row.z));
-    // A bit's number is sixteen times its face, and its layer.
+    // Bit 16 × face + layer is set for each wall to draw.
     std::uint64_t walls = 0;
     std::uint32_t more_walls = 0;
     std::memcpy(&walls, stack.faces.data(), sizeof walls);

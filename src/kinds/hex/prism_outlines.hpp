@@ -108,7 +108,7 @@ class PrismOutlines {
       const Vec3& axis = block_.rows[std::min(i, block_.rows.size() - 1)].axis;
       axes_.x[i] = axis.x, axes_.y[i] = axis.y, axes_.z[i] = axis.z;
     }
-    // Two lie between each four columns.
+    // Each 2×2 group of columns has two corners, where three of them meet.
     const Span span = span_;
     for (int i = 0; i < count - 32; ++i) {
       const Vec3 shared = axes_[i + 1] + axes_[i + width];

@@ -115,7 +115,7 @@ std::vector<EntityPose> EntityFeed::poses(const EntitySnapshot& snapshot, entt::
   if (near.size() > most_poses) {
     const auto rest = near.begin() + always_sent;
     std::ranges::nth_element(near, rest, {}, &Candidate::rank);
-    // Turns go by id, which does not change as the crowd moves.
+    // The rest are sent in rotation by entity index, which unlike distance is stable as they move.
     std::ranges::nth_element(rest, near.begin() + most_poses, near.end(), {},
                              [this](const Candidate& other) { return other.index - turn_; });
     turn_ = near[most_poses].index;

@@ -5,7 +5,7 @@
 namespace terrella {
 namespace {
 
-// In cells: how far the eye may move before the cut does, and how far the cut therefore leads the picture.
+// In cells: how far the eye moves before the cut is redone, and how much further out than it is drawn detail is sent.
 constexpr double eye_slack = 6;
 constexpr double detail_margin = 12;
 // A node is closed only when it is this much further than where it was opened.
@@ -105,7 +105,7 @@ void TerrainFeed::send_whole(const ChunkKey& key) {
   Node& node = nodes_[key];
   set_muted(key, node, false);
   node.held = Held::current;
-  // At level 0 the client has been changing its copy since.
+  // An unchanged node is not sent again, except at level 0, where the client has applied edits to its copy.
   if (std::exchange(node.digest, whole.digest) == whole.digest && key.level > 0) return;
   node.sent_at = now_;
   add(whole.change);

@@ -26,6 +26,8 @@ class TerrainFeed final : public TerrainSource::Listener {
 
   /// Among the source's listeners.
   std::size_t number() const { return number_; }
+  /// In bytes. Whatever else counts as terrain shares it.
+  RateLimit& budget() { return budget_; }
   void look_from(const Vec3& eye, double detail);
   /// A client's `own` edit goes out whatever the budget, since its verdict will.
   void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) override;

@@ -16,7 +16,7 @@ std::optional<ENetAddress> WildcardPort::take_call() const {
   return host ? std::optional(ENetAddress{*host, address_.port}) : std::nullopt;
 }
 
-// Both sockets allow it only for this moment, so that no other program can take a share.
+// SO_REUSEADDR is on only during the bind, so that no other program can bind the port too.
 bool WildcardPort::share_with(ENetSocket other, const ENetAddress& address) const {
   for (const ENetSocket each : {socket_, other}) enet_socket_set_option(each, ENET_SOCKOPT_REUSEADDR, 1);
   const bool is_bound = enet_socket_bind(other, &address) == 0;

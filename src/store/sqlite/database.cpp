@@ -67,7 +67,7 @@ Database::Database(const std::filesystem::path& path, std::string name, Mode mod
   connection_.reset(opened);
   check(result);
   sqlite3_busy_timeout(opened, 10'000);
-  // A world may come from a stranger, and needs neither.
+  // Triggers and views could run a stranger's SQL, and no world needs them.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   if (mode != Mode::frozen_with_log) return;

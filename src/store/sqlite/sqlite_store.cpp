@@ -202,6 +202,20 @@ class SqliteStore final : public WorldStore {
     write_batch(*writer_, batch);
   }
 
+  void read_consistently(const std::function<void()>& work) override {
+    const std::scoped_lock turn(reading_);
+    // A store that only reads is in one transaction already.
+    if (!writer_) return work();
+    reader_.run("BEGIN");
+    try {
+      work();
+    } catch (...) {
+      reader_.roll_back();
+      throw;
+    }
+    reader_.roll_back();
+  }
+
   void verify_container(Faults& faults) override {
     const std::scoped_lock turn(reading_);
     std::ranges::move(find_faults_in_layout(reader_, format_version_), std::back_inserter(faults));

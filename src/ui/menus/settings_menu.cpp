@@ -9,7 +9,7 @@ bool SettingsMenu::handle(const SDL_Event& event) {
   const std::optional<KeyChange> change = key_change_in(event);
   if (!rebinding_ || !change || !change->down) return false;
   const SDL_Scancode key = change->key;
-  // A key whose name leads elsewhere could not be read back from the file.
+  // Keys are saved by name, so one whose name reads back as another key is refused.
   if (key != SDL_SCANCODE_ESCAPE && key_named("", key_name(key)) == key) {
     settings_.bind(*rebinding_, key);
   }

@@ -16,7 +16,7 @@ struct GameRequest {
   bool empty() const { return !world && join.server.empty(); }
 };
 
-/// Wherever the game that a player is in gets decided, and their session in it.
+/// The game that a player is in: their session, and any world or hosted server behind it.
 class ActiveGame {
  public:
   /// The pool must outlive it. Throws an Error if it cannot even begin.

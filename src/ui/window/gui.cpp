@@ -70,7 +70,7 @@ void set_style(float scale) {
 
 Gui::Gui(const Window& window, const Gpu& gpu, VkRenderPass pass)
     : gpu_(gpu), font_size_(font_size_for(window)), density_(window.density()) {
-  // Which of these it uses depends on its version.
+  // Versions of ImGui's Vulkan back end use different descriptor types, so the pool has all three.
   constexpr std::uint32_t textures = 16;
   const std::array<VkDescriptorPoolSize, 3> sizes = {{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, textures},
                                                       {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, textures},

@@ -15,7 +15,7 @@ struct ChunkWrites {
   bool operator==(const ChunkWrites&) const = default;
 };
 
-/// A change to the terrain as absolute cell writes. Replaying one needs no floating point and no knowledge of the kind.
+/// A change to the terrain as absolute cell writes. Replaying one needs no floating point and no Lattice.
 struct Edit {
   std::vector<ChunkWrites> chunks;  ///< In order of key, each at most once.
 

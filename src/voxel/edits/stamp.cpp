@@ -90,7 +90,7 @@ class Stamp {
         whole_cells_(!lattice_.has_partial_cells()),
         cells_per_metre_(1 / lattice_.cell_size()),
         reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten),
-        // A block is in or out, and only the middle one is in when its centre is not.
+        // Whole cells count by their centres, but the one that holds the brush's centre always counts.
         reach_{brush.centre, whole_cells_ ? std::max(radius_of(brush) + 1e-3, 1.4 * lattice_.cell_size())
                                           : radius_of(brush) + density_band * lattice_.cell_size() + 1e-3},
         range_(lattice_.cells_within(reach_)) {}

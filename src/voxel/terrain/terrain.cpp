@@ -112,7 +112,7 @@ void Terrain::replace(const ChunkKey& key, const Overlay& overlay) {
     tell(below, CellBox::all());
   }
   edits_.modify(key) = overlay;
-  // The ancestors may hold what came from elsewhere, so nothing of it is left to stand.
+  // The ancestors may hold averages that the server sent, so the whole overlay is averaged in again.
   if (key.level > 0 || !has_coarse_levels_) return publish(key, overlay, nullptr, changed, true);
   publish(key, overlay, &chunk(key), changed, true);
 }

@@ -13,7 +13,7 @@ struct EditSource {
   std::string author{};          ///< A player on a server, for the journal; otherwise empty.
   const Brush* brush = nullptr;  ///< What the edit was resolved from, if anything.
   bool by_player = false;        ///< With their own tool or undo.
-  std::optional<std::int64_t> takes_back{};  ///< The first stroke of those that it undoes, if it undoes all from there.
+  std::optional<std::int64_t> takes_back{};  ///< Set if it undoes all players' strokes from this number on.
   std::optional<std::size_t> predictor{};    ///< The number of the client that is showing it already.
 };
 

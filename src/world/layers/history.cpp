@@ -17,7 +17,7 @@ std::int64_t History::record(const Edit& edit, bool starts_stroke, std::optional
   }
   kept_.erase(kept_.lower_bound(stroke->number), kept_.end());
   kept_[stroke->number] = {stroke, 0};
-  step_forward(*stroke);
+  end_with(*stroke);
   totals_.redo_end = totals_.edits;
   stroke_is_open_ = true;
   while (store_ == nullptr && totals_.has_expired(kept_.begin()->first, kept_.begin()->second.stroke->cells_before))
@@ -46,12 +46,18 @@ std::shared_ptr<const Stroke> History::last_of_players() {
 }
 
 void History::step_back(const Stroke& stroke) {
+  ++moves_;
   totals_.edits = stroke.number;
   totals_.cells = stroke.cells_before;
   stroke_is_open_ = false;
 }
 
 void History::step_forward(const Stroke& stroke) {
+  ++moves_;
+  end_with(stroke);
+}
+
+void History::end_with(const Stroke& stroke) {
   totals_.edits = stroke.number + 1;
   totals_.cells = stroke.cells_before + stroke.edit.cell_count();
 }

@@ -28,6 +28,8 @@ class History {
   std::shared_ptr<const Stroke> last_of_players();
   void step_back(const Stroke& stroke);
   void step_forward(const Stroke& stroke);
+  /// How often it has stepped, either way.
+  std::uint64_t moves() const { return moves_; }
 
   /// Moves the changed strokes into a batch. They are kept until `forget_saved` names it or a later one.
   void take_unsaved(std::uint64_t number, SaveBatch& batch);
@@ -39,11 +41,13 @@ class History {
     std::uint64_t batch = 0;  ///< 0 until it is in one; from then on the saver shares the stroke.
   };
 
+  void end_with(const Stroke& stroke);
   std::shared_ptr<const Stroke> find(std::int64_t number);
 
   WorldStore* store_;
   EditTotals totals_;
   std::map<std::int64_t, Kept> kept_;
+  std::uint64_t moves_ = 0;
   bool stroke_is_open_ = false;
 };
 
