@@ -102,6 +102,7 @@ std::string_view trimmed(std::string_view text) {
 
 std::string_view first_character(std::string_view text) {
   std::int32_t end = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is within ICU's macro.
   U8_FWD_1(reinterpret_cast<const std::uint8_t*>(text.data()), end, std::int32_t(text.size()));
   return text.substr(0, std::size_t(end));
 }

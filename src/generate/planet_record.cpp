@@ -87,10 +87,10 @@ PlanetRecord record_of(const Planet& planet) {
     if (map->has_rows_on_poles()) record.values["heightmap_rows"] = "on_poles";
     record.attachment = map->packed();
   }
-  const auto [type, parameters] = generator_of(planet);
+  const auto [type, own_parameters] = generator_of(planet);
   if (planet.generator) record.values["generator"] = type.name;
   record.values["generator_version"] = std::to_string(type.version);
-  for (const auto& [name, value] : parameters) record.values[std::string(parameter_prefix) + name] = value;
+  for (const auto& [name, value] : own_parameters) record.values[std::string(parameter_prefix) + name] = value;
   record.values["checksum"] = std::to_string(planet.hash());
   return record;
 }

@@ -67,11 +67,11 @@ bool drop_folds(SolidMesh& mesh, const TrianglesByEdge& shared) {
       }
     }
   }
-  for (auto last = folded.rbegin(); last != folded.rend(); ++last) {
-    mesh.triangles[*last] = mesh.triangles.back();
+  for (const std::size_t last : std::vector(folded.rbegin(), folded.rend())) {
+    mesh.triangles[last] = mesh.triangles.back();
     mesh.triangles.pop_back();
     if (!mesh.is_faceted()) continue;
-    mesh.face_materials[*last] = mesh.face_materials.back();
+    mesh.face_materials[last] = mesh.face_materials.back();
     mesh.face_materials.pop_back();
   }
   return !folded.empty();

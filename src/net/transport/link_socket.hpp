@@ -105,7 +105,7 @@ class LinkSocket {
     enet_peer_timeout(peer, 0, milliseconds, milliseconds);
   }
 
-  void close(Link& link) {
+  void close(Link& link) const {
     link.closing = true;
     link.deadline = context_.clock.seconds() + closing_seconds;
     enet_peer_disconnect_later(link.peer, enet_uint32(Parting::closed));

@@ -51,6 +51,7 @@ void keep_those_asked_for(std::vector<DeviceInfo>& devices, const std::string& a
   const bool is_index = wanted.size() == 1 && absl::ascii_isdigit(std::uint8_t(wanted[0]));
   const bool by_index = is_index || std::ranges::any_of(devices, has_index);
   std::vector<std::string> known;
+  known.reserve(devices.size());
   for (const DeviceInfo& device : devices) known.push_back(fmt::format("{} ({})", device.index, device.name));
   std::erase_if(devices, [&](const DeviceInfo& device) {
     return by_index ? !has_index(device) : absl::AsciiStrToLower(device.name).find(wanted) == std::string::npos;
@@ -97,7 +98,8 @@ std::vector<DeviceInfo> list_devices() {
 void open_first_device(std::vector<DeviceInfo> devices, const std::string& asked,
                        const std::function<void(const DeviceInfo&)>& open) {
   keep_those_asked_for(devices, asked);
-  std::ranges::stable_sort(devices, std::greater(), preference);
+  std::ranges::sort(devices, std::greater(),
+                    [](const DeviceInfo& device) { return std::pair(preference(device), -device.index); });
   std::vector<std::string> causes;
   for (const DeviceInfo& device : devices) {
     try {

@@ -9,7 +9,7 @@
 #include <terrella/core/error.hpp>
 
 struct sqlite3;
-struct sqlite3_file;
+struct sqlite3_file;  // NOLINT(readability-identifier-naming): SQLite's own.
 struct sqlite3_stmt;
 
 namespace terrella {
