@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "generate/heightmap/heightmap.hpp"
 #include "net/credentials.hpp"
 #include "server/server_state.hpp"
 

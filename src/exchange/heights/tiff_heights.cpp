@@ -6,6 +6,7 @@
 #include <cstdarg>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "exchange/heights/geotiff_tags.hpp"
 #include "generate/heightmap/height_grid.hpp"

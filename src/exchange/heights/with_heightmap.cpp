@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "generate/heightmap/heightmap.hpp"
 
 #include <fmt/format.h>
