@@ -101,9 +101,9 @@ TEST_P(Views, AJobThatOutlivesItsTerrainLeavesTheArchiveAlone) {
   auto pit = std::make_unique<StoredPit>(GetParam());
   const auto lent = pit->terrain.edits().lend_archive();
   const ChunkKey key = pit->terrain.lattice().cell_at(pit->up * 3398.0).chunk();
-  EXPECT_TRUE(lent->load_path(key, key).has_value());
+  EXPECT_EQ(lent->load_path(key, key).size(), 1U);
   pit.reset();
-  EXPECT_FALSE(lent->load_path(key, key).has_value());
+  EXPECT_TRUE(lent->load_path(key, key).empty());
 }
 
 }  // namespace

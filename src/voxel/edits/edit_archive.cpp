@@ -5,9 +5,9 @@
 
 namespace terrella {
 
-std::optional<std::vector<EditRecord>> LentArchive::load_path(const ChunkKey& top, const ChunkKey& bottom) const try {
+std::vector<EditRecord> LentArchive::load_path(const ChunkKey& top, const ChunkKey& bottom) const try {
   const std::shared_lock lock(mutex_);
-  if (archive_ == nullptr) return std::nullopt;
+  if (archive_ == nullptr) return {};
   std::vector<EditRecord> path = {archive_->load(top)};
   for (int level = top.level - 1; level >= bottom.level; --level) {
     const ChunkKey next = bottom.ancestor(level);
@@ -17,7 +17,7 @@ std::optional<std::vector<EditRecord>> LentArchive::load_path(const ChunkKey& to
   return path;
 } catch (const Error&) {
   // Whoever needs the record meets the same fault, and can report it.
-  return std::nullopt;
+  return {};
 }
 
 void LentArchive::take_back() {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <shared_mutex>
 #include <vector>
 
@@ -33,9 +32,9 @@ class LentArchive {
  public:
   explicit LentArchive(EditArchive* archive) : archive_(archive) {}
 
-  /// The record of `top`, which must have one, and those on the way from there down to a descendant. Nothing if one is
+  /// The record of `top`, which must have one, and those on the way from there down to a descendant. None if one is
   /// damaged, or if the archive has been taken back.
-  std::optional<std::vector<EditRecord>> load_path(const ChunkKey& top, const ChunkKey& bottom) const;
+  std::vector<EditRecord> load_path(const ChunkKey& top, const ChunkKey& bottom) const;
   /// Waits for any job that is reading.
   void take_back();
 

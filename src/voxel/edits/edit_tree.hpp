@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include <optional>
+
 #include "base/use_mark.hpp"
 #include "voxel/edits/edit_archive.hpp"
 

@@ -56,14 +56,16 @@ void ChunkStreamer::order(const ChunkKey& key, double rank) {
   pending_.place(key, rank,
                  [rank, parts = terrain_.shared_parts(), archive = edits.lend_archive(), epoch = edits.epoch(),
                   top = edits.peek(key).to_load](const ChunkKey& wanted) {
-                   return Delivery{rank, parts->generator().generate_chunk(wanted),
-                                   top ? archive->load_path(*top, wanted) : std::vector<EditRecord>(), epoch};
+                   Delivery made = {rank, parts->generator().generate_chunk(wanted), epoch};
+                   if (top) made.records = archive->load_path(*top, wanted);
+                   made.has_failed = top && made.records.empty();
+                   return made;
                  });
 }
 
 void ChunkStreamer::receive(const ChunkKey& key, Delivery delivery) {
-  if (!delivery.records || terrain_.loaded().find(key) != nullptr) return;
-  terrain_.edits().adopt(std::move(*delivery.records), delivery.epoch);
+  if (delivery.has_failed || terrain_.loaded().find(key) != nullptr) return;
+  terrain_.edits().adopt(std::move(delivery.records), delivery.epoch);
   if (terrain_.edits().peek(key).to_load) {
     order(key, delivery.rank);
   } else {

@@ -28,8 +28,9 @@ class ChunkStreamer {
   struct Delivery {
     double rank;
     Chunk natural;
-    std::optional<std::vector<EditRecord>> records;  ///< Nothing if they could not be read.
-    std::uint64_t epoch;                             ///< The EditTree's, when it was ordered.
+    std::uint64_t epoch;  ///< The EditTree's, when it was ordered.
+    std::vector<EditRecord> records{};
+    bool has_failed = false;  ///< To read them.
   };
 
   Plan plan(const Sphere& viewer);
