@@ -3,7 +3,7 @@ if(TERRELLA_GRAPHICS)
   add_executable(terrella-bench ${sources})
   terrella_configure(terrella-bench)
   target_include_directories(terrella-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(terrella-bench PRIVATE terrella::engine terrella::render)
+  target_link_libraries(terrella-bench PRIVATE terrella::client)
 
   # The CMake package in conda-forge's build names a library on the machine that built it.
   find_library(TERRELLA_H3 h3 HINTS ${PROJECT_SOURCE_DIR}/.deps/h3/lib)

@@ -32,7 +32,7 @@ Figures noise(const Setting& setting);
 Figures grid(const Setting& setting);
 Figures flood(const Setting& setting);
 // In chunks.cpp.
-Figures generation(const Setting& setting);
+Figures generation(const Setting& setting, Preset preset);
 Figures meshing(const Setting& setting);
 Figures threads(const Setting& setting);
 // In playing.cpp.
@@ -42,6 +42,25 @@ Figures memory(const Setting& setting);
 Figures flight(const Setting& setting);
 // In drawing.cpp.
 Figures drawing(const Setting& setting);
+Figures lamps(const Setting& setting);
+// In entities.cpp.
+Figures creatures(const Setting& setting);
+Figures chasers(const Setting& setting, bool dwell);
+Figures sleepers(const Setting& setting);
+// In nature.cpp.
+Figures dam(const Setting& setting);
+Figures support(const Setting& setting);
+Figures bodies(const Setting& setting);
+
+// In hosting.cpp.
+struct Audience {
+  int players;
+  int group;  ///< Groups are out of each other's sight.
+  double edits_per_second;
+};
+Figures hosting(const Setting& setting, const Audience& audience);
+Figures hosting_on_threads(const Setting& setting);
+Figures replication(const Setting& setting);
 
 /// On the natural ground where a new player starts.
 inline Vec3 spawn_on(const PlanetParts& parts) {

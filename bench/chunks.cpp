@@ -85,12 +85,16 @@ class MeshingTrial {
 
 }  // namespace
 
-Figures generation(const Setting& setting) {
-  const auto parts = make_parts(setting.planet());
+Figures generation(const Setting& setting, Preset preset) {
+  Planet planet = setting.planet();
+  planet.preset = preset;
+  auto parts = make_parts(planet);
   const std::vector<ChunkKey> keys = slab_of(*parts, 480 * std::sqrt(setting.scale));
   std::vector<Chunk> chunks(keys.size());
   double best = HUGE_VAL;
   for (int run = 0; run < (setting.scale > 1 ? 1 : 3); ++run) {
+    // So that nothing is left in its caches.
+    parts = make_parts(planet);
     const double began = thread_seconds();
     std::ranges::transform(keys, chunks.begin(),
                            [&parts](const ChunkKey& key) { return parts->generator().generate_chunk(key); });

@@ -4,6 +4,7 @@
 
 #include "bench.hpp"
 #include "render/renderer.hpp"
+#include "voxel/edits/brush.hpp"
 
 namespace terrella::bench {
 
@@ -56,6 +57,37 @@ Figures drawing(const Setting& setting) {
     figures.insert({{name + "_seconds", clock.seconds() / double(times.size())},
                     {name + "_p99_seconds", percentile(times, 0.99)},
                     {name + "_triangles", triangles}});
+  }
+  return figures;
+}
+
+// A medium frame of level ground at night, with one lamp in view and with a thousand, drawn in turn.
+Figures lamps(const Setting& setting) {
+  const std::unique_ptr<Gpu> device = Gpu::open_best();
+  MeshArena arena(*device);
+  Renderer renderer(*device, arena, Quality::medium);
+  JobPool jobs(1);
+  Figures figures = {{"1_seconds", HUGE_VAL}, {"1000_seconds", HUGE_VAL}};
+  for (const int count : {1, 1000, 1, 1000}) {
+    Terrain terrain(make_parts(scenes::ball(setting.terrain, 3400)));
+    const Vec3 middle = scenes::ground_at(terrain.parts(), {10, 20});
+    const LocalFrame frame = LocalFrame::at(middle);
+    for (int i = 0; i < count; ++i) {
+      const Vec3 place = middle + frame.bearing(137.5 * i) * (2 * std::sqrt(i));
+      terrain.apply(resolve(terrain, {Tool::paint, Shape::sphere, up_at(place) * 3399.5, 0.9, Material::lamp}));
+    }
+    const Pose pose = {middle + frame.up * 12.0 - frame.north * 40.0, frame.north};
+    MeshScheduler meshes(terrain, jobs, arena);
+    const Scene scene = {.parts = &terrain.parts(),
+                         .meshes = &meshes,
+                         .camera = {pose.position, pose.gaze(radians(-20)), pose.right()},
+                         .sun_longitude = sun_longitude_at({10, 20}, 23)};
+    meshes.settle(renderer.detail_for(scene, 720));
+    double& best = figures[std::to_string(count) + "_seconds"];
+    best = std::min(best, best_seconds(8, [&] {
+                      renderer.draw(scene, 1280, 720);
+                      device->wait_idle();
+                    }));
   }
   return figures;
 }

@@ -1,24 +1,44 @@
-"""Frame times on the ground of an Earth, on whatever Vulkan device there is."""
+"""Frame times, on whatever Vulkan device there is."""
 
-from measure import KINDS, figures, print_header, print_row
+import tempfile
+
+from measure import KINDS, figures, print_header, print_row, terrella
 
 QUALITIES = ("low", "medium", "high")
-# As multiples of 1280×720.
-SIZES = {"1920×1080": 2.25, "3840×2160": 9}
+VIEWS = {
+    "Meadow": "--view ground",
+    "Horizon": "--at -42.746,93.8975,40 --heading 275 --pitch -2 --time 8",
+    "Ground of an Earth": "--radius 6371000 --view ground",
+    "Orbit": "--at 14,-20 --time 10.5",
+}
 
 
-def main() -> None:
-    print_header("Terrain", "Size", *(f"{quality.title()}: mean and 99th percentile, ms" for quality in QUALITIES))
+def print_views(picture: str) -> None:
+    print_header("View", "Terrain", *(f"{quality.title()}, ms" for quality in QUALITIES), "Medium's longest passes, ms")
+    for name, view in VIEWS.items():
+        for kind in KINDS:
+            words = ["render", "--seed", 7, "--terrain", kind, *view.split(), "--frames", 7, "-o", picture]
+            reports = [terrella(*words, "--quality", quality).report for quality in QUALITIES]
+            longest = sorted(reports[1]["pass_ms"].items(), key=lambda item: -float(item[1]))[:3]
+            passes = ", ".join(f"{name} {time:.3g}" for name, time in longest)
+            print_row(name, kind, *(f"{report['frame_ms']:.4g}" for report in reports), passes)
+
+
+def print_motion() -> None:
+    titles = (f"{quality.title()}: mean and 99th percentile, ms" for quality in QUALITIES)
+    print_header("Terrain", *titles, "One lamp and a thousand, ms")
     for kind in KINDS:
-        for size, scale in SIZES.items():
-            found = figures("drawing", kind, scale)
-            cells = [
-                f"{found[f'{quality}_seconds'] * 1e3:.1f}, {found[f'{quality}_p99_seconds'] * 1e3:.1f}"
-                f" ({found[f'{quality}_triangles'] / 1e6:.1f} M)"
-                for quality in QUALITIES
-            ]
-            print_row(kind, size, *cells)
+        found = figures("drawing", kind) | figures("lamps", kind)
+        cells = [
+            f"{found[f'{quality}_seconds'] * 1e3:.4g}, {found[f'{quality}_p99_seconds'] * 1e3:.4g}"
+            f" ({found[f'{quality}_triangles'] / 1e6:.1f} M)"
+            for quality in QUALITIES
+        ]
+        print_row(kind, *cells, f"{found['1_seconds'] * 1e3:.3g}, {found['1000_seconds'] * 1e3:.3g}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        print_views(f"{folder}/picture.png")
+    print()
+    print_motion()

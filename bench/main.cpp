@@ -9,10 +9,31 @@ int main(int argc, char** argv) try {
   using namespace terrella;
   using namespace terrella::bench;
   const std::map<std::string, Figures (*)(const Setting&)> works = {
-      {"noise", noise},     {"grid", grid},       {"generation", generation},
-      {"meshing", meshing}, {"threads", threads}, {"strokes", strokes},
-      {"craters", craters}, {"memory", memory},   {"flight", flight},
-      {"drawing", drawing}, {"flood", flood}};
+      {"noise", noise},
+      {"grid", grid},
+      {"generation", [](const Setting& setting) { return generation(setting, Preset::earthlike); }},
+      {"geography", [](const Setting& setting) { return generation(setting, Preset::continents); }},
+      {"meshing", meshing},
+      {"threads", threads},
+      {"strokes", strokes},
+      {"craters", craters},
+      {"memory", memory},
+      {"flight", flight},
+      {"drawing", drawing},
+      {"lamps", lamps},
+      {"flood", flood},
+      {"puppets", [](const Setting& setting) { return hosting(setting, {256, 8, 5}); }},
+      {"thousand", [](const Setting& setting) { return hosting(setting, {1000, 8, 2}); }},
+      {"crowd", [](const Setting& setting) { return hosting(setting, {200, 4000, 2}); }},
+      {"tick-threads", hosting_on_threads},
+      {"replication", replication},
+      {"dam", dam},
+      {"support", support},
+      {"bodies", bodies},
+      {"creatures", creatures},
+      {"sleepers", sleepers},
+      {"dwellers", [](const Setting& setting) { return chasers(setting, true); }},
+      {"walkers", [](const Setting& setting) { return chasers(setting, false); }}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() != 3 || !works.contains(words[0])) throw UsageError("usage: terrella-bench WORK TERRAIN SCALE");
   constexpr std::array<std::string_view, 2> terrains = {"hex", "smooth"};

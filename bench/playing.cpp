@@ -146,10 +146,12 @@ Figures memory(const Setting& setting) {
   // The allocator's own count takes in every table and header.
   const Sphere ball = {stage.position(), 128 * std::cbrt(setting.scale)};
   const std::vector<ChunkKey> keys = stage.lattice().chunks_within(ball);
-  Terrain terrain(stage.terrain().shared_parts());
-  const double before = heap_bytes();
-  for (const ChunkKey& key : keys) terrain.chunk(key);
-  figures["chunk_bytes"] = heap_bytes() - before;
+  auto terrain = std::make_unique<Terrain>(stage.terrain().shared_parts());
+  for (const ChunkKey& key : keys) terrain->chunk(key);
+  // What is freed with it, since the generator's own caches change while it fills.
+  const double with_it = heap_bytes();
+  terrain.reset();
+  figures["chunk_bytes"] = with_it - heap_bytes();
   figures["cells"] = double(keys.size() * chunk_cells);
   return figures;
 }

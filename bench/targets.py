@@ -44,7 +44,8 @@ def smooth_meshing(scale: int) -> Iterator[Row]:
     for name, volume in mesher.volumes():
         times = mesher.best_in_turns(volume, 5) if scale == 1 else mesher.compare(mesher.tenfold(volume), 3)
         ours = f"{ms(times.ours)}, {times.ours / times.floor:.0f}× the floor of {ms(times.floor)}"
-        yield Row(f"Smooth meshing, {name}", ours, f"Flying Edges {ms(times.vtk)}", times.vtk / times.ours, 4)
+        target = 10 if name == "planet" else 7
+        yield Row(f"Smooth meshing, {name}", ours, f"Flying Edges {ms(times.vtk)}", times.vtk / times.ours, target)
 
 
 def hex_meshing(scale: int) -> Iterator[Row]:
@@ -57,12 +58,12 @@ def hex_meshing(scale: int) -> Iterator[Row]:
 def generation(scale: int) -> Iterator[Row]:
     slabs = [luanti.generate_slab(480 if scale == 1 else 1520) for _ in range(3 if scale == 1 else 1)]
     theirs = max(slab.nodes / slab.seconds for slab in slabs)
-    for kind in KINDS:
-        found = figures("generation", kind, scale)
-        ours = found["cells"] / found["seconds"]
-        yield Row(
-            f"Generating, {kind}", f"{ours / 1e6:.0f} M cells/s", f"Luanti {theirs / 1e6:.1f} M", ours / theirs, 5
-        )
+    for work, preset, target in (("generation", "earthlike", 12), ("geography", "continents", 5)):
+        for kind in KINDS:
+            found = figures(work, kind, scale)
+            ours = found["cells"] / found["seconds"]
+            name = f"Generating `{preset}`, {kind}"
+            yield Row(name, f"{ours / 1e6:.0f} M cells/s", f"Luanti {theirs / 1e6:.1f} M", ours / theirs, target)
 
 
 def noise(scale: int) -> Iterator[Row]:
@@ -92,7 +93,7 @@ def threads(scale: int) -> Iterator[Row]:
     for kind in KINDS:
         found = figures("threads", kind, scale)
         one, two = found["one_seconds"], found["two_seconds"]
-        yield Row(f"Two threads, {kind}", ms(two), f"one {ms(one)}", one / two, 1.8)
+        yield Row(f"Two threads, {kind}", ms(two), f"one {ms(one)}", one / two, 1.7)
 
 
 def frame_share(work: str, found: dict[str, float], target: float) -> Row:
@@ -102,7 +103,7 @@ def frame_share(work: str, found: dict[str, float], target: float) -> Row:
 
 def strokes(scale: int) -> Iterator[Row]:
     for kind in KINDS:
-        yield frame_share(f"A 3 m stroke, {kind}", figures("strokes", kind, scale), 0.1)
+        yield frame_share(f"A 3 m stroke, {kind}", figures("strokes", kind, scale), 0.05)
 
 
 def craters(scale: int) -> Iterator[Row]:
@@ -156,7 +157,7 @@ GROUPS: dict[str, Callable[[int], Iterator[Row]]] = {
 def main() -> None:
     names = sys.argv[1:] or list(GROUPS)
     if unknown := [name for name in names if name not in GROUPS]:
-        raise SystemExit(f"unknown benchmark '{unknown[0]}'; use {', '.join(GROUPS)}, views, drawing, flight or saves")
+        raise SystemExit(f"unknown benchmark '{unknown[0]}'; the head of scripts/bench lists them")
     print_header("Work", "Terrella", "Beside", "Ratio", "Target", "Met", "At 10× the size")
     spent_before, stolen_before = core_times()
     for name in names:

@@ -1,9 +1,11 @@
 """A ground view of an Earth-sized planet beside the same view at a radius of 6 km, at default quality and size."""
 
+import itertools
 import tempfile
 
-from measure import KINDS, best_of, print_header, print_row
+from measure import KINDS, best_of, print_header, print_row, terrella
 
+PRESETS = ("earthlike", "continents")
 # The spawn faces mountains.
 VIEWS: dict[str, list[object]] = {"spawn": [], "10, 0": ["--at", "10,0"], "45, 0": ["--at", "45,0", "--heading", 90]}
 
@@ -26,5 +28,25 @@ def main() -> None:
                 )
 
 
+def compare_presets() -> None:
+    print_header(
+        "Terrain", "Radius, m", "Loading `earthlike`, s", "`continents`, s", "Ratio", "Opening takes longer by, s"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, radius in itertools.product(KINDS, (3_400, 6_371_000)):
+            planets = [["--terrain", kind, "--radius", radius, "--seed", 7, "--preset", name] for name in PRESETS]
+            view = ["--view", "ground", "-o", f"{folder}/x.png"]
+            loads = [
+                [terrella("render", *planet, *view).report["load_seconds"] for planet in planets] for _ in range(3)
+            ]
+            old, new = (min(float(load[which]) for load in loads) for which in (0, 1))
+            old_open, new_open = (best_of(3, "probe", *planet, "--at", "0,0").seconds for planet in planets)
+            print_row(
+                kind, f"{radius:,}", f"{old:.2f}", f"{new:.2f}", f"{new / old:.2f}×", f"{new_open - old_open:.2f}"
+            )
+
+
 if __name__ == "__main__":
     main()
+    print()
+    compare_presets()

@@ -9,7 +9,7 @@ foreach(module ${modules})
   set(part engine)
   if(module MATCHES "^(base|grid)$")
     set(part grid)
-  elseif(module MATCHES "^(render|client)$")
+  elseif(module MATCHES "^(render|audio|client)$")
     set(part client)
   endif()
   install(TARGETS terrella_${module} EXPORT terrella-${part})
@@ -38,18 +38,22 @@ install(FILES ${entt_include}/../LICENSE DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}
 
 if(TERRELLA_PROGRAMS)
   install(TARGETS terrella terrella-server)
+  if(TERRELLA_GRAPHICS)
+    install(TARGETS terrella-outpost)
+  endif()
   install(FILES packaging/terrella-server.service packaging/terrella-server.socket DESTINATION lib/systemd/system)
   install(FILES packaging/server.toml TYPE DOC)
 endif()
 
 # The libraries are static, so whoever links them needs what they use.
 set(development_packages
-  libabsl-dev libenet-dev libfmt-dev libgeotiff-dev libglm-dev libhwy-dev libicu-dev libjpeg-dev libmeshoptimizer-dev
-  libpng-dev libpugixml-dev libsqlite3-dev libssl-dev libtiff-dev libtomlplusplus-dev libxxhash-dev libzstd-dev
-  pkg-config)
+  libabsl-dev libbullet-dev libenet-dev libfmt-dev libgeotiff-dev libglm-dev libhwy-dev libicu-dev libjpeg-dev libmeshoptimizer-dev
+  libpng-dev libpugixml-dev libsqlite3-dev libssl-dev libstb-dev libtiff-dev libtinygltf-dev libtomlplusplus-dev
+  libxxhash-dev libzstd-dev pkg-config)
 if(TERRELLA_GRAPHICS)
-  list(APPEND development_packages libimgui-dev libsdl2-dev libstb-dev libvulkan-dev)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd")
+  list(APPEND development_packages
+    libimgui-dev libopenal-dev libpango1.0-dev libsdl2-dev libsndfile1-dev libvulkan-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-droid-fallback, mesa-vulkan-drivers | vulkan-icd")
 endif()
 list(JOIN development_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_GENERATOR DEB)

@@ -1,6 +1,9 @@
 // The decoders of datagrams and messages, and the code that acts on what they give.
 
+#include <terrella/world/liquids.hpp>
+
 #include "game/authority.hpp"
+#include "net/interest/liquid_feed.hpp"
 #include "net/interest/terrain_feed.hpp"
 #include "net/transport/datagram_check.hpp"
 #include "packed.hpp"
@@ -34,6 +37,7 @@ struct QueuedSeat final : Seat {
   void answer_edit(const Game::Veto& /*refusal*/) override {}
   void notify(std::string /*notice*/) override {}
   void hear(const Chat& /*line*/) override {}
+  void show_map(MapReport /*report*/) override {}
   void send_event(const GameMessage& /*event*/) override {}
 
   InputQueue queue;
@@ -45,6 +49,10 @@ void act_as_server(const ClientMessage& message, bool hex) {
     QueuedSeat seat;
     stage.state.authority().seat(stage.player, seat, {.record_name = "key", .edits_per_second = 40});
     for (int tick = seat.queue.receive(*inputs) ? 0 : 4; tick < 4; ++tick) stage.state.authority().take_turns();
+  } else if (const auto* use = std::get_if<ClipboardUse>(&message)) {
+    QueuedSeat seat;
+    stage.state.authority().seat(stage.player, seat, {.record_name = "key"});
+    for (const bool pastes : {false, true}) stage.state.authority().use_clipboard(stage.player, {pastes, use->at});
   } else if (const auto* query = std::get_if<ChunkQuery>(&message)) {
     TerrainSource source(stage.state.terrain());
     TerrainFeed feed(source, 1e5);
@@ -61,6 +69,9 @@ void act_as_client(ServerMessage& message, bool hex) {
       if (change.hash % 2 == 1) change.data = packed(change.data);
     }
     TerrainReplica(stage.state.terrain()).receive(*terrain);
+  } else if (const auto* liquids = std::get_if<LiquidUpdate>(&message)) {
+    receive(stage.state.world_state(), {.pieces = packed(liquids->pieces)});
+    WorldLiquids(stage.world).at({0, 32.5, 0});
   } else if (const auto* update = std::get_if<EntityUpdate>(&message)) {
     entities.receive(*update, stage.player);
   } else if (const auto* poses = std::get_if<PoseUpdate>(&message)) {

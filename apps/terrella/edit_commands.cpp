@@ -16,13 +16,14 @@ namespace {
 
 constexpr std::size_t longest_script = std::size_t{1} << 30;
 constexpr double save_patience = 10;
+constexpr std::size_t foresight = 60;
 
 // A full disk may be freed while the edits are still in memory.
-void save_patiently(World& world, void (World::*save)() = &World::save) {
+void patiently(World& world, const std::function<void()>& first_try) {
   const Stopwatch clock;
   for (bool warned = false;; warned = true) {
     try {
-      return (warned ? world.save() : (world.*save)());
+      return (warned ? world.save() : first_try());
     } catch (const Error& failure) {
       if (clock.seconds() > save_patience)
         throw Error(fmt::format("{}; the latest changes were not saved", failure.what()));
@@ -32,18 +33,38 @@ void save_patiently(World& world, void (World::*save)() = &World::save) {
   }
 }
 
-void keep_memory_flat(World& world) { save_patiently(world, &World::keep_memory_flat); }
-
-std::vector<Field> outcome(World& world, const Tally& tally) {
-  const auto by_name = [&world](const auto& cells) {
-    Field::Counts counts;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (cells[i] != 0) counts[world.material(Material(i)).name] = cells[i];
-    }
-    return counts;
-  };
-  return with_contents({{"removed", by_name(tally.removed)}, {"added", by_name(tally.added)}}, world);
+void keep_memory_flat(World& world) {
+  patiently(world, [&world] { world.keep_memory_flat(); });
 }
+
+// What some edits have removed and added.
+class Outcome {
+ public:
+  void apply(World& world, const Brush& brush) {
+    const WorldLiquids liquids(world);
+    const bool pours = brush.tool == Tool::pour;
+    for (const auto& [kind, amount] : pours                       ? liquids.pour(brush)
+                                      : brush.tool == Tool::drain ? liquids.drain(brush)
+                                                                  : LiquidAmounts())
+      (pours ? poured_ : drained_)[kind] += amount;
+    // After either of those it changes nothing, but counts as an edit.
+    const Tally tally = world.apply(brush);
+    for (std::size_t i = 0; i < tally.added.size(); ++i) {
+      tally_.added[i] += tally.added[i];
+      tally_.removed[i] += tally.removed[i];
+    }
+  }
+
+  std::vector<Field> report(World& world) const {
+    return with_contents(
+        {amounts("removed", world, tally_.removed, drained_), amounts("added", world, tally_.added, poured_)}, world);
+  }
+
+ private:
+  Tally tally_;
+  LiquidAmounts poured_;
+  LiquidAmounts drained_;
+};
 
 class ScriptRun {
  public:
@@ -56,6 +77,8 @@ class ScriptRun {
     std::vector<EditCommand> commands;
     while (const std::optional<EditCommand> command = next_command(lines)) commands.push_back(*command);
     for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (const std::size_t next = i + foresight; next < commands.size())
+        expect_brush(world_, commands[next].place, commands[next].brush.radius);
       apply(commands[i]);
       bar_.show(double(i) / double(commands.size()));
     }
@@ -75,7 +98,7 @@ class ScriptRun {
   void finish() {
     save();
     if (announced_ == 0) announce(true);
-    if (json_) print_report(outcome(world_, tally_), true);
+    if (json_) print_report(outcome_.report(world_), true);
   }
 
  private:
@@ -95,11 +118,7 @@ class ScriptRun {
   }
 
   void apply(const EditCommand& command) {
-    const Tally tally = world_.apply(command.aimed(world_));
-    for (std::size_t i = 0; i < tally.added.size(); ++i) {
-      tally_.added[i] += tally.added[i];
-      tally_.removed[i] += tally.removed[i];
-    }
+    outcome_.apply(world_, command.aimed(world_));
     keep_memory_flat(world_);
     announce();
   }
@@ -119,7 +138,7 @@ class ScriptRun {
   bool json_;
   std::int64_t first_;
   std::int64_t announced_ = 0;
-  Tally tally_;
+  Outcome outcome_;
   ProgressBar bar_{"Editing"};
 };
 
@@ -127,14 +146,13 @@ void edit(const Arguments& arguments) {
   std::vector<std::string> words;
   if (arguments.has("TOOL")) words.push_back(arguments.text("TOOL"));
   if (words.empty() != arguments.has("--script"))
-    throw UsageError("give either a tool (dig, build, paint, smooth or flatten) or --script");
-  for (const std::string flag : {"--at", "--size", "--shape", "--material"}) {
+    throw UsageError("give either a tool (dig, build, paint, smooth, flatten, pour or drain) or --script");
+  for (const std::string flag : {"--at", "--size", "--sides", "--turn", "--shape", "--material", "--liquid"}) {
     if (arguments.has(flag)) words.push_back(flag + "=" + arguments.text(flag));
   }
 
   if (arguments.has("--script")) {
-    if (!words.empty())
-      throw UsageError("with --script, --at, --size, --shape and --material go on the script's lines");
+    if (!words.empty()) throw UsageError("with --script, --at and the brush's other options go on the script's lines");
     World world = arguments.world(Access::write);
     ScriptRun script(world, arguments.text("--script"), arguments.has("--json"));
     arguments.text("--script") == "-" ? script.run_input() : script.run_file();
@@ -144,9 +162,10 @@ void edit(const Arguments& arguments) {
   EditCommand command = parse_edit(words);
   World world = arguments.world(Access::write);
   command.prepare(world);
-  const Tally tally = world.apply(command.aimed(world));
+  Outcome outcome;
+  outcome.apply(world, command.aimed(world));
   save_patiently(world);
-  print_report(outcome(world, tally), arguments.has("--json"));
+  print_report(outcome.report(world), arguments.has("--json"));
 }
 
 void import_model(const Arguments& arguments) {
@@ -183,16 +202,23 @@ Command history_command(const std::string& name, const std::string& done, const 
 
 }  // namespace
 
+void save_patiently(World& world) {
+  patiently(world, [&world] { world.save(); });
+}
+
 std::vector<Command> edit_commands() {
   return {{"edit",
-           "Dig, build, paint, smooth or flatten",
+           "Dig, build, paint, smooth, flatten, pour or drain",
            "edit my.world build --at -33.9,18.4 --size 4 --shape box --material brick",
            {world_option(),
-            {"TOOL", "NAME", "dig, build, paint, smooth or flatten"},
+            {"TOOL", "NAME", "dig, build, paint, smooth, flatten, pour or drain"},
             {"--at", "LAT,LON[,HEIGHT]", "The brush's centre; without a height, on the ground"},
             {"--size", "M", "The brush's radius, up to 128 cells"},
-            {"--shape", "NAME", "sphere (the default), box or cylinder"},
+            {"--sides", "W,D,H", "Or else its full width (west to east), depth and height, in metres"},
+            {"--turn", "DEG", "Clockwise, seen from above"},
+            {"--shape", "NAME", "sphere (the default), box, cylinder, or ramp, which rises to the north"},
             {"--material", "NAME", "Default stone"},
+            {"--liquid", "NAME", "What to pour: water (the default) or lava"},
             {"--script", "FILE", "One edit a line, written from TOOL on; - is standard input"},
             json_option()},
            edit},

@@ -29,7 +29,8 @@ void play(const Arguments& arguments) {
   }
   request.on_open = [&arguments] { arguments.announce_seed(); };
   App app;
-  app.shows.worlds = true;
+  app.planet.preset = Preset::continents;
+  app.shows.worlds = app.shows.building = true;
   run_client(app, std::move(request));
 }
 
@@ -41,21 +42,29 @@ void render(const Arguments& arguments) {
   request.from_orbit =
       arguments.has("--view") ? parse_choice("--view", arguments.text("--view"), views) == 0 : !has_height;
   request.mask = arguments.has("--debug") && parse_choice("--debug", arguments.text("--debug"), debug_modes) == 0;
+  request.frames = arguments.integer("--frames", 1, 100'000).value_or(0);
   JobPool jobs(arguments.workers());
   require_png(arguments.text("--output"));
   World world = arguments.world(Access::read);
   OutputFile file(arguments.text("--output"));
   const Snapshot snapshot = take_snapshot(world, request, jobs);
   write_png(snapshot.picture, file);
-  print_report({{"triangles", std::uint64_t{snapshot.triangles}},
-                {"chunks", std::uint64_t{snapshot.chunks}},
-                {"draw_calls", std::uint64_t{snapshot.draw_calls}},
-                {"mesh_bytes", std::uint64_t{snapshot.mesh_bytes}},
-                {"load_seconds", snapshot.load_seconds},
-                {"draw_seconds", snapshot.draw_seconds},
-                {"seed", world.planet().seed},
-                {"device", snapshot.device}},
-               arguments.has("--json"));
+  std::vector<Field> report = {{"triangles", std::uint64_t{snapshot.triangles}},
+                               {"chunks", std::uint64_t{snapshot.chunks}},
+                               {"draw_calls", std::uint64_t{snapshot.draw_calls}},
+                               {"mesh_bytes", std::uint64_t{snapshot.mesh_bytes}},
+                               {"load_seconds", snapshot.load_seconds},
+                               {"draw_seconds", snapshot.draw_seconds},
+                               {"seed", world.planet().seed},
+                               {"device", snapshot.device}};
+  if (request.frames > 0) {
+    const auto milliseconds = [](double seconds) { return std::round(seconds * 1e6) / 1e3; };
+    Field::Group passes;
+    for (std::size_t i = 0; i < pass_names.size(); ++i)
+      passes.fields.push_back({std::string(pass_names[i]), milliseconds(snapshot.pass_seconds[i])});
+    report.insert(report.end(), {{"frame_ms", milliseconds(snapshot.frame_seconds)}, {"pass_ms", passes}});
+  }
+  print_report(report, arguments.has("--json"));
 }
 
 void print_devices(const Arguments& arguments) {
@@ -85,20 +94,22 @@ constexpr auto print_devices = play;
 }  // namespace
 
 std::vector<Command> view_commands() {
-  return {{"play", "Open a window, and walk, dig and build", "play --terrain smooth --seed 7",
-           planet_or_world() + view_options() + multiplayer_options() +
-               Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
-           play},
-          {"render", "Draw a picture, with no window", "render --seed 7 --view ground -o view.png",
-           planet_or_world() +
-               Options{{"-o,--output", "OUT.png", "The picture to write", true},
-                       {"--view", "NAME", "orbit, or ground; default orbit, unless --at has a height"}} +
-               view_options() +
-               Options{{"--lamp", "", "Light the player's lamp"},
-                       {"--debug", "mask", "Draw the front faces of terrain white and all else black"},
-                       json_option()},
-           render},
-          {"devices", "List the graphics devices, for --device", "devices --json", {json_option()}, print_devices}};
+  return {
+      {"play", "Open a window, and walk, dig and build", "play --terrain smooth --seed 7",
+       planet_or_world() + view_options() + multiplayer_options() +
+           Options{{"--new", "", "Save the planet as a new world among your own, and play that"}},
+       play},
+      {"render", "Draw a picture, with no window", "render --seed 7 --view ground -o view.png",
+       planet_or_world() +
+           Options{{"-o,--output", "OUT.png", "The picture to write", true},
+                   {"--view", "NAME", "orbit, or ground; default orbit, unless --at has a height"}} +
+           view_options() +
+           Options{{"--lamp", "", "Light the player's lamp"},
+                   {"--frames", "N", "Draw it so many times more, and give the median time of a frame and each pass"},
+                   {"--debug", "mask", "Draw the front faces of terrain white and all else black"},
+                   json_option()},
+       render},
+      {"devices", "List the graphics devices, for --device", "devices --json", {json_option()}, print_devices}};
 }
 
 }  // namespace terrella

@@ -12,7 +12,7 @@ void make_world(const Arguments& arguments) {
 }
 
 void check_file(const Arguments& arguments) {
-  const auto [chunks, faults] = arguments.world(Access::read).check();
+  const auto [chunks, faults] = arguments.inspected_world().check();
   if (faults.empty() || arguments.has("--json")) {
     print_report({{"ok", faults.empty()}, {"chunks", chunks}, {"faults", std::uint64_t{faults.size()}}},
                  arguments.has("--json"));
@@ -29,7 +29,7 @@ void backup(const Arguments& arguments) {
   // Only its own game can open a world with a custom landscape, but anyone can copy it.
   if (const std::optional<std::string> landscape = World::backup(arguments.text("WORLD"), arguments.text("COPY")))
     return print_report({{"landscape", *landscape}}, arguments.has("--json"));
-  print_report(describe(World::open(arguments.text("COPY"), Access::read)), arguments.has("--json"));
+  print_report(describe(World::inspect(arguments.text("COPY"))), arguments.has("--json"));
 }
 
 }  // namespace

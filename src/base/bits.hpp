@@ -7,7 +7,7 @@ namespace terrella {
 
 /// Calls `visit(number)` for each bit that is set, lowest first.
 template <typename Visit>
-void for_each_bit(std::uint32_t bits, Visit&& visit) {
+void for_each_bit(std::uint64_t bits, Visit&& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 

@@ -9,6 +9,11 @@ Vec3 rotate(const Vec3& vector, const Vec3& axis, double angle) {
   return vector - across + across * std::cos(angle) + glm::cross(axis, across) * std::sin(angle);
 }
 
+double heading_of(const Vec3& place, const Vec3& direction) {
+  const LocalFrame frame = LocalFrame::at(place);
+  return degrees(std::atan2(glm::dot(direction, frame.east), glm::dot(direction, frame.north)));
+}
+
 Vec3 direction_of(LatLon place) {
   if (std::abs(place.latitude) == 90) return {0, place.latitude / 90, 0};
   const double latitude = radians(place.latitude);

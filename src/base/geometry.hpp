@@ -52,4 +52,7 @@ void for_each_point(const Int3& low, const Int3& high, Visit&& visit) {
 /// Turns `vector` anticlockwise about a unit axis, by radians.
 Vec3 rotate(const Vec3& vector, const Vec3& axis, double angle);
 
+/// Of a direction at a place, in degrees clockwise from north, from -180 to 180.
+double heading_of(const Vec3& place, const Vec3& direction);
+
 }  // namespace terrella

@@ -24,7 +24,7 @@ JobPool::JobPool(int threads, int niceness) {
   }
 }
 
-int JobPool::hardware_threads() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
+int JobPool::hardware_threads() { return usable_cores(); }
 
 void JobPool::submit(double rank, std::function<void()> job) {
   {
@@ -78,6 +78,13 @@ void JobPool::for_each_index(std::size_t count, const std::function<void(std::si
     submit(std::numeric_limits<double>::lowest(), [work] { work(false); });
   }
   work(true);
+}
+
+void JobPool::for_each_in_runs(std::size_t count, const std::function<void(std::size_t)>& body) {
+  constexpr std::size_t run = 8;
+  for_each_index((count + run - 1) / run, [&](std::size_t number) {
+    for (std::size_t i = number * run; i < std::min(count, (number + 1) * run); ++i) body(i);
+  });
 }
 
 std::size_t JobPool::waiting() const {

@@ -35,6 +35,9 @@ class JobPool {
   /// Runs `body(0)` to `body(count - 1)` on the workers and this thread, and returns when all are done.
   void for_each_index(std::size_t count, const std::function<void(std::size_t)>& body);
 
+  /// The same, for calls that take microseconds: a thread takes several at a time, and a few stay on this one.
+  void for_each_in_runs(std::size_t count, const std::function<void(std::size_t)>& body);
+
   std::size_t waiting() const;
 
  private:

@@ -20,6 +20,11 @@ PlanetRequest Arguments::planet_request() const {
   return request;
 }
 
+std::optional<std::string> Arguments::take(const std::string& name) {
+  auto entry = values_.extract(name);
+  return entry ? std::optional(std::move(entry.mapped())) : std::nullopt;
+}
+
 std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
   if (!has(name)) return std::nullopt;
   const double value = require_number(name, text(name));
@@ -69,10 +74,17 @@ World Arguments::world(Access access) const {
   return World::open(text("WORLD"), access);
 }
 
-Options planet_options() {
+World Arguments::inspected_world() const {
+  return has("WORLD") && planet_request().empty() ? World::inspect(text("WORLD")) : world(Access::read);
+}
+
+Options planet_options(const std::optional<Planet>& base) {
   Options options;
-  for (const auto& [name, value_name, help] : planet_option_list()) {
-    options.push_back({flag_for(name), std::string(value_name), std::string(help)});
+  for (const auto& [name, value_name, help, repeats] : planet_option_list())
+    options.push_back({flag_for(name), std::string(value_name), std::string(help), false, repeats});
+  for (std::size_t i = 0; const PlanetParameter& parameter : planet_parameters()) {
+    const bool is_random = !base && parameter.name == "seed";
+    options[i++].help += "; default " + (is_random ? "random, and printed" : parameter.get(base.value_or(Planet())));
   }
   options.push_back({"--config", "FILE.toml", "Any of the planet's options, from a file; flags win"});
   return options;

@@ -19,6 +19,7 @@ struct Option {
   std::string value_name;
   std::string help;
   bool required = false;
+  bool repeats = false;  ///< If so, its values are joined by `list_separator`.
 };
 
 using Options = std::vector<Option>;
@@ -35,6 +36,8 @@ class Arguments {
 
   bool has(const std::string& name) const { return values_.contains(name); }
   const std::string& text(const std::string& name) const { return values_.at(name); }
+  /// Removes an option, and gives its text if it was there.
+  std::optional<std::string> take(const std::string& name);
   std::optional<double> number(const std::string& name, double low, double high) const;
   std::optional<int> integer(const std::string& name, int low, int high) const;
   /// Whole numbers joined by 'x', such as 1280x720.
@@ -53,6 +56,8 @@ class Arguments {
   void announce_seed() const;
   /// The world file, or else that planet, unsaved.
   World world(Access access) const;
+  /// The same, but as World::inspect opens a file.
+  World inspected_world() const;
 
  private:
   std::map<std::string, std::string> values_;
@@ -65,10 +70,12 @@ struct Command {
   std::string example;
   Options options;
   std::function<void(const Arguments&)> run;
+  std::string version{};  ///< Of a program that is one command, if it is not Terrella's.
 };
 
 // Options that several commands share.
-Options planet_options();
+/// With a base, their help gives its values as the defaults.
+Options planet_options(const std::optional<Planet>& base = {});
 Options planet_or_world();
 Option world_option();
 Option json_option();

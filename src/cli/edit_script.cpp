@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <terrella/core/error.hpp>
+#include <terrella/world/liquids.hpp>
 
 #include "base/text.hpp"
 #include "voxel/edits/brush.hpp"
@@ -14,7 +15,8 @@
 namespace terrella {
 namespace {
 
-constexpr std::array<std::string_view, 4> flags = {"--at", "--size", "--shape", "--material"};
+constexpr std::array<std::string_view, 7> flags = {"--at",    "--size", "--shape", "--material",
+                                                   "--sides", "--turn", "--liquid"};
 
 // A value runs to the next flag, so that "--at 10, 20" is one place.
 std::array<std::optional<std::string>, flags.size()> values_in(std::span<const std::string> words) {
@@ -36,17 +38,36 @@ std::array<std::optional<std::string>, flags.size()> values_in(std::span<const s
   return values;
 }
 
+Vec3 parse_sides(const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::ByAnyChar(",xX"));
+  if (parts.size() != 3)
+    throw UsageError(fmt::format("--sides: '{}' is not a width, a depth and a height, such as 8,1,3", text));
+  const Vec3 sides = {require_number("--sides", parts[0]), require_number("--sides", parts[1]),
+                      require_number("--sides", parts[2])};
+  if (std::min({sides.x, sides.y, sides.z}) < 1e-3)
+    throw UsageError(fmt::format("--sides: each of '{}' must be at least 0.001", text));
+  return sides;
+}
+
+// A limit is accepted as it is printed.
+double within(std::string_view flag, double length, double cells, double cell_size) {
+  const double stated = as_printed(cells * cell_size);
+  if (!(length > 0) || length > std::max(cells * cell_size, stated))
+    throw UsageError(fmt::format("{} must be above 0 and at most {} ({} cells), not {}", flag, stated, cells, length));
+  return std::min(length, cells * cell_size);
+}
+
 }  // namespace
 
-void EditCommand::prepare(const World& world) {
+void EditCommand::prepare(World& world) {
+  if (liquid) brush.liquid = WorldLiquids(world).parse("--liquid", *liquid);
   if (material) brush.material = world.parse_material("--material", *material);
-  const double largest = Brush::max_radius * world.cell_size();
-  const double stated = as_printed(largest);
-  if (!(brush.radius > 0) || brush.radius > std::max(largest, stated)) {
-    throw UsageError(fmt::format("--size must be above 0 and at most {} ({} cells), not {}", stated, Brush::max_radius,
-                                 brush.radius));
+  if (has_sides(brush)) {
+    for (int axis = 0; axis < 3; ++axis)
+      brush.sides[axis] = within("--sides", brush.sides[axis], 2 * Brush::max_radius, world.cell_size());
+  } else {
+    brush.radius = within("--size", brush.radius, Brush::max_radius, world.cell_size());
   }
-  brush.radius = std::min(brush.radius, largest);
   if (place.height) require_range("--at: the height", *place.height, -world.planet().radius, max_altitude);
 }
 
@@ -57,16 +78,24 @@ Brush EditCommand::aimed(World& world) const {
 }
 
 EditCommand parse_edit(std::span<const std::string> words) {
-  if (words.empty()) throw UsageError("name a tool: dig, build, paint, smooth or flatten");
+  if (words.empty()) throw UsageError("name a tool: dig, build, paint, smooth, flatten, pour or drain");
   EditCommand command;
   command.brush.tool = parse_tool("the tool", words[0]);
-  const auto [at, size, shape, material] = values_in(words.subspan(1));
+  const auto [at, size, shape, material, sides, turn, liquid] = values_in(words.subspan(1));
   if (!at) throw UsageError("--at is missing; say where, such as --at -33.9,18.4");
-  if (!size) throw UsageError("--size is missing; give the brush's radius in metres, such as --size 4");
+  if (!size && !sides)
+    throw UsageError("--size is missing; give the brush's radius in metres, such as --size 4, or else its --sides");
+  if (size && sides) throw UsageError("give either --size or --sides, not both");
   command.place = parse_place("--at", *at);
-  command.brush.radius = require_number("--size", *size);
+  if (size) command.brush.radius = require_number("--size", *size);
+  if (sides) command.brush.sides = parse_sides(*sides);
+  if (turn) command.brush.turn = require_number("--turn", *turn);
+  require_range("--turn", command.brush.turn, -360, 360);
   if (shape) command.brush.shape = parse_shape("--shape", *shape);
+  if (liquid && !is_for_liquids(command.brush.tool)) throw UsageError("--liquid is for pour");
+  if (material && is_for_liquids(command.brush.tool)) throw UsageError("--material is for the ground; give --liquid");
   command.material = material;
+  command.liquid = liquid;
   return command;
 }
 

@@ -7,14 +7,16 @@
 
 namespace terrella {
 
-/// One edit as users write it: TOOL --at LAT,LON[,HEIGHT] --size M [--shape SHAPE] [--material NAME].
+/// One edit as users write it: TOOL --at PLACE --size M|--sides W,D,H [--turn DEG] [--shape SHAPE] [--material NAME]
+/// [--liquid NAME].
 struct EditCommand {
   Place place;
   Brush brush;  ///< All but its centre, which depends on the ground at the time.
   std::optional<std::string> material;
+  std::optional<std::string> liquid{};
 
-  /// Looks the material up. Throws a UsageError if the command cannot work on this world.
-  void prepare(const World& world);
+  /// Looks those two up. Throws a UsageError if the command cannot work on this world.
+  void prepare(World& world);
   Brush aimed(World& world) const;
 };
 

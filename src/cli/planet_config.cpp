@@ -1,5 +1,6 @@
 #include "cli/planet_config.hpp"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,8 +22,17 @@ constexpr std::array<PlanetOption, 6> heightmap_options = {
      {"left_longitude", "DEG", "Of the heightmap's left edge; default -180, or a GeoTIFF's own"},
      {"detail", "F", "Generated hills, caves and trees on a heightmap, from 0 (none) to 2; default 1"}}};
 
+constexpr PlanetOption inset_option = {
+    "inset", "FILE",
+    "A regional map of heights, laid in its true place: a GeoTIFF in degrees, or an SRTM .hgt; may be repeated", true};
+
 // By the option's name.
 using HeightmapEntries = std::map<std::string_view, TomlEntry>;
+
+// A config file names files from its own folder.
+std::filesystem::path path_of(const PlanetRequest& request, std::string_view option, const std::string& file) {
+  return (request.config && !request.flags.contains(option) ? request.config->parent_path() : "") / file;
+}
 
 Planet with_asked_heightmap(const Planet& planet, const HeightmapEntries& entries, const PlanetRequest& request) {
   if (!entries.contains("heightmap"))
@@ -46,10 +56,7 @@ Planet with_asked_heightmap(const Planet& planet, const HeightmapEntries& entrie
   if (const auto raw = entries.find("heightmap_raw"); raw != entries.end())
     options.raw = parse_raw_grid(raw->second.where, raw->second.value);
 
-  // A config file names its heightmap from its own folder.
-  const bool in_config = request.config && !request.flags.contains("heightmap");
-  return with_heightmap(planet, (in_config ? request.config->parent_path() : "") / entries.at("heightmap").value,
-                        options);
+  return with_heightmap(planet, path_of(request, "heightmap", entries.at("heightmap").value), options);
 }
 
 std::vector<std::string_view> parameter_names() {
@@ -65,7 +72,8 @@ std::vector<TomlEntry> read_config(const PlanetRequest& request, bool for_server
   keys.insert(keys.end(), request.server_keys.begin(), request.server_keys.end());
   constexpr std::array<std::string_view, 3> tables = {"planet", "landscape", "server"};
   std::vector<TomlEntry> entries =
-      read_toml(*request.config, keys, std::span(tables).first(request.server_keys.empty() ? 2 : 3));
+      read_toml(*request.config, keys, std::span(tables).first(request.server_keys.empty() ? 2 : 3),
+                std::array{inset_option.name});
   std::erase_if(entries, [&](const TomlEntry& entry) { return (entry.key >= first_for_server) != for_server; });
   for (TomlEntry& entry : entries) entry.key -= for_server ? first_for_server : 0;
   return entries;
@@ -78,6 +86,7 @@ std::vector<PlanetOption> planet_option_list() {
   for (const PlanetParameter& parameter : planet_parameters())
     options.push_back({parameter.name, parameter.value_name, parameter.help});
   options.insert(options.end(), heightmap_options.begin(), heightmap_options.end());
+  options.push_back(inset_option);
   return options;
 }
 
@@ -107,7 +116,12 @@ ChosenPlanet choose_planet(const PlanetRequest& request) {
   }
   validate(chosen.planet,
            [&](std::string_view name) { return sources[std::size_t(std::ranges::find(names, name) - names.begin())]; });
+  const auto insets = for_heightmap.extract(inset_option.name);
   if (!for_heightmap.empty()) chosen.planet = with_asked_heightmap(chosen.planet, for_heightmap, request);
+  const std::vector<std::string> files =
+      absl::StrSplit(insets ? insets.mapped().value : "", list_separator, absl::SkipEmpty());
+  for (const std::string& file : files)
+    chosen.planet = with_inset(chosen.planet, path_of(request, inset_option.name, file), request.warn);
   if (chosen.seed_is_random) chosen.planet.seed = random_seed();
   return chosen;
 }

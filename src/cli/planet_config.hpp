@@ -15,9 +15,10 @@ struct PlanetOption {
   std::string_view name;  ///< In snake_case.
   std::string_view value_name;
   std::string_view help;
+  bool repeats = false;
 };
 
-/// The planet's parameters, in their order, and then the options of a heightmap.
+/// The planet's parameters, in their order, and then the options of its maps.
 std::vector<PlanetOption> planet_option_list();
 
 /// A planet as a user asks for it.

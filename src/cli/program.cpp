@@ -19,6 +19,13 @@ void declare(CLI::App& parser, const std::string& program, const Command& comman
     const std::string key = option.name.substr(option.name.find(',') + 1);
     if (option.value_name.empty()) {
       parser.add_flag_callback(option.name, [&values, key] { values[key] = ""; }, option.help);
+    } else if (option.repeats) {
+      parser
+          .add_option_function<std::string>(
+              option.name, [&values, key](const std::string& text) { values[key] += text + list_separator; },
+              option.help)
+          ->type_name(option.value_name)
+          ->trigger_on_parse();
     } else {
       parser
           .add_option_function<std::string>(
@@ -30,8 +37,8 @@ void declare(CLI::App& parser, const std::string& program, const Command& comman
 }
 
 // False if help was asked for, and given.
-bool parse(CLI::App& app, int argc, char** argv) {
-  app.set_version_flag("--version", app.get_name() + " " TERRELLA_VERSION);
+bool parse(CLI::App& app, int argc, char** argv, const std::string& version = {}) {
+  app.set_version_flag("--version", app.get_name() + " " + (version.empty() ? TERRELLA_VERSION : version));
   try {
     app.parse(argc, argv);
     return true;
@@ -75,7 +82,7 @@ int run_program(const Command& command, int argc, char** argv) {
     CLI::App app(command.summary, command.name);
     Typed values;
     declare(app, command.name, command, values);
-    if (parse(app, argc, argv)) perform(command, std::move(values));
+    if (parse(app, argc, argv, command.version)) perform(command, std::move(values));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -16,6 +17,7 @@ using Json = nlohmann::ordered_json;
 Json to_json(std::monostate /*none*/) { return nullptr; }
 Json to_json(const auto& value) { return value; }
 Json to_json(const std::vector<Field>& fields);
+Json to_json(const Field::Group& group) { return to_json(group.fields); }
 
 Json to_json(const Field::Rows& rows) {
   Json list = Json::array();
@@ -35,11 +37,17 @@ std::string to_text(const Json& value) {
   if (value.is_number_float()) return fmt::format("{:.9g}", value.get<double>());
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.empty()) return "none";
-  if (!value.is_object()) return value.dump();
-  std::string list;
-  for (const auto& [name, count] : value.items())
-    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", count.dump(), name);
-  return list;
+  if (!value.is_structured()) return value.dump();
+  std::vector<std::string> parts;
+  for (const auto& [name, part] : value.items()) {
+    if (value.is_array()) {
+      parts.push_back(to_text(part));
+    } else {
+      parts.push_back(part.is_number_integer() ? part.dump() + " " + name : name + " " + to_text(part));
+    }
+  }
+  if (value.is_array() && value.front().is_number()) return fmt::format("[{}]", fmt::join(parts, ","));
+  return fmt::to_string(fmt::join(parts, value.is_array() ? "; " : ", "));
 }
 
 }  // namespace

@@ -12,9 +12,13 @@ namespace terrella {
 struct Field {
   using Counts = std::map<std::string, std::int64_t>;
   using Rows = std::vector<std::vector<Field>>;
+  struct Group {
+    std::vector<Field> fields;
+  };
 
   std::string name;
-  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts, std::vector<int>, Rows>
+  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Counts, std::vector<int>,
+               std::vector<double>, Rows, Group, std::vector<std::vector<double>>>
       value;
 };
 

@@ -15,36 +15,54 @@ struct ServerSetting {
   const char* value_name;
   const char* help;
   void (*set)(ServerOptions& options, const std::string& what, const std::string& text);
+  std::string (*shown)(const ServerOptions& options) = nullptr;  // For the help, if it has a default.
 };
+
+template <auto Member>
+std::string shown_as_is(const ServerOptions& options) {
+  return fmt::format("{}", options.*Member);
+}
 
 // clang-format off
 constexpr ServerSetting password_setting = {"password_file", "FILE", "Holds the server's password",
     [](auto& to, auto&, auto& text) { to.password = read_password(text); }};
 
 constexpr std::array server_settings = {
-    ServerSetting{"bind", "ADDRESS[:PORT]", "Default 127.0.0.1, this machine alone; 0.0.0.0 lets others in",
+    ServerSetting{"bind", "ADDRESS[:PORT]", "127.0.0.1 is this machine alone, and 0.0.0.0 lets others in",
         [](auto& to, auto& what, auto& text) {
           const auto [host, port] = Endpoint::parse(what, text, to.port, 0);
           to.address = host;
-          to.port = port; }},
-    ServerSetting{"port", "N", "UDP; default 29170, and 0 picks a free one",
-        [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); }},
+          to.port = port; },
+        shown_as_is<&ServerOptions::address>},
+    ServerSetting{"port", "N", "UDP, where 0 picks a free one",
+        [](auto& to, auto& what, auto& text) { to.port = std::uint16_t(require_integer(what, text, 0, 65535)); },
+        shown_as_is<&ServerOptions::port>},
     password_setting,
-    ServerSetting{"max_players", "N", "Up to 1000; default 256",
-        [](auto& to, auto& what, auto& text) { to.max_players = require_integer(what, text, 1, 1000); }},
-    ServerSetting{"players_per_address", "N", "Default 16",
-        [](auto& to, auto& what, auto& text) { to.players_per_address = require_integer(what, text, 1, 1000); }},
-    ServerSetting{"admit", "WHO", "everyone (the default), or allowed: only those whom 'allow' has named",
+    ServerSetting{"max_players", "N", "Up to 4000",
+        [](auto& to, auto& what, auto& text) { to.max_players = require_integer(what, text, 1, 4000); },
+        shown_as_is<&ServerOptions::max_players>},
+    ServerSetting{"players_per_address", "N", "From any other machine",
+        [](auto& to, auto& what, auto& text) { to.players_per_address = require_integer(what, text, 1, 1000); },
+        shown_as_is<&ServerOptions::players_per_address>},
+    ServerSetting{"admit", "WHO", "everyone, or allowed: only those whom 'allow' has named",
         [](auto& to, auto& what, auto& text) {
-          to.allowed_only = parse_choice(what, text, std::array<std::string_view, 2>{"everyone", "allowed"}) == 1; }},
+          to.allowed_only = parse_choice(what, text, std::array<std::string_view, 2>{"everyone", "allowed"}) == 1; },
+        [](auto& from) -> std::string { return from.allowed_only ? "allowed" : "everyone"; }},
+    ServerSetting{"travel", "WHO", "Who may travel to their markers: operators, or everyone",
+        [](auto& to, auto& what, auto& text) {
+          to.travel = parse_choice(what, text, std::array<std::string_view, 2>{"operators", "everyone"}) == 1; },
+        [](auto& from) -> std::string { return from.travel ? "everyone" : "operators"; }},
     ServerSetting{"greeting", "TEXT", "Shown to each player who joins",
         [](auto& to, auto&, auto& text) { to.greeting = text; }},
-    ServerSetting{"max_brush", "CELLS", "The largest brush radius, up to 16; default 8",
-        [](auto& to, auto& what, auto& text) { to.max_brush = require_number(what, text); }},
-    ServerSetting{"edits_per_second", "N", "For each player; default 40",
-        [](auto& to, auto& what, auto& text) { to.edits_per_second = require_number(what, text); }},
-    ServerSetting{"kilobytes_per_second", "N", "Of terrain, for each player; default 256",
-        [](auto& to, auto& what, auto& text) { to.kilobytes_per_second = require_number(what, text); }},
+    ServerSetting{"max_brush", "CELLS", "The largest brush radius, up to 16",
+        [](auto& to, auto& what, auto& text) { to.max_brush = require_number(what, text); },
+        shown_as_is<&ServerOptions::max_brush>},
+    ServerSetting{"edits_per_second", "N", "For each player",
+        [](auto& to, auto& what, auto& text) { to.edits_per_second = require_number(what, text); },
+        shown_as_is<&ServerOptions::edits_per_second>},
+    ServerSetting{"kilobytes_per_second", "N", "Of terrain, for each player",
+        [](auto& to, auto& what, auto& text) { to.kilobytes_per_second = require_number(what, text); },
+        shown_as_is<&ServerOptions::kilobytes_per_second>},
     ServerSetting{"key_file", "FILE", "The server's key, made if missing; default: in the user's data folder",
         [](auto& to, auto&, auto& text) { to.key_file = text; }},
 };
@@ -54,9 +72,12 @@ Option option_for(const ServerSetting& setting) { return {flag_for(setting.name)
 
 }  // namespace
 
-Options server_options() {
+Options server_options(const ServerOptions& base) {
   Options options;
-  for (const ServerSetting& setting : server_settings) options.push_back(option_for(setting));
+  for (const ServerSetting& setting : server_settings) {
+    options.push_back(option_for(setting));
+    if (setting.shown != nullptr) options.back().help += "; default " + setting.shown(base);
+  }
   return options;
 }
 
@@ -67,11 +88,12 @@ Options join_options() {
           {"--accept-key", "FINGERPRINT", "Trust the server's key although it has changed"}};
 }
 
-Options multiplayer_options() {
+Options multiplayer_options(const ServerOptions& base) {
   return join_options() +
          Options{{"--name", "NAME", "Yours, as others see it; default: the last used, or your login name"},
+                 {"--invitation", "CODE", "From a host who has kept that name for you"},
                  {"--host", "", "Let others join as you play"}} +
-         server_options();
+         server_options(base);
 }
 
 Options view_options() {
@@ -81,7 +103,7 @@ Options view_options() {
           {"--time", "HOUR", "The local time of day, from 0 to 24"},
           {"--size", "WxH", "Default 1280x720"},
           {"--quality", "NAME", "low, medium or high"},
-          {"--device", "N|NAME", "A graphics device from 'terrella devices', or part of its name; default: the best"},
+          {"--device", "N|NAME", "A graphics device's number, or part of its name; default: the best"},
           threads_option()};
 }
 
@@ -91,7 +113,7 @@ PlanetRequest server_planet_request(const Arguments& arguments) {
   return request;
 }
 
-ServerOptions server_options_in(const Arguments& arguments) {
+ServerOptions server_options_in(const Arguments& arguments, const ServerOptions& base) {
   const PlanetRequest request = server_planet_request(arguments);
   std::vector<TomlEntry> entries = server_entries(request);
   for (TomlEntry& entry : entries) {
@@ -105,7 +127,7 @@ ServerOptions server_options_in(const Arguments& arguments) {
     std::erase_if(entries, [i](const TomlEntry& entry) { return entry.key == i; });
     entries.push_back({i, arguments.text(flag), flag});
   }
-  ServerOptions options;
+  ServerOptions options = base;
   std::optional<TomlEntry> port_from;
   for (const auto& [key, value, where] : entries) {
     const std::uint16_t port = options.port;
@@ -136,7 +158,8 @@ JoinOptions join_options_in(const Arguments& arguments) {
   return {.server = text("--connect"),
           .name = text("--name"),
           .password = arguments.has("--password-file") ? read_password(text("--password-file")) : "",
-          .accept_key = text("--accept-key")};
+          .accept_key = text("--accept-key"),
+          .invitation = text("--invitation")};
 }
 
 World open_or_create(const Arguments& arguments, const std::optional<Planet>& base) {
@@ -146,7 +169,7 @@ World open_or_create(const Arguments& arguments, const std::optional<Planet>& ba
   const std::filesystem::path path = arguments.text("WORLD");
   if (std::error_code failure; !std::filesystem::exists(path, failure))
     return World::create(path, arguments.planet(request));
-  World world = World::open(path, Access::write, base ? base->landscape : nullptr);
+  World world = World::open_for(base.value_or(Planet()), path);
   request.base = world.planet();
   Planet asked = arguments.planet(request);
   // A later release may decode the same heightmap file differently, so the world's stored copy wins.

@@ -9,18 +9,19 @@
 
 namespace terrella {
 
-Options server_options();
+/// Their help gives the base's values as the defaults.
+Options server_options(const ServerOptions& base = {});
 /// `--connect` and what goes with it, but for `--password-file`, which is among the server's.
 Options join_options();
 Option password_option();
 // For programs with a window, which are declared even in a build that has none.
-Options multiplayer_options();
+Options multiplayer_options(const ServerOptions& base = {});
 Options view_options();
 
 /// The planet options, with a config file that may hold a server's settings too.
 PlanetRequest server_planet_request(const Arguments& arguments);
 /// From the config file and then the flags.
-ServerOptions server_options_in(const Arguments& arguments);
+ServerOptions server_options_in(const Arguments& arguments, const ServerOptions& base = {});
 JoinOptions join_options_in(const Arguments& arguments);
 
 /// The world file that the arguments name, made from the planet options if it is missing; if it is there, they must not

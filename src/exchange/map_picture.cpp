@@ -19,6 +19,8 @@ struct Spot {
   float height;
   Material material;
   bool under_sea;
+  LiquidKind liquid = LiquidKind::none;
+  float wetness = 0;  // The share of it that the liquid covers.
 };
 
 class MapPainter {
@@ -34,6 +36,7 @@ class MapPainter {
 
   void survey(JobPool& jobs) {
     jobs.for_each_index(std::size_t(height_), [this](std::size_t y) { survey_row(int(y)); });
+    draw_rivers();
     for (const ChunkKey& root : std::vector(terrain_.edits().roots())) find_edits(root);
     for (const auto& [x, y] : edited_) probe(x, y);
   }
@@ -53,6 +56,8 @@ class MapPainter {
                          spot((x + width_ - 1) % width_, std::max(y - 1, 0)).height;
       colour *= std::clamp(1 + fall / std::min(float(pixel_) * 3.5F, mountain * 0.6F), 0.55F, 1.3F);
     }
+    colour = glm::mix(colour, here.liquid == LiquidKind::lava ? glm::vec3(255, 110, 20) : glm::vec3(52, 122, 176),
+                      here.under_sea ? 0 : here.wetness);
     const glm::u8vec3 bytes(glm::min(colour, 255.0F));
     return {bytes.x, bytes.y, bytes.z};
   }
@@ -62,12 +67,28 @@ class MapPainter {
     std::vector<Vec3> directions(std::size_t(width_), Vec3{});
     for (int x = 0; x < width_; ++x) directions[std::size_t(x)] = direction(x, y);
     std::vector<Surface> grounds(directions.size());
-    generator_.sample(directions, pixel_ / 2, grounds);
+    std::vector<LiquidKind> liquids(directions.size());
+    generator_.sample_with_liquids(directions, pixel_ / 2, grounds, liquids);
     for (int x = 0; x < width_; ++x) {
       const Surface& ground = grounds[std::size_t(x)];
       spot(x, y) = {float(ground.height), generator_.has_ground() ? ground.cover : Material::air,
-                    generator_.has_sea() && ground.height < 0};
+                    generator_.has_sea() && ground.height < 0, liquids[std::size_t(x)],
+                    float(liquids[std::size_t(x)] != LiquidKind::none)};
     }
+  }
+
+  // Those that are narrower than a pixel are paler.
+  void draw_rivers() {
+    generator_.trace_rivers([this](const Sphere&) { return pixel_ / 2; },
+                            [this](std::span<const RiverPoint> points) {
+                              for (const auto& [position, half_width] : points) {
+                                const auto [latitude, longitude] = lat_lon_of(position);
+                                Spot& here = spot(int((longitude + 180) / 360 * width_) % width_,
+                                                  std::min(int((90 - latitude) / 180 * height_), height_ - 1));
+                                here.wetness =
+                                    std::max(here.wetness, float(std::min(4.5 * std::sqrt(half_width / pixel_), 1.0)));
+                              }
+                            });
   }
 
   // Calls `visit(x, y)` for each pixel whose column passes through a sphere, until that returns true.
@@ -100,7 +121,7 @@ class MapPainter {
     world_.trim_memory();
     const EditRecord record = *terrain_.edits().find(key);
     for (int octant = 0; octant < 8; ++octant) {
-      if ((record.children >> octant & 1) != 0) find_edits(key.child(octant));
+      if (has_octant(record.children, octant)) find_edits(key.child(octant));
     }
     const CellBox changed = key.level == 0 && record.overlay ? record.overlay->changed_cells() : CellBox();
     if (changed.empty()) return;
@@ -122,7 +143,7 @@ class MapPainter {
     const double margin = 4 * terrain_.lattice().cell_size();
     const double top = tops_.at({x, y});
     if (top < natural - margin) return;
-    const double start = std::max(top, natural + (generator_.has_props() ? Generator::prop_height : margin));
+    const double start = std::max(top, natural + (generator_.has_props() ? generator_.tallest() : margin));
     const std::optional<RayHit> ground = find_ground_from(terrain_, up, start);
     const auto altitude = float(ground ? glm::length(ground->position) - radius : 0);
     Spot& here = spot(x, y);

@@ -31,6 +31,7 @@ struct Reader {
   const std::filesystem::path& path;
   std::span<const std::string_view> keys;
   std::span<const std::string_view> tables;
+  std::span<const std::string_view> lists;
   std::vector<TomlEntry> entries;
 
   void read(const toml::table& table, bool nested) {
@@ -51,7 +52,10 @@ struct Reader {
       const std::string where = fmt::format("{}: {}", line, name);
       if (std::ranges::count(entries, index, &TomlEntry::key) != 0)
         throw UsageError(where + " is given twice; keep one");
-      entries.push_back({index, text_of(node, where), where});
+      const bool is_list = node.is_array() && std::ranges::count(lists, name) != 0;
+      entries.push_back({index, is_list ? "" : text_of(node, where), where});
+      for (std::size_t i = 0; is_list && i < node.as_array()->size(); ++i)
+        entries.back().value += text_of((*node.as_array())[i], where) + list_separator;
     }
   }
 };
@@ -87,12 +91,12 @@ toml::table parse(std::string text) {
 }  // namespace
 
 std::vector<TomlEntry> read_toml(const std::filesystem::path& path, std::span<const std::string_view> keys,
-                                 std::span<const std::string_view> tables) {
+                                 std::span<const std::string_view> tables, std::span<const std::string_view> lists) {
   const std::string text = well_formed(decode_text(read_file(path, longest_file)));
   // The library recurses once for each part of a dotted key.
   if (std::ranges::count(text, '.') > 2000)
     throw UsageError(path.string() + ": has more than 2000 dots; is it the right file?");
-  Reader reader = {path, keys, tables, {}};
+  Reader reader = {path, keys, tables, lists, {}};
   try {
     reader.read(parse(text), false);
   } catch (const toml::parse_error& fault) {

@@ -2,6 +2,7 @@
 
 #include <entt/entity/registry.hpp>
 
+#include "game/strides.hpp"
 #include "net/protocol.hpp"
 #include "sim/pose.hpp"
 #include "sim/tools.hpp"
@@ -10,11 +11,18 @@
 
 namespace terrella {
 
-/// An entity that an Input moves, whether it walks or dwells. The one step function that single player, a server and a
-/// predicting client all share is here. Cheap to make.
+class SimulationState;
+
+/// How far the game has been moving a player in each tick, by their Pose. Their client expects that to go on.
+struct Carried {
+  Vec3 step{};
+};
+
+/// An entity that an Input moves, whether it walks, dwells or rides. The one step function that single player, a server
+/// and a predicting client all share is here. Cheap to make.
 class Avatar {
  public:
-  Avatar(Terrain& terrain, entt::registry& registry, entt::entity entity);
+  Avatar(SimulationState& state, entt::entity entity);
 
   /// Gives the entity an Input and a Toolbox.
   void equip();
@@ -29,14 +37,29 @@ class Avatar {
   /// The same tick's movement, when it is already known whether it asked for a brush.
   void move(Input input, bool works);
 
+  /// What it would do on foot. Nothing, if it is no walker.
+  std::optional<Stride> stride_for(const Input& input) const;
+
+  /// One tick of each type of Game::add_vehicle that it is.
+  void drive(const Input& input);
+  /// What its Input moves instead of itself, if anything.
+  entt::entity steered() const;
+
   bool set_dwelling(bool dwelling);
   void teleport(const Pose& pose);
 
   Motion motion() const;
-  /// False, having changed nothing, if no simulation could have given this.
+  /// False if no simulation could have given this.
   bool restore(const Motion& motion);
 
  private:
+  void walk(const Input& input);
+  void ride(const Input& input);
+  std::optional<Brush> work_as_dweller(const Input& input, Toolbox& toolbox);
+  std::optional<BrushRequest> work_as_walker(const Input& input, Toolbox& toolbox);
+  bool restore_ride(const std::optional<Motion::Ride>& ride);
+
+  SimulationState& state_;
   Terrain& terrain_;
   const HexLattice* hex_;
   entt::registry& registry_;

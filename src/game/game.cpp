@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "game/rules.hpp"
 #include "game/systems.hpp"
 #include "voxel/edits/brush.hpp"
+#include "world/nature/nature_settings.hpp"
 
 namespace terrella {
 namespace {
@@ -24,6 +26,12 @@ void require_room(std::string_view what, const std::vector<Entry>& list, const s
   if (list.size() >= limit) throw UsageError(fmt::format("'{}' is {} too many: the limit is {}", name, what, limit));
 }
 
+Model add_model_to(Rules& rules, const std::string& name, const AnimatedModel& model) {
+  if (rules.models.size() >= 60'000) throw UsageError("a game may have at most 60000 models");
+  rules.models.push_back({name, ModelData::of(model)});
+  return Model(Rules::first_own_model + rules.models.size() - 1);
+}
+
 auto find_system(Rules& rules, const std::string& name) {
   const auto found = std::ranges::find_if(rules.systems, [&name](const auto& system) { return system.name == name; });
   if (found == rules.systems.end()) throw UsageError(fmt::format("there is no system called '{}'", name));
@@ -33,11 +41,13 @@ auto find_system(Rules& rules, const std::string& name) {
 }  // namespace
 
 std::uint64_t Rules::hash() const {
-  Bytes names = to_bytes(models.size());
+  Bytes names = to_bytes(std::pair(hardness, day_seconds));
   const auto add = [&names](const auto& list) {
     names = to_bytes(list.size(), std::move(names));
     for (const auto& entry : list) names = to_bytes(entry.name, std::move(names));
   };
+  add(models);
+  add(vehicle_states);
   add(shapes);
   add(actions);
   add(components);
@@ -51,16 +61,17 @@ std::uint64_t Rules::hash() const {
 Brush Rules::completed(Brush brush) const {
   if (const std::size_t own = std::size_t(brush.shape) - first_own_shape; own < shapes.size())
     brush.outline = shapes[own].value;
-  return brush;
+  const Vec3 sides = brush.sides;
+  return with_sides(std::move(brush), sides);
 }
 
 std::string_view Rules::shape_name(Shape shape) const {
   const std::size_t own = std::size_t(shape) - first_own_shape;
-  return own < shapes.size() ? shapes[own].name : name_of(std::min(shape, Shape::cylinder));
+  return own < shapes.size() ? shapes[own].name : name_of(std::min(shape, Shape::ramp));
 }
 
 Shape Rules::next_shape(Shape shape) const {
-  const std::size_t next = shape == Shape::cylinder ? first_own_shape : std::size_t(shape) + 1;
+  const std::size_t next = shape == Shape::cylinder || shape == Shape::ramp ? first_own_shape : std::size_t(shape) + 1;
   return next < first_own_shape + shapes.size() ? Shape(next) : Shape::sphere;
 }
 
@@ -70,9 +81,9 @@ Game::Game(const std::string& name) : rules_(std::make_unique<Rules>()) {
   add_system("routes", follow_routes);
   add_system("movement", act_on_inputs);
   add_system("bodies", move_bodies);
-  replicate<Player>("terrella::Player");
-  replicate<Abilities>("terrella::Abilities");
-  replicate<Appearance>("terrella::Appearance");
+  add_system("terrella::nature", run_nature);
+  add_built_in_components(*this);
+  rules_->first_own_saved = rules_->saved.size();
 }
 
 Game::Game(Game&& other) noexcept = default;
@@ -104,6 +115,13 @@ Material Game::add_material(const MaterialInfo& info) {
   return number;
 }
 
+LiquidKind Game::add_liquid(const LiquidInfo& info) {
+  const LiquidKind kind = kind_of(info);
+  require_room("a liquid", rules_->liquids, info.name, NatureSettings::most_own_liquids);
+  rules_->liquids.push_back(info);
+  return kind;
+}
+
 Shape Game::add_shape(const std::string& name, Outline outline) {
   require_room("a shape", rules_->shapes, name, 64);
   rules_->shapes.push_back({name, std::move(outline)});
@@ -117,16 +135,55 @@ Action Game::add_action(const std::string& name, const std::string& label, const
   return Action(rules_->actions.size() - 1);
 }
 
-Model Game::add_model(ModelMesh mesh) {
-  if (mesh.vertices.size() % 3 != 0) throw UsageError("a model needs three vertices for each triangle");
-  if (rules_->models.size() >= 60'000) throw UsageError("a game may have at most 60000 models");
-  rules_->models.push_back(std::move(mesh));
-  return Model(Rules::first_own_model + rules_->models.size() - 1);
+Model Game::add_model(ModelMesh mesh) {  // NOLINT(performance-unnecessary-value-param): the signature is released.
+  return add_model_to(*rules_, "", AnimatedModel(mesh));
 }
 
-void Game::add_component(const std::string& name, Save save, Load load) {
-  require_room("a replicated component", rules_->components, name, 203);
-  rules_->components.push_back({name, save, load});
+Model Game::add_animated_model(const std::string& name, const AnimatedModel& model) {
+  require_plain_name("a model", name);
+  require_room("a model", rules_->models, name, SIZE_MAX);
+  return add_model_to(*rules_, name, model);
+}
+
+void Game::add_command(GameCommand command) {
+  require_plain_name("a command", command.name);
+  require_room("a command", rules_->commands, command.name, 1000);
+  if (!command.run || command.name == "help")
+    throw UsageError(fmt::format("the command '{}' cannot be added", command.name));
+  rules_->commands.push_back(std::move(command));
+}
+
+void Game::set_hardness(Material material, double seconds) {
+  require_range("a material's hardness", seconds, 0, 1e6);
+  rules_->hardness[material] = seconds;
+}
+
+void Game::set_day_length(double seconds) {
+  require_range("the length of a day", seconds, 10, 1e12);
+  rules_->day_seconds = seconds;
+}
+
+void Game::set_nature(const NatureRules& rules) { rules_->nature = rules; }
+
+void Game::add_component(const std::string& name, Save write, Load load, entt::id_type id, std::size_t size,
+                         Store store) {
+  require_room("a replicated component", rules_->components, name, 240);
+  rules_->components.push_back({name, write, load, {id, size, store}});
+}
+
+void Game::add_saved_type(const std::string& name, int version, entt::id_type id, Store store, Restore restore) {
+  require_range("the length of a saved component's name", double(name.size()), 1, 100);
+  require_range("a saved component's version", version, 1, 1'000'000);
+  require_room("a saved component", rules_->saved, name, 10'000);
+  if (const auto other = std::ranges::find(rules_->saved, id, &SavedType::id); other != rules_->saved.end())
+    throw UsageError(fmt::format("the component '{}' is saved already, as '{}'", name, other->name));
+  rules_->saved.push_back({name, version, id, store, restore});
+}
+
+void Game::add_vehicle_type(const std::string& name, entt::id_type id, Save write, Load load, Drive drive) {
+  require_room("a vehicle", rules_->vehicle_states, name, 200);
+  rules_->vehicle_states.push_back({name, write, load});
+  rules_->vehicles.push_back({id, std::move(drive)});
 }
 
 void Game::add_message(bool is_request, const std::string& name, const entt::type_info& type, Receive receive) {
@@ -146,6 +203,31 @@ void Game::on_leave(std::function<void(Simulation&, entt::entity)> handler) {
 }
 void Game::on_edit(std::function<void(Simulation&, entt::entity, const Brush&, const Tally&)> handler) {
   rules_->on_edit.push_back(std::move(handler));
+}
+void Game::on_wake(std::function<void(Simulation&, entt::entity)> handler) {
+  rules_->on_wake.push_back(std::move(handler));
+}
+void Game::add_hand_over(HandOver hand_over) { rules_->on_cell_lost.push_back(std::move(hand_over)); }
+void Game::on_seen_edit(std::function<void(Simulation&, const SeenEdit&)> handler) {
+  rules_->on_seen_edit.push_back(std::move(handler));
+}
+void Game::on_use(std::function<void(Simulation&, entt::entity, const AimHit&)> handler) {
+  rules_->on_use.push_back(std::move(handler));
+}
+void Game::on_enter_liquid(std::function<void(Simulation&, entt::entity, LiquidKind)> handler) {
+  rules_->on_enter_liquid.push_back(std::move(handler));
+}
+void Game::on_contact(std::function<void(Simulation&, const RigidContact&)> handler) {
+  rules_->on_contact.push_back(std::move(handler));
+}
+void Game::veto_fall(std::function<bool(Simulation&, const Vec3&, const FallingPiece&)> judge) {
+  rules_->veto_fall.push_back(std::move(judge));
+}
+void Game::veto_landing(std::function<bool(Simulation&, entt::entity)> judge) {
+  rules_->veto_landing.push_back(std::move(judge));
+}
+void Game::veto_effect(std::function<Veto(Simulation&, entt::entity, const Brush&, const Tally&)> judge) {
+  rules_->veto_effect.push_back(std::move(judge));
 }
 void Game::veto_join(std::function<Veto(Simulation&, const std::string&)> judge) {
   rules_->veto_join.push_back(std::move(judge));

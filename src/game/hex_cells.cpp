@@ -1,6 +1,7 @@
 #include <terrella/dweller/cells.hpp>
 
-#include "sim/dweller/path_search.hpp"
+#include "base/text.hpp"
+#include "sim/paths/path_search.hpp"
 #include "world/world_state.hpp"
 
 namespace terrella {
@@ -10,6 +11,19 @@ Terrain& terrain_of(World& world) { return WorldState::of(world).terrain(); }
 const HexLattice& columns_of(World& world) { return *terrain_of(world).lattice().columns(); }
 
 }  // namespace
+
+WalkingPath find_walking_path(World& world, const Vec3& from, const Vec3& to, double within, const PathLimits& limits) {
+  require_range("the distance of a path's end from the centre", glm::length(to), 0, 1e9);
+  Terrain& terrain = terrain_of(world);
+  const WalkingMap map(terrain.lattice());
+  const std::optional<Footing> start = map.footing_under(terrain, from);
+  if (!start) return {};
+  PathSearch search(map, *start, {to, std::nullopt, within}, {Walker::height, limits.drop}, limits.cells);
+  search.finish(terrain);
+  WalkingPath path = {{}, search.arrives()};
+  for (const Footing& footing : search.path()) path.steps.push_back(map.position(footing));
+  return path;
+}
 
 HexCells::HexCells(World& world) : world_(&world) {
   if (terrain_of(world).lattice().columns() == nullptr) throw UsageError("only hex terrain has cells to dwell in");

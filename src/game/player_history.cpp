@@ -81,6 +81,7 @@ std::string PlayerHistory::undo(bool redo, const Protection& protection) {
       return *refusal;
     }
     EditSource source = {.author = author_, .by_player = true};
+    source.direction = redo ? EditSource::Direction::redoing : EditSource::Direction::undoing;
     if (owns_world_ && !redo) source.takes_back = step.first_stroke;
     if (!change.empty() || source.takes_back) step.first_stroke = ground_.apply(change, source);
     step.edit = redo ? change : change.inverse();

@@ -4,6 +4,7 @@
 
 #include "net/protocol.hpp"
 #include "sim/tools.hpp"
+#include "store/records.hpp"
 
 namespace terrella {
 
@@ -13,11 +14,13 @@ struct Turn {
   /// If so, its Toolbox chooses any brush, by the input. Otherwise its player's own machine has chosen.
   bool uses_toolbox = true;
   std::optional<BrushRequest> brush{};
+  entt::entity target = entt::null;  ///< What their own machine saw them use.
 
   /// What a client has sent.
   static Turn of(const InputFrame& frame) {
     return {frame.input(), false,
-            frame.command ? std::optional(BrushRequest{frame.command->brush, frame.starts_stroke}) : std::nullopt};
+            frame.command ? std::optional(BrushRequest{frame.command->brush, frame.starts_stroke}) : std::nullopt,
+            frame.target.value_or(entt::null)};
   }
 };
 
@@ -29,7 +32,8 @@ class Seat {
     std::string record_name;  ///< What their place is saved under, and their edits in the journal.
     /// The one who plays alone. Their edits are not journalled, and their undo reaches into earlier sessions.
     bool owns_world = false;
-    std::optional<double> edits_per_second{};  ///< With a limit, undoing has one too.
+    std::optional<double> edits_per_second{};    ///< With a limit, undoing has one too.
+    std::string own_key = single_player_record;  ///< What their markers and their choice of tool are saved under.
   };
 
   virtual ~Seat() = default;
@@ -41,6 +45,7 @@ class Seat {
   virtual void notify(std::string notice) = 0;
   virtual void hear(const Chat& line) = 0;
   virtual void send_event(const GameMessage& event) = 0;
+  virtual void show_map(MapReport report) = 0;
   /// The game wants them gone by the end of the tick.
   virtual void kick(const std::string& /*reason*/) {}
   /// Their turn has thrown an Error. Returns whether the others can play on without them; if not, the tick throws it.

@@ -1,6 +1,7 @@
 #include "game/simulation_state.hpp"
 
 #include "game/authority.hpp"
+#include "world/material_binding.hpp"
 
 namespace terrella {
 
@@ -24,8 +25,9 @@ SimulationState::SimulationState(Simulation& outer, Rules rules, World& world, J
       world_(world),
       world_state_(WorldState::of(world)),
       streamer_(terrain(), jobs != nullptr ? *jobs : own_jobs_.emplace(1)) {
+  if (part == Part::decides) SavedGame::require_fit(rules_, world_state_);
   for (const LayerType& type : rules_.layers) layers_.push_back(&world_state_.add_layer(type));
-  for (const auto& [number, material] : rules_.palette.own()) world_state_.materials().define(number, material);
+  bind_materials(world_state_, rules_.palette);
   if (part == Part::decides) {
     authority_ = std::make_unique<Authority>(*this);
   } else {
@@ -50,7 +52,18 @@ void SimulationState::stream() {
 
 void SimulationState::pass_time() {
   ++ticks_;
-  sun_longitude = std::remainder(sun_longitude - 360 * tick_seconds / day_seconds, 360);
+  sun_longitude = std::remainder(sun_longitude - 360 * tick_seconds / rules_.day_seconds, 360);
+}
+
+void SimulationState::add_cue(Cue cue) {
+  if (cues_.size() < 256) cues_.push_back(std::move(cue));
+}
+
+bool SimulationState::handle_event(const GameMessage& event) {
+  if (event.type != GameMessage::cue_type) return dispatch(rules_.events, entt::null, event);
+  std::optional<Cue> cue = from_bytes<Cue>(event.bytes);
+  if (cue) add_cue(*cue);
+  return cue.has_value();
 }
 
 bool SimulationState::dispatch(const std::vector<Rules::Named<Rules::MessageType>>& types, entt::entity from,

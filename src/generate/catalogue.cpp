@@ -1,7 +1,11 @@
 #include "generate/catalogue.hpp"
 
+#include <terrella/terrain/geography.hpp>
+
 #include "generate/classic/classic_generator.hpp"
+#include "generate/geographic/geographic_generator.hpp"
 #include "generate/heightmap/heightmap.hpp"
+#include "generate/pass_generator.hpp"
 
 namespace terrella {
 namespace {
@@ -12,19 +16,31 @@ GeneratorType classic_type(int version) {
           }};
 }
 
+GeneratorType geographic_type() {
+  return {"geographic", 2, [](const Planet& planet, const Lattice& lattice, const auto&) {
+            return geographic::make_generator(planet, lattice);
+          }};
+}
+
 // A released one is never removed.
-std::vector<GeneratorType> built_in_generators() { return {classic_type(1), classic_type(2)}; }
+std::vector<GeneratorType> built_in_generators() {
+  return {classic_type(1), classic_type(2), classic_type(3), geographic_type()};
+}
 
 }  // namespace
 
 GeneratorChoice generator_of(const Planet& planet) {
   if (planet.generator) return *planet.generator;
+  if (has_geography(planet.preset)) return {geographic_type()};
+  if (planet.additions) return {classic_type(3)};
   return {classic_type(planet.heightmap && planet.heightmap->has_rows_on_poles() ? 2 : 1)};
 }
 
 GeneratorCatalogue generators_of(const Planet& planet) {
   GeneratorCatalogue catalogue = {planet.landscape};
-  if (planet.generator) catalogue.types.push_back(planet.generator->type);
+  if (!planet.generator) return catalogue;
+  catalogue.types = planet.generator->earlier;
+  catalogue.types.push_back(planet.generator->type);
   return catalogue;
 }
 
@@ -34,7 +50,10 @@ std::optional<GeneratorType> GeneratorCatalogue::find(std::string_view name, int
       if (type.name == name && type.version == version) return type;
     }
   }
-  return std::nullopt;
+  if (!has_stand_ins || !name.starts_with(pass_prefix)) return std::nullopt;
+  GeneratorType stand_in = pass_type({std::string(name.substr(pass_prefix.size())), 0, 0, [](const TerrainBatch&) {}});
+  stand_in.is_stand_in = true;
+  return stand_in.version == version ? std::optional(stand_in) : std::nullopt;
 }
 
 }  // namespace terrella

@@ -18,16 +18,18 @@ struct GeneratorType {
   int version = 1;
   /// The lattice outlives the result. Throws a UsageError for parameters that it cannot use.
   std::function<std::unique_ptr<const Generator>(const Planet&, const Lattice&, const Parameters&)> make;
+  bool is_stand_in = false;
 };
 
 /// What a world stores, and hashes, of its generator.
 struct GeneratorChoice {
   GeneratorType type;
   GeneratorType::Parameters parameters{};
+  std::vector<GeneratorType> earlier{};  ///< Neither stored nor hashed: what else its game can open.
 };
 
-/// The generator of every preset, of heightmaps and of a CustomLandscape. Version 2 is version 1 with one more
-/// parameter: a heightmap's rows may lie on the poles.
+/// The generator of the presets that have no geography, and of a CustomLandscape. Each version is the last with one
+/// more parameter: in 2 a heightmap's rows may lie on the poles, and 3 has insets.
 inline constexpr std::string_view classic_generator = "classic";
 
 /// The planet's own choice, or else the oldest version of its preset's that can make it, so that older releases open
@@ -38,6 +40,7 @@ GeneratorChoice generator_of(const Planet& planet);
 struct GeneratorCatalogue {
   std::shared_ptr<const CustomLandscape> landscape{};
   std::vector<GeneratorType> types{};
+  bool has_stand_ins = false;  ///< If so, a landscape or a pass that it lacks is taken to do nothing.
 
   /// Looks among the built-in ones too.
   std::optional<GeneratorType> find(std::string_view name, int version) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "generate/noise.cpp"
@@ -159,6 +160,80 @@ void sum_craters(const NoisePoints& points, std::span<const Octave> octaves, Noi
   }
 }
 
+// The sine of so many turns, from -0.5 to 0.5, as two parabolas.
+HWY_INLINE Floats rough_sine(Floats turns) { return turns * (all(8) - hn::Abs(turns) * all(16)); }
+
+struct Phasor {
+  Floats cosine, sine;
+  Gradient fall;  // Of the cosine, over 2π.
+};
+
+// Each corner of a cell has its own wave, which strays from the way `across` by some share of a random one.
+HWY_INLINE Phasor blend_waves(const std::array<Axis, 3>& at, const Octave& octave, const Gradient& across,
+                              Floats stray) {
+  const auto ease = [](Floats t) HWY_ATTR { return t * t * (all(3) - t - t); };
+  const Gradient far = {ease(at[0].fraction), ease(at[1].fraction), ease(at[2].fraction)};
+  stray = stray * all(0x1p-31F);
+  Phasor sum = {all(0), all(0), {all(0), all(0), all(0)}};
+#pragma GCC unroll 8
+  for (int corner = 0; corner < 8; ++corner) {
+    const Gradient random = gradient_at(at[0], at[1], at[2], octave, corner);
+    const Gradient way = {across.x + random.x * stray, across.y + random.y * stray, across.z + random.z * stray};
+    Floats phase = way.dot(at[0].fraction - all(float(corner & 1)), at[1].fraction - all(float(corner >> 1 & 1)),
+                           at[2].fraction - all(float(corner >> 2))) +
+                   (random.x - random.z) * all(0.2F * 0x1p-31F);
+    phase = phase - ((phase + all(0x1.8p23F)) - all(0x1.8p23F));
+    const Floats weight = ((corner & 1) != 0 ? far.x : all(1) - far.x) * ((corner & 2) != 0 ? far.y : all(1) - far.y) *
+                          ((corner & 4) != 0 ? far.z : all(1) - far.z);
+    const Floats sine = weight * rough_sine(phase);
+    sum = {sum.cosine + weight * rough_sine(all(0.25F) - hn::Abs(phase)),
+           sum.sine + sine,
+           {sum.fall.x + way.x * sine, sum.fall.y + way.y * sine, sum.fall.z + way.z * sine}};
+  }
+  return sum;
+}
+
+HWY_FLATTEN void sum_gullies(const NoisePoints& points, std::span<const Octave> octaves, float radius, float lift,
+                             Hillsides& ground) {
+  const auto load = [](const NoiseValues& values, std::size_t i) HWY_ATTR { return hn::Load(FloatTag(), &values[i]); };
+  auto& [slope_x, slope_y, slope_z] = ground.slope;
+  const auto keep = [&ground](std::size_t i, Floats x, Floats y, Floats z) HWY_ATTR {
+    hn::Store(x, FloatTag(), &ground.slope[0][i]);
+    hn::Store(y, FloatTag(), &ground.slope[1][i]);
+    hn::Store(z, FloatTag(), &ground.slope[2][i]);
+  };
+  const auto coordinate = [](const std::uint32_t& fixed) HWY_ATTR {
+    return signed_float(hn::Xor(hn::Load(WordTag(), &fixed), all_words(0x80000000U))) * all(0x1p-30F);
+  };
+  // As `fix_points` turns the points.
+  for (std::size_t i = 0; i < points.count; i += hn::Lanes(FloatTag())) {
+    const Gradient own = {load(slope_x, i) / all(7), load(slope_y, i) / all(7), load(slope_z, i) / all(7)};
+    keep(i, own.dot(all(2), all(3), all(6)), own.dot(all(3), all(-6), all(2)), own.dot(all(6), all(2), all(-3)));
+  }
+  for (const Octave& octave : octaves) {
+    const Floats per_metre = all(float(1 << (noise_unit_bits - octave.shift)) / radius);
+    for (std::size_t i = 0; i < points.count; i += hn::Lanes(FloatTag())) {
+      const Floats room = hn::Min(load(ground.room, i) * per_metre, all(1));
+      const Floats strength = load(ground.strength, i) * all(octave.amplitude);
+      const Floats height = strength * room * room * (all(3) - room - room);
+      const Gradient up = {coordinate(points.x[i]), coordinate(points.y[i]), coordinate(points.z[i])};
+      const Gradient slope = {load(slope_x, i), load(slope_y, i), load(slope_z, i)};
+      const Gradient level = {up.y * slope.z - up.z * slope.y, up.z * slope.x - up.x * slope.z,
+                              up.x * slope.y - up.y * slope.x};
+      // Where the ground is too flat to say which way is down, the waves run any way.
+      const Floats slight = strength * per_metre * all(1.6F) + all(1e-6F);
+      const Floats scale = all(0.85F) / hn::Sqrt(level.dot(level.x, level.y, level.z) + slight * slight);
+      const Phasor wave =
+          blend_waves({split(&points.x[i], octave, 0), split(&points.y[i], octave, 1), split(&points.z[i], octave, 2)},
+                      octave, {level.x * scale, level.y * scale, level.z * scale}, slight * scale);
+      const Floats share = height / (hn::Abs(wave.cosine) + hn::Abs(wave.sine) + all(0.2F));
+      add_to(ground.height, i, wave.cosine * share + height * all(lift));
+      const Floats fall = share * per_metre * all(6);
+      keep(i, slope.x - wave.fall.x * fall, slope.y - wave.fall.y * fall, slope.z - wave.fall.z * fall);
+    }
+  }
+}
+
 // A fixed rotation keeps the lattice from lining up with the equator and the meridians.
 void fix_points(std::span<const Vec3> from, double steps, NoisePoints& into) {
   const auto fixed = [steps](double value) {
@@ -196,6 +271,7 @@ HWY_EXPORT(fix_points);
 HWY_EXPORT(sum_gradient);
 HWY_EXPORT(sum_ridged);
 HWY_EXPORT(sum_craters);
+HWY_EXPORT(sum_gullies);
 
 NoisePoints::NoisePoints(std::span<const Vec3> points, double scale) : count(points.size()) {
   assert(count <= noise_batch);
@@ -207,6 +283,24 @@ Octave Octave::make(std::uint64_t seed, int halvings, double amplitude) {
   const std::uint64_t hash = mix(seed, static_cast<std::uint64_t>(halvings));
   const auto offset = [&](std::uint64_t axis) { return static_cast<std::uint32_t>(mix(hash, axis) >> (64 - shift)); };
   return {shift, static_cast<std::uint32_t>(hash), static_cast<float>(amplitude), {offset(0), offset(1), offset(2)}};
+}
+
+int halvings_to(double radius, double wavelength) {
+  int halvings = 0;
+  while (std::ldexp(radius, -halvings) > wavelength * std::numbers::sqrt2) ++halvings;
+  return halvings;
+}
+
+std::vector<Octave> make_octaves(std::uint64_t seed, int first, int last, double amplitude, double gain) {
+  std::vector<Octave> octaves;
+  for (int halvings = first; halvings <= last; ++halvings, amplitude *= gain)
+    octaves.push_back(Octave::make(seed, halvings, amplitude));
+  return octaves;
+}
+
+void add_gullies(const NoisePoints& points, std::span<const Octave> octaves, float radius, float lift,
+                 Hillsides& ground) {
+  HWY_DYNAMIC_DISPATCH(sum_gullies)(points, octaves, radius, lift, ground);
 }
 
 void add_gradient_noise(const NoisePoints& points, std::span<const Octave> octaves, NoiseValues& sum) {

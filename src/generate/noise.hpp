@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <terrella/core/math.hpp>
+#include <vector>
 
 #include "base/hash.hpp"
 
@@ -41,6 +42,11 @@ struct Octave {
   static Octave make(std::uint64_t seed, int halvings, double amplitude);
 };
 
+/// How often a radius must be halved to come nearest to a wavelength.
+int halvings_to(double radius, double wavelength);
+/// From so many halvings to so many, each `gain` times as strong as the last.
+std::vector<Octave> make_octaves(std::uint64_t seed, int first, int last, double amplitude, double gain);
+
 // Each of these adds its octaves to the first `points.count` values, and may change the others.
 
 /// At amplitude 1, an octave has a standard deviation near 0.22 and stays within ±1.5.
@@ -52,6 +58,20 @@ void add_ridged_noise(const NoisePoints& points, std::span<const Octave> octaves
 
 /// A bowl with a raised rim in each lattice cell, as deep as the amplitude at most.
 void add_craters(const NoisePoints& points, std::span<const Octave> octaves, NoiseValues& sum);
+
+/// Ground that is to be worn by running water. Lengths are in metres.
+struct Hillsides {
+  NoiseValues height{};
+  std::array<NoiseValues, 3> slope{};  ///< Uphill, along the world's axes. It is used up.
+  NoiseValues strength{};              ///< Multiplies every octave.
+  NoiseValues room{};                  ///< Octaves wider than this fade out.
+};
+
+/// Ridges and gullies that run down the slope, for unit directions on a planet of some radius. Each octave follows the
+/// slopes that the last left, so they branch. It is phasor noise (Tricard et al., 2019) with a triangle wave, which at
+/// amplitude 1 lies within 1 of `lift`.
+void add_gullies(const NoisePoints& points, std::span<const Octave> octaves, float radius, float lift,
+                 Hillsides& ground);
 
 /// Odd constants with well-spread bits: one for each axis of the lattice, and one to scramble their mix.
 inline constexpr std::array<std::uint32_t, 4> noise_multipliers = {

@@ -6,6 +6,7 @@
 #include <terrella/core/error.hpp>
 
 #include "base/text.hpp"
+#include "generate/additions.hpp"
 #include "generate/heightmap/heightmap.hpp"
 
 namespace terrella {
@@ -29,9 +30,11 @@ std::shared_ptr<const Heightmap> heightmap_in(PlanetRecord::Values& values, cons
   return map;
 }
 
+Surface stand_in_surface(const Vec3& /*direction*/) { return {}; }
+
 // The stored name and bounds, with a flat surface: enough to tell a corrupt record from a missing landscape.
 std::shared_ptr<const CustomLandscape> landscape_in(PlanetRecord::Values& values) {
-  CustomLandscape named = {.name = values["landscape"], .surface = [](const Vec3&) { return Surface(); }};
+  CustomLandscape named = {.name = values["landscape"], .surface = stand_in_surface};
   for (const auto& [name, member] : landscape_bounds) named.*member = require_number(name, values[name]);
   return std::make_shared<const CustomLandscape>(std::move(named));
 }
@@ -87,28 +90,48 @@ PlanetRecord record_of(const Planet& planet) {
     if (map->has_rows_on_poles()) record.values["heightmap_rows"] = "on_poles";
     record.attachment = map->packed();
   }
-  const auto [type, own_parameters] = generator_of(planet);
-  if (planet.generator) record.values["generator"] = type.name;
+  if (planet.additions) {
+    record.values["additions"] = std::to_string(planet.additions->hash());
+    record.attachment =
+        std::make_shared<const Bytes>(planet.additions->pack(record.attachment ? *record.attachment : Bytes()));
+  }
+  const auto [type, own_parameters, earlier] = generator_of(planet);
+  if (planet.generator || type.name != classic_generator) record.values["generator"] = type.name;
   record.values["generator_version"] = std::to_string(type.version);
   for (const auto& [name, value] : own_parameters) record.values[std::string(parameter_prefix) + name] = value;
   record.values["checksum"] = std::to_string(planet.hash());
   return record;
 }
 
+bool is_stand_in(const Planet& planet) {
+  const auto* surface = planet.landscape ? planet.landscape->surface.target<decltype(&stand_in_surface)>() : nullptr;
+  return (surface != nullptr && *surface == stand_in_surface) ||
+         (planet.generator && planet.generator->type.is_stand_in);
+}
+
 Planet planet_from(const PlanetRecord& record, const GeneratorCatalogue& catalogue) {
   PlanetRecord::Values values = record.values;
   const GeneratorChoice generator = generator_in(values, catalogue);
   Planet planet;
-  if (values.contains("generator")) planet.generator = std::make_shared<const GeneratorChoice>(generator);
   for (const PlanetParameter& parameter : planet_parameters())
     parameter.set(planet, parameter.name, values[std::string(parameter.name)]);
+  if (values.contains("generator") &&
+      !(has_geography(planet.preset) && generator.type.name == generator_of(planet).type.name))
+    planet.generator = std::make_shared<const GeneratorChoice>(generator);
   if (values.contains("landscape")) planet.landscape = landscape_in(values);
-  if (values.contains("heightmap")) planet.heightmap = heightmap_in(values, record.attachment);
+  Heightmap::Packed map = record.attachment;
+  if (values.contains("additions")) {
+    if (!map) throw UsageError("its insets or its geography are missing");
+    Bytes inner;
+    planet.additions = std::make_shared<const PlanetAdditions>(PlanetAdditions::unpack(*map, inner));
+    map = std::make_shared<const Bytes>(std::move(inner));
+  }
+  if (values.contains("heightmap")) planet.heightmap = heightmap_in(values, map);
   validate(planet);
   if (values["checksum"] != std::to_string(planet.hash()) ||
       generator.type.version != generator_of(planet).type.version)
     throw UsageError("they fail their checksum");
-  if (planet.landscape) {
+  if (planet.landscape && !catalogue.has_stand_ins) {
     require_same_landscape(*planet.landscape, catalogue.landscape.get());
     planet.landscape = catalogue.landscape;
   }

@@ -19,6 +19,16 @@ void ChunkJob::add_edits(Block& block) const {
   if (edits_) apply_overlays([this](const ChunkKey& key) { return edits_->find(key); }, parts_->lattice(), block);
 }
 
+void ChunkJob::finish(Block& block, Block* parent, Result& result) const {
+  const bool is_finest = key_.level == 0;
+  const auto natural = dressing_ && edits_ && is_finest ? std::make_unique<const Block>(block) : nullptr;
+  add_edits(block);
+  result.glows = dressing_ && is_finest && dressing_->glows(block);
+  result.mesh = dressing_ ? dressing_->mesh(*parts_, key_, {block, parent, natural.get()})
+                          : parts_->mesher().mesh(key_, block, parent);
+  result.glows = result.glows || (is_finest && has_lava(result.mesh));
+}
+
 ChunkJob::Result ChunkJob::run() const {
   const Filling filling = parts_->generator().classify(key_);
   const bool shows_caves = parts_->generator().shows_caves(key_.level);
@@ -27,11 +37,17 @@ ChunkJob::Result ChunkJob::run() const {
   Block block;
   parts_->generator().generate(parts_->lattice().mesh_region(key_), block);
   if (key_.level == 0) result.natural = std::make_unique<const Chunk>(parts_->lattice().chunk_in(block, key_));
-  add_edits(block);
+  if (hands_down_) result.handed_down = std::make_shared<const ParentSamples>(block);
   const bool has_parent = key_.level < parts_->lattice().root_level();
   Block parent;
-  if (has_parent) gather(parts_->lattice().seam_region(key_), parent);
-  result.mesh = parts_->mesher().mesh(key_, block, has_parent ? &parent : nullptr);
+  if (of_parent_) {
+    parts_->lattice().lay_out(parts_->lattice().seam_region(key_), parent);
+    of_parent_->copy_seam(key_.octant(), parent);
+    add_edits(parent);
+  } else if (has_parent) {
+    gather(parts_->lattice().seam_region(key_), parent);
+  }
+  finish(block, has_parent ? &parent : nullptr, result);
   return result;
 }
 
@@ -46,17 +62,17 @@ ChunkJob::Result ChunkJob::remesh(const NaturalSamples& known, bool with_seams) 
       parts_->generator().generate(region, block);
       packed = std::make_shared<const PackedBlock>(block);
     }
-    add_edits(block);
   };
   Block block;
   restore(parts_->lattice().mesh_region(key_), result.samples.own, block);
   if (!with_seams || key_.level == parts_->lattice().root_level()) {
-    result.mesh = parts_->mesher().mesh(key_, block, nullptr);
+    finish(block, nullptr, result);
     return result;
   }
   Block parent;
   restore(parts_->lattice().seam_region(key_), result.samples.parent, parent);
-  result.mesh = parts_->mesher().mesh(key_, block, &parent);
+  add_edits(parent);
+  finish(block, &parent, result);
   return result;
 }
 

@@ -17,7 +17,7 @@ DetailView DetailView::of(const Lattice& lattice, const Vec3& eye, double error,
                           double vertical_field_of_view) {
   const double aloft = ramp(0.1, 1.0, glm::length(eye) / lattice.radius() - 1);
   const double pixels_per_radian = picture_height / (2 * std::tan(vertical_field_of_view / 2));
-  return {eye, std::clamp(pixels_per_radian / error, 32.0, 160.0) * (1 + aloft)};
+  return {eye, std::clamp(pixels_per_radian / error, 24.0, 160.0) * (1 + aloft)};
 }
 
 DetailTree::DetailTree(const PlanetParts& parts, NodeAdded added, MeshWanted wanted)
@@ -69,14 +69,23 @@ DetailTree::Lookouts DetailTree::lookouts_for(DetailViews views) const {
   return lookouts;
 }
 
+bool DetailTree::is_within(const Node& node, const Vec3& eye, double cells) const {
+  const double within = node.bounds.radius + parts_.lattice().spacing(node.key.level) * cells;
+  const Vec3 offset = node.bounds.centre - eye;
+  return glm::dot(offset, offset) <= within * within;
+}
+
+bool DetailTree::is_near(const Node& node, DetailViews views) const {
+  return node.key.level > 0 &&
+         std::ranges::any_of(views, [&](const DetailView& view) { return is_within(node, view.eye, view.reach); });
+}
+
 bool DetailTree::is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const {
   if (node.key.level == 0 || !node.ready || node.is_barren()) return false;
   const double share = node.filling == Filling::buried && !node.near_edits ? buried_reach : 1;
   return std::ranges::any_of(lookouts, [&](const auto& lookout) {
     const auto& [view, horizon] = lookout;
-    const double within = node.bounds.radius + parts_.lattice().spacing(node.key.level) * view.reach * share * leniency;
-    const Vec3 offset = node.bounds.centre - view.eye;
-    if (glm::dot(offset, offset) > within * within) return false;
+    if (!is_within(node, view.eye, view.reach * share * leniency)) return false;
     return node.near_edits || !horizon.hides({node.bounds.centre, node.bounds.radius * leniency * leniency});
   });
 }
@@ -86,7 +95,11 @@ bool DetailTree::grow(DetailViews views, const Deadline& out_of_time) {
   std::vector<std::pair<double, Node*>> wanted;
   const auto consider = [&](std::vector<Node>& nodes) {
     for (Node& node : nodes) {
-      if (!node.branch && is_too_coarse(node, lookouts, 1)) wanted.emplace_back(rank(node, views), &node);
+      if (!node.branch && is_too_coarse(node, lookouts, 1)) {
+        wanted.emplace_back(rank(node, views), &node);
+      } else if (node.samples) {
+        node.samples.reset();
+      }
     }
   };
   consider(roots_);
@@ -126,6 +139,7 @@ void DetailTree::expand(Node& node) {
   add(branch->children, parts_.lattice().children(node.key), &node);
   for (Node& child : branch->children) child.siblings = branch.get();
   node.branch = std::move(branch);
+  node.samples.reset();
   expanded_[node.key.level].push_back(&node);
 }
 

@@ -50,9 +50,10 @@ class DetailTree {
     bool is_awaited = false;           ///< A merge is waiting for what it lacks.
     const Branch* siblings = nullptr;  ///< Null for a root.
     std::unique_ptr<Branch> branch;
-    std::shared_ptr<const DeviceMesh> mesh;  ///< Null if there is nothing to draw.
-    std::unique_ptr<const Chunk> natural;    ///< Its untouched cells, if its first mesh needed them.
-    std::shared_ptr<const MeshOrder> order;  ///< The one that will next replace the mesh.
+    std::shared_ptr<const DeviceMesh> mesh;        ///< Null if there is nothing to draw.
+    std::unique_ptr<const Chunk> natural;          ///< Its untouched cells, if its first mesh needed them.
+    std::shared_ptr<const ParentSamples> samples;  ///< Untouched, and kept only until its children are added.
+    std::shared_ptr<const MeshOrder> order;        ///< The one that will next replace the mesh.
 
     bool is_split() const { return branch && branch->split; }
     /// Neither it nor any descendant has a surface.
@@ -98,6 +99,8 @@ class DetailTree {
   /// Splits every node that can be, and calls `draw` with each mesh to draw and the mask of its parts.
   void choose(const std::function<void(const Node&, unsigned parts)>& draw);
 
+  /// Whether a node is near enough to be split, if it has a surface that is in sight.
+  bool is_near(const Node& node, DetailViews views) const;
   /// The order in which to work on a node: its distance from the nearest eye, in its own widths.
   static double rank(const Node& node, DetailViews views);
 
@@ -105,6 +108,7 @@ class DetailTree {
   using Lookouts = std::vector<std::pair<DetailView, Horizon>>;
 
   Lookouts lookouts_for(DetailViews views) const;
+  bool is_within(const Node& node, const Vec3& eye, double cells) const;
   bool is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const;
   bool is_ready_to_merge(Node& node);
   void expand(Node& node);

@@ -12,8 +12,9 @@ class Horizon {
   Horizon(const PlanetParts& parts, const Vec3& eye) : eye_(eye) {
     const Generator& generator = parts.generator();
     const double sea_level = parts.planet().radius;
-    core_ = sea_level + generator.lowest() - parts.lattice().cell_size();
-    peaks_ = sea_level + generator.highest() + Generator::prop_height;
+    core_ =
+        std::max(sea_level + generator.lowest() - generator.traits().hollow_depth - parts.lattice().cell_size(), 0.0);
+    peaks_ = sea_level + generator.highest() + generator.tallest();
     const bool outside = generator.has_ground() && glm::length(eye) > core_;
     eye_reach_ = outside ? reach(glm::length(eye)) : HUGE_VAL;
   }

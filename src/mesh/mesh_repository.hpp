@@ -19,6 +19,8 @@ class MeshDevice {
   virtual MeshId upload(const ProtoMesh& mesh) = 0;
   /// The mesh will be in no later draw list.
   virtual void release(MeshId mesh) = 0;
+  /// See Dressing.
+  virtual bool wants_dressing() const { return false; }
 };
 
 /// A mesh on a device, released when the last owner lets go.

@@ -33,6 +33,7 @@ MeshScheduler::~MeshScheduler() { terrain_.remove_observer(*this); }
 void MeshScheduler::cells_changed(const ChunkKey& key, const CellBox& cells) {
   if (stale_.empty()) stale_since_ = {};
   stale_.mark_readers(key, cells);
+  if (key.level == 0 && device_.wants_dressing()) light_.note_edit(key);
   settled_ = false;
 }
 
@@ -58,18 +59,21 @@ void MeshScheduler::node_added(Node& node, const Node* parent) {
   if (node.is_barren()) {
     node.ready = choice_is_stale_ = true;
   } else {
-    request(node);
+    request(node, parent != nullptr && parent->key == node.key.parent() ? parent->samples : nullptr);
   }
 }
 
 // A mesh that edits have changed is held back, as it would show them too soon.
-void MeshScheduler::request(Node& node) {
+void MeshScheduler::request(Node& node, std::shared_ptr<const ParentSamples> of_parent) {
   if (node.order || stale_.contains(node.key) || batch_.changes.contains(node.key)) return;
-  node.order = order({node.key}, DetailTree::rank(node, views_), {terrain_, node.key, node.near_edits});
+  ChunkJob job(terrain_, node.key, node.near_edits);
+  job.inherit(std::move(of_parent), !node.branch && tree_.is_near(node, views_));
+  node.order = order({node.key}, DetailTree::rank(node, views_), std::move(job));
 }
 
 std::shared_ptr<const MeshOrder> MeshScheduler::order(const MeshOrder& wanted, double rank, ChunkJob job) {
   ++*open_orders_;
+  if (device_.wants_dressing()) job.dress(light_.dressing_for(wanted.key, tree_.find(wanted.key)->bounds));
   const std::shared_ptr<const MeshOrder> made(new MeshOrder(wanted), [open = open_orders_](const MeshOrder* done) {
     delete done;
     --*open;
@@ -88,7 +92,13 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
   Node* node = tree_.find(done->key);
   if (!done->for_edit && (node == nullptr || node->order != done)) return;
   ++delivered_;
-  auto& [filling, proto, samples, natural] = delivery.result;
+  auto& [filling, proto, samples, natural, glows, handed_down] = delivery.result;
+  if (glows && !done->for_edit) {
+    node->natural = std::move(natural);
+    light_.note_glow(done->key);
+    // The next batch makes it again, together with all else that its light reaches.
+    if (!node->ready && stale_.contains(done->key)) return;
+  }
   auto mesh = node == nullptr || proto.empty() ? nullptr : std::make_shared<const DeviceMesh>(device_, proto);
   if (done->for_edit) {
     batch_.orders.erase(done->key);
@@ -97,7 +107,8 @@ void MeshScheduler::receive(MeshRepository::Delivery& delivery) {
     return;
   }
   take(*node, *done, filling, std::move(mesh));
-  node->natural = std::move(natural);
+  if (natural) node->natural = std::move(natural);
+  if (!node->branch) node->samples = std::move(handed_down);
   choice_is_stale_ = true;
 }
 
@@ -222,6 +233,10 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
     views_.assign(views.begin(), views.end());
     tree_is_stale_ = true;
   }
+  if (device_.wants_dressing() && !views_.empty()) {
+    if (stale_.empty()) stale_since_ = {};
+    light_.update(views_.front().eye, 0.15 * budget);
+  }
   const auto [edited, was_long] = attend_to_edits(clock, budget);
   while (std::optional<MeshRepository::Delivery> delivery = repository_->take_streamed()) {
     receive(*delivery);
@@ -237,7 +252,7 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
     draw_list_.choose_from(tree_, may_fade && !edited);
   if (fits) tree_is_stale_ = tree_.grow(views_, after(0.9)) || pruned || !may_change;
   settled_ = !tree_is_stale_ && !choice_is_stale_ && *open_orders_ == 0 && !batch_.is_open() && stale_.empty() &&
-             !draw_list_.is_fading();
+             !draw_list_.is_fading() && light_.is_settled();
 }
 
 bool MeshScheduler::has_moved(DetailViews views, double slack) const {

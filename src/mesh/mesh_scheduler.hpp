@@ -6,8 +6,8 @@
 #include "base/job_pool.hpp"
 #include "base/stopwatch.hpp"
 #include "mesh/draw_list.hpp"
+#include "mesh/dressing/view_light.hpp"
 #include "mesh/sample_cache.hpp"
-#include "mesh/stale_meshes.hpp"
 
 namespace terrella {
 
@@ -47,6 +47,10 @@ class MeshScheduler final : TerrainObserver {
   /// Whether the last update left nothing to do.
   bool is_settled() const { return settled_; }
 
+  /// It is dark unless the device wants dressing. It follows the first view.
+  ViewLight& light() { return light_; }
+  const ViewLight& light() const { return light_; }
+
   /// Valid until the next update.
   std::span<const DrawItem> draw_list() const { return draw_list_.items(); }
   /// The share of pixels, from 0 to 1, that show the items fading in rather than those fading out.
@@ -84,7 +88,7 @@ class MeshScheduler final : TerrainObserver {
   const Chunk* natural_cells(const ChunkKey& key) override;
   void note_edit_near(const ChunkKey& key);
   void node_added(Node& node, const Node* parent);
-  void request(Node& node);
+  void request(Node& node, std::shared_ptr<const ParentSamples> of_parent = nullptr);
   void work(DetailViews views, double budget, bool may_fade);
   std::shared_ptr<const MeshOrder> order(const MeshOrder& wanted, double rank, ChunkJob job);
   void receive(MeshRepository::Delivery& delivery);
@@ -106,6 +110,7 @@ class MeshScheduler final : TerrainObserver {
   DetailTree tree_;
 
   StaleMeshes stale_;  ///< Since the batch was started. They form the next one.
+  ViewLight light_{terrain_, stale_};
   Stopwatch stale_since_;
   Batch batch_;
   std::shared_ptr<EditSnapshot> snapshot_;  ///< The latest batch's.

@@ -62,6 +62,27 @@ class PackedBlock {
   Plane shore_;
 };
 
+/// The untouched samples of a chunk's `mesh_region`, which holds the `seam_region` of each of its children. Immutable.
+class ParentSamples {
+ public:
+  explicit ParentSamples(const Block& block)
+      : density_(block.density), material_(block.material), shore_(block.shore) {}
+
+  /// Into a block that is laid out as that child's.
+  void copy_seam(int octant, Block& block) const {
+    const int first = Block::offset(corner_of(octant) * (chunk_size / 2));
+    const int count = Block::offset(Int3(block.region.size - 1)) + 1;
+    std::copy_n(&density_[first], count, block.density.begin());
+    std::copy_n(&material_[first], count, block.material.begin());
+    std::copy_n(&shore_[first], count, block.shore.begin());
+  }
+
+ private:
+  Block::Samples<std::uint8_t> density_;
+  Block::Samples<std::uint8_t> material_;
+  Block::Samples<std::int8_t> shore_;
+};
+
 /// As much as is at hand of what the generator gives for one chunk's mesh. With it, meshing the chunk after an edit
 /// takes a fraction of the time.
 struct NaturalSamples {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <entt/entity/fwd.hpp>
 #include <terrella/core/wire.hpp>
-#include <terrella/sim/components.hpp>
+#include <terrella/sim/effects.hpp>
+#include <terrella/sim/entities.hpp>
 #include <tuple>
 #include <variant>
 
@@ -14,7 +14,7 @@ namespace terrella {
 
 /// Raise it with any change that an older peer would meet. Two things never change, so that a refusal always gets
 /// through: Hello is the first client message and starts with this number, and Refusal is the first server message.
-inline constexpr std::uint8_t protocol_version = 1;
+inline constexpr std::uint8_t protocol_version = 2;
 
 // In bytes.
 inline constexpr std::size_t largest_client_message = 4 << 10;
@@ -31,6 +31,21 @@ inline constexpr int ticks_per_update = 3;
 inline constexpr std::size_t most_inputs_ahead = 180;
 /// In one ChunkQuery.
 inline constexpr std::size_t most_keys = 32;
+/// A client holds back its requests while this many are unanswered.
+inline constexpr std::size_t most_requests_ahead = 64;
+/// That a client may keep known, and the largest radius of one, in cells.
+inline constexpr std::size_t most_watched_places = 8;
+inline constexpr double widest_watch = 256;
+
+/// An entity's components, by the order in which the game added their types.
+using ComponentBytes = std::vector<std::pair<std::uint8_t, Bytes>>;
+
+struct WireSphere {
+  Vec3 centre{};
+  double radius = 0;
+  bool operator==(const WireSphere&) const = default;
+  void fields(auto& visit) { visit(centre, radius); }
+};
 
 struct WireKey {
   ChunkKey key;
@@ -43,12 +58,27 @@ struct WireBrush {
   Brush brush;
 
   auto tied() const {
-    return std::tie(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength);
+    return std::tie(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength, brush.sides,
+                    brush.turn, brush.liquid);
   }
   bool operator==(const WireBrush& other) const { return tied() == other.tied(); }
   void fields(auto& visit) {
-    visit(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength);
+    // Most brushes have neither sides nor a turn.
+    auto form =
+        brush.sides != Vec3(0) || brush.turn != 0 ? std::optional(std::pair(brush.sides, brush.turn)) : std::nullopt;
+    visit(brush.tool, brush.shape, brush.centre, brush.radius, brush.material, brush.strength, form);
+    if (brush.tool == Tool::pour) visit(brush.liquid);
+    // Writing must change nothing.
+    if (form && *form != std::pair(brush.sides, brush.turn)) std::tie(brush.sides, brush.turn) = *form;
   }
+};
+
+struct Placement {
+  Pose pose;
+  std::optional<PoseRotation> rotation{};
+  std::optional<Walker> walker{};
+  bool operator==(const Placement&) const = default;
+  void fields(auto& visit) { visit(pose, rotation, walker); }
 };
 
 /// All of a player's state that their inputs change.
@@ -67,12 +97,28 @@ struct Motion {
     void fields(auto& visit) { visit(patch, x, y, side, bear_left, layer, busy, falling); }
   };
 
+  struct Ride {
+    AttachedTo seat;
+    // These two are of the vehicle, if they steer it.
+    std::optional<Placement> placement{};
+    ComponentBytes state{};
+
+    bool operator==(const Ride&) const = default;
+    void fields(auto& visit) { visit(seat, placement, state); }
+  };
+
   Pose pose;
   std::optional<Walker> walker;
   std::optional<Dweller> dweller;
+  std::optional<Ride> ride{};
+  Vec3 carried{};  ///< How far the game has been moving them in each tick, by their Pose.
 
+  /// A rider is wherever their client shows what they ride, so their pose is not compared.
+  bool agrees_with(const Motion& other) const {
+    return ride ? ride == other.ride && walker == other.walker : *this == other;
+  }
   bool operator==(const Motion&) const = default;
-  void fields(auto& visit) { visit(pose, walker, dweller); }
+  void fields(auto& visit) { visit(pose, walker, dweller, ride, carried); }
 };
 
 /// One tick of a player's wishes. Every value that it can hold is a legal Input.
@@ -85,19 +131,39 @@ struct InputFrame {
   std::uint32_t actions = 0;
   std::optional<WireBrush> command;  ///< An edit, to be made after the move.
   bool starts_stroke = false;
+  std::uint8_t slot = 0;
+  std::optional<entt::entity> target{};  ///< What they saw themselves use.
 
   static InputFrame of(const Input& input);
   Input input() const;
   bool operator==(const InputFrame&) const = default;
-  void fields(auto& visit) { visit(forward, right, buttons, turn, tilt, actions, command, starts_stroke); }
+  void fields(auto& visit) {
+    visit(forward, right, buttons, turn, tilt, actions, command, starts_stroke, slot, target);
+  }
 };
 
 /// Of a type that the game has added.
 struct GameMessage {
+  static constexpr std::uint16_t cue_type = 65'535;
+
   std::uint16_t type = 0;
   Bytes bytes;
   bool operator==(const GameMessage&) const = default;
   void fields(auto& visit) { visit(type, bytes); }
+};
+
+/// Something for a player's machine to present. It travels as an event.
+struct Cue {
+  enum class Kind : std::uint8_t { sound, screen, particles };
+
+  Kind kind = Kind::sound;
+  std::string name;
+  entt::entity subject = entt::null;
+  Vec3 place{};
+  float volume = 1;
+  float pitch = 1;
+  std::optional<ParticleBurst> burst{};
+  void fields(auto& visit) { visit(kind, name, subject, place, volume, pitch, burst); }
 };
 
 // From a client.
@@ -109,8 +175,9 @@ struct Hello {
   std::uint64_t rules = 0;
   std::string name;
   std::string password;
+  std::string invitation{};
   bool operator==(const Hello&) const = default;
-  void fields(auto& visit) { visit(protocol, generator, game, rules, name, password); }
+  void fields(auto& visit) { visit(protocol, generator, game, rules, name, password, invitation); }
 };
 
 /// Asks for the planet's attachment.
@@ -153,7 +220,39 @@ struct ChunkQuery {
   void fields(auto& visit) { visit(resend, keys); }
 };
 
-using ClientMessage = std::variant<Hello, Fetch, Ready, Inputs, Say, Undo, ChunkQuery, GameMessage>;
+/// All the places whose terrain it wants, besides its player's.
+struct Watch {
+  std::vector<WireSphere> places;
+  bool operator==(const Watch&) const = default;
+  void fields(auto& visit) { visit(places); }
+};
+
+/// Copies the cube around a brush, or pastes that at a brush's centre.
+struct ClipboardUse {
+  bool pastes = false;
+  WireBrush at;
+  bool operator==(const ClipboardUse&) const = default;
+  void fields(auto& visit) { visit(pastes, at); }
+};
+
+/// Asks for a MapReport.
+struct MapQuery {
+  bool with_sites = false;
+  bool operator==(const MapQuery&) const = default;
+  void fields(auto& visit) { visit(with_sites); }
+};
+
+/// A player's choice of tool, which is kept for their next visit. Only their own machine reads the bytes.
+struct KeptTools {
+  static constexpr std::size_t largest = 1000;
+
+  Bytes bytes;
+  bool operator==(const KeptTools&) const = default;
+  void fields(auto& visit) { visit(bytes); }
+};
+
+using ClientMessage = std::variant<Hello, Fetch, Ready, Inputs, Say, Undo, ChunkQuery, GameMessage, Watch, ClipboardUse,
+                                   MapQuery, KeptTools>;
 
 // From a server.
 
@@ -185,7 +284,8 @@ struct Materials {
     MaterialInfo info{};
     bool operator==(const Entry&) const = default;
     void fields(auto& visit) {
-      visit(number, info.name, info.colour, info.roughness, info.bumpiness, info.on_cliffs, info.plant, info.metal);
+      visit(number, info.name, info.colour, info.roughness, info.bumpiness, info.on_cliffs, info.plant, info.metal,
+            info.glow, info.clarity, info.textured_like);
     }
   };
 
@@ -198,8 +298,10 @@ struct Spawned {
   entt::entity player{};
   Motion motion;
   float sun_longitude = 0;
+  std::uint64_t age_at_start = 0;  ///< Simulation::age at the server's tick 0.
+  KeptTools tools{};
   bool operator==(const Spawned&) const = default;
-  void fields(auto& visit) { visit(player, motion, sun_longitude); }
+  void fields(auto& visit) { visit(player, motion, sun_longitude, age_at_start, tools); }
 };
 
 struct ChunkChange {
@@ -224,33 +326,56 @@ struct TerrainUpdate {
   std::vector<ChunkChange> changes;
   std::uint32_t accepted = 0;  ///< So many more commands, in order, have been accepted or refused.
   std::uint32_t refused = 0;
-  std::uint32_t queries = 0;  ///< So many more have been answered.
-  std::string notice;         ///< For the player, such as why an edit was refused.
-  bool complete = false;      ///< Nothing more is waiting to be sent.
+  std::uint32_t queries = 0;                       ///< So many more have been answered.
+  std::string notice;                              ///< For the player, such as why an edit was refused.
+  bool complete = false;                           ///< Nothing more is waiting to be sent.
+  std::optional<std::vector<WireSphere>> known{};  ///< Where the client now has every edit, if that has changed.
   bool operator==(const TerrainUpdate&) const = default;
-  void fields(auto& visit) { visit(changes, accepted, refused, queries, notice, complete); }
+  void fields(auto& visit) { visit(changes, accepted, refused, queries, notice, complete, known); }
 };
 
-/// An entity's components, by the order in which the game added their types.
-using ComponentBytes = std::vector<std::pair<std::uint8_t, Bytes>>;
-
 struct EntityUpdate {
+  struct Change {
+    entt::entity entity{};
+    ComponentBytes components;
+    /// Exactly, but for a player. While it is at rest, no PoseUpdate has it.
+    std::optional<Placement> placement{};
+    bool is_at_rest = false;
+    bool operator==(const Change&) const = default;
+    void fields(auto& visit) { visit(entity, components, placement, is_at_rest); }
+  };
+
   std::vector<entt::entity> gone;
-  std::vector<std::pair<entt::entity, ComponentBytes>> changed;
+  std::vector<Change> changed;
+  std::uint64_t tick = 0;
   bool operator==(const EntityUpdate&) const = default;
-  void fields(auto& visit) { visit(gone, changed); }
+  void fields(auto& visit) { visit(gone, changed, tick); }
 };
 
 struct EntityPose {
-  enum class Stance : std::uint8_t { none, walking, flying };
+  enum class Stance : std::uint8_t { none, walking, flying, swimming, working };
 
   entt::entity entity{};
-  glm::vec3 offset{};  ///< From the client's own player.
-  std::array<std::int8_t, 3> forward{};
-  std::int8_t pitch = 0;  ///< In degrees.
+  glm::vec3 offset{};                    ///< From the client's own player. It travels to a part in 30,000.
+  std::array<std::int8_t, 3> forward{};  ///< Out of 127.
+  std::int8_t pitch = 0;                 ///< In degrees.
   Stance stance = Stance::none;
+  std::optional<std::array<std::int16_t, 4>> rotation{};  ///< w, x, y and z, out of 32767.
   bool operator==(const EntityPose&) const = default;
-  void fields(auto& visit) { visit(entity, offset, forward, pitch, stance); }
+  /// On the wire, in bytes.
+  std::size_t usual_size() const { return rotation ? 24 : 14; }
+  void fields(auto& visit) {
+    constexpr bool reads = std::is_base_of_v<detail::Fields<detail::Reader>, std::remove_cvref_t<decltype(visit)>>;
+    Packed packed = reads ? Packed() : pack();
+    visit(entity, packed);
+    if constexpr (reads) unpack(packed);
+    if (rotation) visit(*rotation);
+  }
+
+ private:
+  using Packed = std::array<std::uint8_t, 11>;
+  Packed pack() const;
+  void unpack(const Packed& packed);
 };
 
 /// Unreliable, and small enough for one datagram.
@@ -261,8 +386,9 @@ struct PoseUpdate {
   Motion own;  ///< After those.
   float sun_longitude = 0;
   std::vector<EntityPose> others;
+  std::uint32_t requests_done = 0;
   bool operator==(const PoseUpdate&) const = default;
-  void fields(auto& visit) { visit(tick, inputs_received, inputs_done, own, sun_longitude, others); }
+  void fields(auto& visit) { visit(tick, inputs_received, inputs_done, own, sun_longitude, others, requests_done); }
 };
 
 struct Chat {
@@ -287,8 +413,37 @@ struct LayerUpdate {
   void fields(auto& visit) { visit(pieces); }
 };
 
+/// The world's rules and its own liquids, if they have changed, and some of its liquids' cells.
+struct LiquidUpdate {
+  /// An empty piece is gone, or now too far away.
+  using Pieces = std::vector<std::pair<WireKey, Bytes>>;
+  static constexpr std::size_t largest_unpacked = 1 << 20;
+
+  std::optional<std::pair<NatureRules, std::vector<LiquidInfo>>> nature{};
+  Bytes pieces{};  ///< Compressed, or empty.
+  bool operator==(const LiquidUpdate&) const = default;
+  void fields(auto& visit) { visit(nature, pieces); }
+};
+
+struct NamedPlace {
+  std::string name;
+  Vec3 position{};
+  bool operator==(const NamedPlace&) const = default;
+  void fields(auto& visit) { visit(name, position); }
+};
+
+/// What a player's map and compass show. The last two are left out if they are as they were.
+struct MapReport {
+  Vec3 spawn{};
+  std::vector<NamedPlace> players{};  ///< The nearest others.
+  std::optional<std::vector<NamedPlace>> markers{};
+  std::optional<std::vector<Vec3>> sites{};  ///< Where the land has been changed.
+  bool operator==(const MapReport&) const = default;
+  void fields(auto& visit) { visit(spawn, players, markers, sites); }
+};
+
 using ServerMessage = std::variant<Refusal, Welcome, AttachmentPiece, Materials, Spawned, TerrainUpdate, EntityUpdate,
-                                   PoseUpdate, Chat, GameMessage, LayerUpdate>;
+                                   PoseUpdate, Chat, GameMessage, LayerUpdate, MapReport, LiquidUpdate>;
 
 // A message is a byte for its type, and then its fields. Decoders take any bytes at all.
 Bytes encode_from_client(const ClientMessage& message);

@@ -16,35 +16,51 @@ struct ChunkInstance {
 /// Turns a frame's draw list into indirect draws, for the camera and for each shadow map.
 class DrawBatches {
  public:
-  /// The draws of one pass, a range for each page of the arena.
+  /// Meshes differ in whether they have light and blocks, which are the two lowest of a ShaderVariant's options.
+  static constexpr std::size_t mesh_forms = 4;
+
+  struct Entry {
+    const DrawItem* item;
+    const MeshArena::Placement* placement;
+    Sphere bounds;  ///< Measured from the eye.
+    float distance;
+  };
+  /// The draws of one pass: a range for each form of mesh in each page of the arena.
   struct Batch {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pages;
+    struct Range {
+      std::size_t form;
+      std::size_t page;
+      std::uint32_t first;
+      std::uint32_t count;
+    };
+
+    std::vector<Range> ranges;
     std::size_t triangles = 0;
     std::size_t chunks = 0;
   };
-  /// Takes an item, and the bounds of its mesh measured from the eye.
-  using Filter = std::function<bool(const DrawItem& item, const Sphere& bounds)>;
+  /// A buffer that holds `instances` and `commands`.
+  struct Source {
+    VkBuffer buffer;
+    VkDeviceSize instances_at;
+    VkDeviceSize commands_at;
+    bool has_multi_draw;
+  };
 
   DrawBatches(const Scene& scene, const MeshArena& arena);
 
-  /// Nearest first, so that hidden pixels fail the depth test before they are shaded.
-  Batch select(const Filter& wanted);
+  /// Nearest first.
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// One layer of the meshes that are wanted.
+  Batch select(const std::function<bool(const Entry&)>& wanted, ProtoMesh::Layer layer = ProtoMesh::Layer::opaque);
 
   const std::vector<ChunkInstance>& instances() const { return instances_; }
   const std::vector<VkDrawIndexedIndirectCommand>& commands() const { return commands_; }
 
-  /// `stream` holds `instances` and `commands` at the two offsets. Returns the number of calls.
-  std::size_t record(VkCommandBuffer into, const Batch& batch, bool multi_draw, VkBuffer stream,
-                     VkDeviceSize instances_at, VkDeviceSize commands_at) const;
+  /// Returns the number of calls.
+  std::size_t record(VkCommandBuffer into, const Batch& batch, const std::array<vk::Pipeline, mesh_forms>& pipelines,
+                     const Source& source) const;
 
  private:
-  struct Entry {
-    const DrawItem* item;
-    const MeshArena::Placement* placement;
-    Sphere bounds;
-    float distance;
-  };
-
   const MeshArena& arena_;
   std::vector<Entry> entries_;
   std::vector<ChunkInstance> instances_;  ///< One for each entry.

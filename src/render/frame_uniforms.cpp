@@ -1,6 +1,8 @@
 #include "render/frame_uniforms.hpp"
 
-#include "exchange/srgb.hpp"
+#include "base/srgb.hpp"
+
+#include <terrella/terrain/geography.hpp>
 
 namespace terrella {
 namespace {
@@ -26,6 +28,43 @@ void set_camera(const Camera& camera, int width, int height, FrameUniforms& fram
   const Vec3 sixteenths = camera.position * 16.0;
   frame.eye_whole = glm::floor(sixteenths);
   frame.eye_fraction = glm::fract(sixteenths);
+  frame.pixel_size = 1.0F / glm::vec2(width, height);
+}
+
+void set_chart(const Lattice& lattice, const Vec3& eye, FrameUniforms& frame) {
+  const LatLon place = lat_lon_of(eye);
+  const LocalFrame axes = LocalFrame::at(place);
+  frame.eye_east = axes.east;
+  frame.eye_north = axes.north;
+  frame.latitude_sine = float(std::sin(radians(place.latitude)));
+  frame.latitude_cosine = float(std::cos(radians(place.latitude)));
+  const glm::dvec2 sixteenths =
+      glm::dvec2(radians(place.longitude), radians(place.latitude)) * (16 * lattice.radius() / lattice.cell_size());
+  frame.chart_whole = glm::mod(glm::floor(sixteenths), 0x1p30);
+  frame.chart_fraction = glm::fract(sixteenths);
+}
+
+void set_lights(const Scene& scene, FrameUniforms& frame) {
+  const auto add = [&](const MovingLight& light, float spill) {
+    frame.lamps.at(std::size_t(frame.lamp_count++)) = {
+        {light.position - scene.camera.position, 1 / (light.range * light.range)},
+        {light.colour, light.cone > 0 ? spill : 1},
+        {light.direction, light.cone > 0 ? std::min(std::cos(light.cone), 0.9999) : 0}};
+  };
+  // By day it would only flatten the ground.
+  if (const float dark = frame.exposure / 5.75F; scene.lamp && dark > 0.25F)
+    add({scene.camera.position, glm::vec3(0.3, 0.25, 0.185) * ramp(0.25F, 0.6F, dark), 30, scene.camera.ahead,
+         radians(45)},
+        0.3F);
+  std::vector<MovingLight> nearest(std::min(scene.lights.size(), max_lights - 1));
+  const auto remoteness = [&scene](const MovingLight& light) {
+    return glm::distance(light.position, scene.camera.position) - light.range;
+  };
+  std::ranges::partial_sort_copy(scene.lights, nearest, {}, remoteness, remoteness);
+  for (MovingLight light : nearest) {
+    light.colour *= 0.2F + 0.1F * frame.exposure;
+    add(light, 0);
+  }
 }
 
 void set_air(const PlanetParts& parts, double altitude, FrameUniforms& frame) {
@@ -49,21 +88,49 @@ void set_air(const PlanetParts& parts, double altitude, FrameUniforms& frame) {
     frame.dust_colour = glm::vec3(1.0, 0.8, 0.62);
     frame.haze *= 0.4F;
   }
-  frame.cloud_cover = planet.preset == Preset::earthlike && planet.radius >= 200 ? 0.27F : 0;
+  frame.cloud_cover = !generator.has_sea() || planet.radius < 200 ? 0
+                      : planet.preset == Preset::canyons          ? 0.1F
+                      : has_geography(planet.preset)              ? 0.2F
+                                                                  : 0.27F;
 }
 
 // The eye adapts at night and under ground, but not in space, where the day side is in view.
 double exposure_for(const Scene& scene, double altitude) {
   const double daylight = ramp(-0.22, 0.3, glm::dot(up_at(scene.camera.position), scene.sun()));
   const double space = ramp(1.0, 5.0, altitude / scene.parts->generator().mountain_height());
-  return 1.15 / std::lerp(0.2, 1.0, std::max(daylight * scene.open_sky, space));
+  const glm::dvec2 around = scene.adapted_to.value_or(glm::dvec2(scene.open_sky, 0));
+  return 1.15 / std::lerp(0.2, 1.0, std::max({daylight * around.x, space, 0.3 * around.y}));
+}
+
+void set_liquids(const Scene& scene, FrameUniforms& frame) {
+  frame.liquids[0] = {{0.004, 0.034, 0.085, 0}, {0.33, 0.072, 0.05, 1}};
+  if (scene.liquids == nullptr) return;
+  const std::vector<LiquidInfo> looks = scene.liquids->looks();
+  for (std::size_t i = 1; i < looks.size(); ++i) {
+    const glm::vec3 colour = linear_colour(looks[i].colour);
+    const glm::vec3 clear = 0.4F - 0.35F * colour / std::max({colour.r, colour.g, colour.b, 1e-3F});
+    frame.liquids.at(i) = {{colour, looks[i].glow},
+                           {clear * std::pow(400.0F, 1 - looks[i].clarity), 1 / std::sqrt(float(looks[i].viscosity))}};
+  }
+  if (const std::optional<LiquidView::Immersion> around = scene.liquids->immersion(scene.camera.position)) {
+    frame.eye_liquid = std::int32_t(around->look);
+    frame.sea_altitude = float(around->surface);
+  }
 }
 
 }  // namespace
 
 bool is_under_water(const Scene& scene) {
   const Vec3& eye = scene.camera.position;
+  if (scene.liquids != nullptr) return scene.liquids->immersion(eye).has_value();
   return scene.parts->generator().is_sea(eye - up_at(eye) * sea_altitude(scene));
+}
+
+bool has_stars(const Scene& scene) {
+  const Generator& generator = scene.parts->generator();
+  const Vec3& eye = scene.camera.position;
+  return !generator.has_air() || glm::dot(up_at(eye), scene.sun()) < 0.2 ||
+         glm::length(eye) > generator.radius() + generator.mountain_height();
 }
 
 FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
@@ -73,6 +140,7 @@ FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
   FrameUniforms frame{};
   set_camera(scene.camera, width, height, frame);
   set_air(*scene.parts, altitude, frame);
+  if (!scene.clouds) frame.cloud_cover = 0;
   frame.cell_size = float(scene.parts->lattice().cell_size());
   frame.eye_up = up_at(eye);
   frame.eye_altitude = float(altitude);
@@ -82,31 +150,16 @@ FrameUniforms make_uniforms(const Scene& scene, int width, int height) {
   frame.exposure = float(exposure_for(scene, altitude));
   frame.fade = float(scene.meshes->fade());
   frame.time = float(std::fmod(scene.time, 7200));
-  frame.lamp = scene.lamp ? 0.34F : 0;
+  frame.moon = scene.moon();
+  frame.moonlight = glm::vec3(0.034, 0.046, 0.076) * float(scene.moonshine());
   frame.open_sky = float(scene.open_sky);
   frame.star_angle = float(radians(scene.sun_longitude));
   frame.sea_altitude = float(sea_altitude(scene));
   frame.has_sea = std::uint32_t(generator.has_sea());
-  frame.has_terraces = std::uint32_t(scene.parts->lattice().steps_up());
   frame.mask = std::uint32_t(scene.mask);
-
-  if (scene.highlight) {
-    const LocalFrame local = LocalFrame::at(scene.highlight->centre);
-    frame.brush_centre = scene.highlight->centre - eye;
-    frame.brush_radius = float(scene.highlight->radius);
-    frame.brush_shape = std::int32_t(scene.highlight->shape);
-    frame.brush_east = local.east;
-    frame.brush_up = local.up;
-  }
-  const Palette built_in;
-  const Palette& palette = scene.palette != nullptr ? *scene.palette : built_in;
-  for (std::size_t i = 0; i < Palette::size; ++i) {
-    const MaterialInfo& material = palette[Material(i)];
-    const MaterialInfo& cliff = material.on_cliffs == Material::air ? material : palette[material.on_cliffs];
-    frame.materials[i] = {{linear_colour(material.colour), material.roughness},
-                          {linear_colour(cliff.colour), material.bumpiness},
-                          {material.metal, material.plant, &cliff != &material, 0}};
-  }
+  set_liquids(scene, frame);
+  set_chart(scene.parts->lattice(), eye, frame);
+  set_lights(scene, frame);
   return frame;
 }
 

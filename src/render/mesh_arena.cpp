@@ -8,7 +8,6 @@ namespace {
 constexpr std::uint32_t page_vertices = 4 << 20;
 // Several times the largest mesh that a chunk can have.
 constexpr std::size_t staging_bytes = 6 << 20;
-constexpr std::uint32_t indices_per_vertex = sizeof(Vertex) / sizeof(std::uint16_t);
 
 Sphere bounds_of(const ProtoMesh& mesh) {
   // A position and what follows it, as one vector. Every processor can compare signed lanes.
@@ -52,24 +51,36 @@ void MeshArena::place(Placement& placement) {
 }
 
 MeshId MeshArena::upload(const ProtoMesh& mesh) {
-  Placement placement = {.size = std::uint32_t((mesh.bytes() + sizeof(Vertex) - 1) / sizeof(Vertex)),
-                         .origin = mesh.origin,
-                         .step = mesh.step,
-                         .bounds = bounds_of(mesh)};
+  const bool has_light = !mesh.light.empty();
+  const std::uint32_t stride = has_light ? lit_vertex_bytes : sizeof(Vertex);
+  // With room to start at a whole vertex.
+  Placement placement = {
+      .size = std::uint32_t((mesh.bytes() + sizeof(Vertex) - 1) / sizeof(Vertex) + (has_light ? 1 : 0)),
+      .origin = mesh.origin,
+      .step = mesh.step,
+      .bounds = bounds_of(mesh),
+      .has_light = has_light,
+      .has_blocks = (mesh.vertices.front().surface >> Vertex::corner_shift & 15) != face_corner::none,
+      .sprouts = mesh.sprouts};
   place(placement);
+  const std::uint32_t first_vertex = (placement.start * std::uint32_t{sizeof(Vertex)} + stride - 1) / stride;
+  const std::size_t vertex_bytes = mesh.vertices.size() * stride;
   for (ProtoMesh::Piece piece : mesh.pieces) {
-    piece.first_vertex += placement.start;
-    piece.first_index += (placement.start + std::uint32_t(mesh.vertices.size())) * indices_per_vertex;
+    piece.first_vertex += first_vertex;
+    piece.first_index += (first_vertex * stride + std::uint32_t(vertex_bytes)) / std::uint32_t{sizeof(std::uint16_t)};
     placement.pieces.push_back(piece);
   }
 
   if (staged_bytes_ + mesh.bytes() > staging_bytes) flush();
   if (staged_bytes_ == 0) staging_[current_].commands.wait();
   std::byte* into = staging_[current_].buffer.data() + staged_bytes_;
-  const std::size_t vertex_bytes = mesh.vertices.size() * sizeof(Vertex);
-  std::memcpy(into, mesh.vertices.data(), vertex_bytes);
+  if (!has_light) std::memcpy(into, mesh.vertices.data(), vertex_bytes);
+  for (std::size_t i = 0; i < mesh.light.size(); ++i) {
+    std::memcpy(into + i * stride, &mesh.vertices[i], sizeof(Vertex));
+    std::memcpy(into + i * stride + sizeof(Vertex), &mesh.light[i], sizeof(std::uint32_t));
+  }
   std::memcpy(into + vertex_bytes, mesh.indices.data(), mesh.bytes() - vertex_bytes);
-  pages_[placement.page].copies.push_back({staged_bytes_, placement.start * sizeof(Vertex), mesh.bytes()});
+  pages_[placement.page].copies.push_back({staged_bytes_, VkDeviceSize{first_vertex} * stride, mesh.bytes()});
   staged_bytes_ += placement.size * sizeof(Vertex);
   vertices_in_use_ += placement.size;
   return placements_.insert(std::move(placement));

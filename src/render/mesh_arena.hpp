@@ -23,13 +23,19 @@ class MeshArena final : public MeshDevice {
     Sphere bounds;  ///< Of the vertices.
     /// With vertices and indices counted from the start of the page.
     absl::InlinedVector<ProtoMesh::Piece, ProtoMesh::part_count> pieces;
+    bool has_light = false;  ///< Then each vertex has its light after it, and they are counted in that larger size.
+    bool has_blocks = false;
+    std::vector<Sprout> sprouts{};
   };
+
+  static constexpr std::uint32_t lit_vertex_bytes = sizeof(Vertex) + sizeof(std::uint32_t);
 
   explicit MeshArena(const Gpu& gpu);
   ~MeshArena() override { gpu_.wait_idle(); }
 
   MeshId upload(const ProtoMesh& mesh) override;
   void release(MeshId mesh) override;
+  bool wants_dressing() const override { return true; }
 
   /// Sends off the uploads so far, ahead of a new frame, and reuses what was released `frames_in_flight` frames ago.
   void begin_frame(std::size_t frames_in_flight);

@@ -1,141 +1,184 @@
 #include "render/passes.hpp"
 
-#include "render/draw_batches.hpp"
+#include "render/figure_batches.hpp"
+#include "render/shader_code.hpp"
+#include "render/sprig_batches.hpp"
 
 namespace terrella {
 namespace {
 
-// NOLINTBEGIN(modernize-avoid-c-arrays, bugprone-suspicious-include): glslc writes these as C initialisers.
-constexpr std::uint32_t shadow_vert[] =
-#include "shadow_vert.inc"
-    ;
-constexpr std::uint32_t terrain_vert[] =
-#include "terrain_vert.inc"
-    ;
-constexpr std::uint32_t terrain_frag[] =
-#include "terrain_frag.inc"
-    ;
-constexpr std::uint32_t fading_frag[] =
-#include "fading_frag.inc"
-    ;
-constexpr std::uint32_t model_vert[] =
-#include "model_vert.inc"
-    ;
-constexpr std::uint32_t model_frag[] =
-#include "model_frag.inc"
-    ;
-constexpr std::uint32_t screen_vert[] =
-#include "screen_vert.inc"
-    ;
-constexpr std::uint32_t classify_frag_1[] =
-#include "classify_frag_1.inc"
-    ;
-constexpr std::uint32_t classify_frag_4[] =
-#include "classify_frag_4.inc"
-    ;
-constexpr std::uint32_t composite_frag_1[] =
-#include "composite_frag_1.inc"
-    ;
-constexpr std::uint32_t composite_frag_4[] =
-#include "composite_frag_4.inc"
-    ;
-constexpr std::uint32_t output_frag[] =
-#include "output_frag.inc"
-    ;
-// NOLINTEND(modernize-avoid-c-arrays, bugprone-suspicious-include)
+// By whether a mesh has light. One that has none gives its shaders something that they ignore.
+constexpr std::array<std::array<VkVertexInputBindingDescription, 2>, 2> terrain_inputs = {
+    {{{{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}, {1, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}},
+     {{{0, MeshArena::lit_vertex_bytes, VK_VERTEX_INPUT_RATE_VERTEX},
+       {1, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}}}};
+constexpr std::array<VkVertexInputAttributeDescription, 4> terrain_attributes(bool has_light) {
+  return {{{0, 0, VK_FORMAT_R32G32B32_UINT, 0},
+           {1, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, origin)},
+           {2, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, rest)},
+           {3, 0, VK_FORMAT_R8G8B8A8_UNORM, has_light ? std::uint32_t{sizeof(Vertex)} : 0}}};
+}
+constexpr std::array<VkVertexInputBindingDescription, 1> sprig_inputs = {
+    {{0, sizeof(SprigInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}};
+constexpr std::array<VkVertexInputAttributeDescription, 2> sprig_attributes = {
+    {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, 0}, {1, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(SprigInstance, surface)}}};
+constexpr std::array<VkVertexInputBindingDescription, 1> speck_inputs = {
+    {{0, sizeof(Speck), VK_VERTEX_INPUT_RATE_INSTANCE}}};
+constexpr std::array<VkVertexInputAttributeDescription, 4> speck_attributes = {
+    {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Speck, position)},
+     {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Speck, albedo)},
+     {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Speck, light)},
+     {3, 0, VK_FORMAT_R32_UINT, offsetof(Speck, form)}}};
+constexpr std::array<VkVertexInputBindingDescription, 1> ghost_inputs = {
+    {{0, sizeof(GhostVertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
+constexpr std::array<VkVertexInputAttributeDescription, 3> ghost_attributes = {
+    {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(GhostVertex, position)},
+     {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(GhostVertex, colour)},
+     {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(GhostVertex, opacity)}}};
+constexpr std::array<VkVertexInputBindingDescription, 1> liquid_inputs = {
+    {{0, sizeof(LiquidVertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
+constexpr std::array<VkVertexInputAttributeDescription, 2> liquid_attributes = {
+    {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(LiquidVertex, position)},
+     {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(LiquidVertex, normal)}}};
+constexpr std::array<VkVertexInputBindingDescription, 2> model_inputs = {
+    {{0, sizeof(ModelData::Vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+     {1, sizeof(FigureInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}};
+constexpr std::array<VkVertexInputAttributeDescription, 14> model_attributes = {
+    {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelData::Vertex, position)},
+     {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelData::Vertex, normal)},
+     {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ModelData::Vertex, uv)},
+     {3, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ModelData::Vertex, colour)},
+     {4, 0, VK_FORMAT_R32_SFLOAT, offsetof(ModelData::Vertex, glow)},
+     {5, 0, VK_FORMAT_R16G16B16A16_UINT, offsetof(ModelData::Vertex, joints)},
+     {6, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ModelData::Vertex, weights)},
+     {7, 0, VK_FORMAT_R32G32B32_UINT, offsetof(ModelData::Vertex, morph)},
+     {8, 1, VK_FORMAT_R32G32B32A32_SFLOAT, 0},
+     {9, 1, VK_FORMAT_R32G32B32A32_SFLOAT, sizeof(glm::vec4)},
+     {10, 1, VK_FORMAT_R32G32B32A32_SFLOAT, 2 * sizeof(glm::vec4)},
+     {11, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(FigureInstance, tint)},
+     {12, 1, VK_FORMAT_R32G32_UINT, offsetof(FigureInstance, first_joint)},
+     {13, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(FigureInstance, light)}}};
 
-constexpr std::array<VkVertexInputBindingDescription, 2> terrain_bindings = {
-    {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}, {1, sizeof(ChunkInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}};
-constexpr std::array<VkVertexInputAttributeDescription, 3> terrain_attributes = {
-    {{0, 0, VK_FORMAT_R32G32B32_UINT, 0},
-     {1, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, origin)},
-     {2, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ChunkInstance, rest)}}};
-constexpr std::array<VkVertexInputBindingDescription, 1> model_bindings = {
-    {{0, sizeof(ModelVertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
-constexpr std::array<VkVertexInputAttributeDescription, 3> model_attributes = {
-    {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, position)},
-     {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(ModelVertex, normal)},
-     {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(ModelVertex, colour)}}};
+constexpr auto sampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+constexpr std::array<VkDescriptorSetLayoutBinding, 5> model_binding_list = {
+    {{0, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+     {1, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+     {2, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+     {3, sampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+     {4, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT}}};
 
-vk::DescriptorSetLayout make_bindings(const Gpu& gpu) {
-  constexpr auto sampler = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-  constexpr std::array<VkDescriptorSetLayoutBinding, 5> list = {
-      {{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT},
-       {1, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-       {2, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-       {3, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-       {4, sampler, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
-  return {gpu.device(), vkCreateDescriptorSetLayout,
-          VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                          .bindingCount = list.size(),
-                                          .pBindings = list.data()}};
+vk::DescriptorSetLayout make_frame_bindings(const Gpu& gpu) {
+  std::array<VkDescriptorSetLayoutBinding, Passes::binding_count> list{};
+  for (std::uint32_t i = 0; i < list.size(); ++i) {
+    const VkDescriptorType type = Passes::type_of(i);
+    list[i] = {i, type, 1,
+               VkShaderStageFlags(type == sampled ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                                  : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)};
+  }
+  return make_set_layout(gpu, list);
 }
 
-vk::PipelineLayout make_layout(const Gpu& gpu, const vk::DescriptorSetLayout& bindings) {
-  const VkPushConstantRange map_number = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(std::int32_t)};
+vk::PipelineLayout make_layout(const Gpu& gpu, const std::array<VkDescriptorSetLayout, 2>& sets) {
+  // The number of a shadow map, and the look of a model.
+  const std::array<VkPushConstantRange, 2> constants = {
+      {{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(std::int32_t)},
+       {VK_SHADER_STAGE_FRAGMENT_BIT, ModelLook::offset, sizeof(ModelLook)}}};
   return {gpu.device(), vkCreatePipelineLayout,
           VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                     .setLayoutCount = 1,
-                                     .pSetLayouts = bindings.address(),
-                                     .pushConstantRangeCount = 1,
-                                     .pPushConstantRanges = &map_number}};
-}
-
-vk::Sampler make_sampler(const Gpu& gpu, VkFilter filter, bool compares) {
-  return {gpu.device(), vkCreateSampler,
-          VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                              .magFilter = filter,
-                              .minFilter = filter,
-                              .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                              .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                              .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                              .compareEnable = VkBool32(compares),
-                              .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL}};
+                                     .setLayoutCount = std::uint32_t(sets.size()),
+                                     .pSetLayouts = sets.data(),
+                                     .pushConstantRangeCount = constants.size(),
+                                     .pPushConstantRanges = constants.data()}};
 }
 
 }  // namespace
 
+VkDescriptorType Passes::type_of(std::uint32_t binding) {
+  return binding == uniform_binding   ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+         : binding == palette_binding ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                      : sampled;
+}
+
 Passes::Passes(const Gpu& gpu, Quality quality)
-    : samples(QualitySettings::of(quality).multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT),
-      bindings(make_bindings(gpu)),
-      layout(make_layout(gpu, bindings)),
+    : bindings(make_frame_bindings(gpu)),
+      model_bindings(make_set_layout(gpu, model_binding_list)),
+      layout(make_layout(gpu, {bindings, model_bindings})),
       shadow_sampler(make_sampler(gpu,
                                   gpu.can(depth_format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)
                                       ? VK_FILTER_LINEAR
                                       : VK_FILTER_NEAREST,
                                   true)),
-      plain_sampler(make_sampler(gpu, VK_FILTER_NEAREST, false)),
-      smooth_sampler(make_sampler(gpu, VK_FILTER_LINEAR, false)),
-      shadow_pass(make_pass(gpu, {.depth = true})),
-      scene_pass(make_pass(gpu, {scene_format, true, samples})),
-      composite_pass(make_pass(gpu, {.colour = output_format, .depth = true, .clears = false})),
+      plain_sampler(make_sampler(gpu, VK_FILTER_NEAREST)),
+      smooth_sampler(make_sampler(gpu, VK_FILTER_LINEAR)),
+      tiling_sampler(
+          make_sampler(gpu, VK_FILTER_LINEAR, false, VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                       quality == Quality::low ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR)),
+      shadow_pass(make_pass(gpu, {.depth = PassRecipe::Depth::written})),
+      surface_pass(make_pass(gpu, {surface_format, PassRecipe::Depth::written})),
+      liquid_pass(make_pass(gpu, {scene_format, PassRecipe::Depth::written})),
+      sky_pass(make_pass(gpu, {.colour = scene_format, .clears = false, .colours = 2})),
+      light_pass(make_pass(gpu, {scene_format, PassRecipe::Depth::written, false})),
+      composite_pass(make_pass(gpu, {output_format, PassRecipe::Depth::kept, false})),
+      glare_pass(make_pass(gpu, {.colour = output_format, .clears = false})),
       output_pass(make_pass(gpu, {.colour = output_format, .clears = false, .copied = true})) {
-  const ShaderVariant variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, 0};
-  const auto in_scene = [&](SpirV vertex, SpirV fragment, auto& inputs, auto& attributes) {
-    return make_pipeline(
-        gpu, scene_pass, layout,
-        {vertex, fragment, inputs, attributes, samples, VK_COMPARE_OP_GREATER, VK_CULL_MODE_BACK_BIT, true, variant});
+  using namespace spirv;
+  using enum ShaderVariant::Option;
+  constexpr auto nearer = VK_COMPARE_OP_GREATER;
+  constexpr auto always = VK_COMPARE_OP_ALWAYS;
+  constexpr auto back = VK_CULL_MODE_BACK_BIT;
+  constexpr auto neither = VK_CULL_MODE_NONE;
+  const auto make = [&](VkRenderPass pass, PipelineRecipe recipe, int options = 0, Sight sight = {}) {
+    recipe.variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, std::int32_t(sight), options};
+    return make_pipeline(gpu, pass, layout, recipe);
   };
-  shadow =
-      make_pipeline(gpu, shadow_pass, layout,
-                    {shadow_vert, {}, terrain_bindings, terrain_attributes, VK_SAMPLE_COUNT_1_BIT, VK_COMPARE_OP_LESS});
-  terrain = in_scene(terrain_vert, terrain_frag, terrain_bindings, terrain_attributes);
-  fading_terrain = in_scene(terrain_vert, fading_frag, terrain_bindings, terrain_attributes);
-  model = in_scene(model_vert, model_frag, model_bindings, model_attributes);
+  const auto covering = [](SpirV fragment, VkCompareOp test = VK_COMPARE_OP_ALWAYS, bool writes_depth = false) {
+    return PipelineRecipe{screen_vert, fragment, {}, {}, test, neither, writes_depth};
+  };
 
-  const bool multisampled = samples != VK_SAMPLE_COUNT_1_BIT;
-  PipelineRecipe whole = {
-      .vertex_shader = screen_vert, .fragment_shader = output_frag, .cull = VK_CULL_MODE_NONE, .variant = variant};
-  output = make_pipeline(gpu, output_pass, layout, whole);
-  whole.fragment_shader = multisampled ? SpirV(classify_frag_4) : SpirV(classify_frag_1);
-  classify = make_pipeline(gpu, composite_pass, layout, whole);
-  whole.fragment_shader = multisampled ? SpirV(composite_frag_4) : SpirV(composite_frag_1);
-  whole.writes_depth = false;
-  for (vk::Pipeline& pipeline : composite) {
-    whole.depth_test = Sight(whole.variant.sight) == Sight::under_water ? VK_COMPARE_OP_ALWAYS : VK_COMPARE_OP_EQUAL;
-    pipeline = make_pipeline(gpu, composite_pass, layout, whole);
-    ++whole.variant.sight;
+  for (std::size_t form = 0; form < DrawBatches::mesh_forms; ++form) {
+    const auto options = int(form);
+    const auto& inputs = terrain_inputs[form & with_light];
+    const std::array attributes = terrain_attributes((form & with_light) != 0);
+    shadow[form] = make(shadow_pass, {shadow_vert, {}, inputs, std::span(attributes).first(3), VK_COMPARE_OP_LESS});
+    terrain[form] = make(surface_pass, {terrain_vert, terrain_frag, inputs, attributes, nearer}, options);
+    fading_terrain[form] = make(surface_pass, {terrain_vert, fading_frag, inputs, attributes, nearer}, options);
+    sheet[form] = make(liquid_pass, {sheet_vert, sheet_frag, inputs, std::span(attributes).first(3), nearer, neither});
+    clear_tint[form] =
+        make(composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::multiply},
+             options | with_filter);
+    clear_shine[form] = make(
+        composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::add}, options);
   }
+  model_shadow =
+      make(shadow_pass, {model_shadow_vert, {}, model_inputs, model_attributes, VK_COMPARE_OP_LESS, neither});
+  model = make(surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer});
+  double_sided_model = make(surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer, neither});
+  sprigs = make(surface_pass, {sprig_vert, sprig_frag, sprig_inputs, sprig_attributes, nearer, neither});
+  liquid = make(liquid_pass, {liquid_vert, liquid_frag, liquid_inputs, liquid_attributes, nearer, neither});
+
+  PipelineRecipe of_sky = covering(sky_frag);
+  of_sky.colours = 2;
+  sky = make(sky_pass, of_sky);
+  for (const bool with : {false, true}) {
+    classify.at(with ? 1 : 0) = make(light_pass, covering(classify_frag, always, true), with ? with_filter : 0);
+    light.at(with ? 1 : 0) =
+        make(light_pass, covering(light_frag, VK_COMPARE_OP_LESS_OR_EQUAL), with ? with_terraces : 0);
+  }
+  for (std::size_t i = 0; i < composite.size(); ++i) {
+    const auto sight = Sight(i);
+    if (sight != Sight::deep_sea)
+      composite[i] =
+          make(composite_pass, covering(composite_frag, sight == Sight::under_water ? always : VK_COMPARE_OP_EQUAL), 0,
+               sight);
+  }
+  starry_sky = make(composite_pass, covering(composite_frag, VK_COMPARE_OP_EQUAL), with_stars, Sight::open_air);
+  specks = make(composite_pass,
+                {speck_vert, speck_frag, speck_inputs, speck_attributes, always, neither, false, {}, Blend::over});
+  glare = {make(glare_pass, covering(glare_0_frag)), make(glare_pass, covering(glare_1_frag)),
+           make(glare_pass, covering(glare_2_frag))};
+  output = make(output_pass, covering(output_frag));
+  ghost = make(output_pass,
+               {ghost_vert, ghost_frag, ghost_inputs, ghost_attributes, always, neither, false, {}, Blend::over});
 }
 
 }  // namespace terrella

@@ -16,8 +16,11 @@ ShadowView ShadowViews::ideal(const Scene& scene, std::size_t map) const {
   const Generator& generator = scene.parts->generator();
   const Vec3& eye = scene.camera.position;
   const double mountain = generator.mountain_height();
-  ShadowView view = {eye, LocalFrame::at(map == 0 ? eye : scene.sun()), 64, 600, 120, 192};
-  if (map > 0) {
+  ShadowView view = {
+      eye, LocalFrame::at(map == 0 ? eye : scene.moonshine() > 0 ? scene.moon() : scene.sun()), 64, 600, 120, 192};
+  if (map == figure_map()) {
+    view = {eye, view.axes, figure_range, 2 * figure_range, 2 * figure_range, settings_.shadow_map_size / 2};
+  } else if (map > 0) {
     // The maps widen with height, in whole doublings, since nothing nearer than the ground needs a shadow.
     const double ground = generator.has_ground() ? generator.height_at(up_at(eye)) : 0;
     const double height = glm::length(eye) - generator.radius() - ground;
@@ -40,16 +43,19 @@ ShadowView ShadowViews::ideal(const Scene& scene, std::size_t map) const {
 std::vector<std::size_t> ShadowViews::update(const Scene& scene) {
   std::vector<std::pair<double, std::size_t>> stale;
   const bool thrifty = settings_.shadow_maps_per_frame == 1;
-  for (std::size_t i = 0; i < maps_.size(); ++i) {
+  maps_.back().view = ideal(scene, figure_map());
+  for (std::size_t i = 0; i < figure_map(); ++i) {
     Map& map = maps_[i];
     const ShadowView wanted = ideal(scene, i);
     const auto age = double(++map.age);
     const double moved = glm::distance(map.view.centre, wanted.centre) / (0.15 * wanted.half_width);
-    const double turned = glm::distance(map.view.axes.up, wanted.axes.up) / (thrifty || i == 0 ? 0.006 : 1e-5);
+    const double turned =
+        glm::distance(map.view.axes.up, wanted.axes.up) / (thrifty || i == 0 ? 0.006 : 4e-4 * double(i));
     const bool changed = map.revision != scene.meshes->revision() || map.view.half_width != wanted.half_width;
     // Wider maps cost more to draw, and change less to the eye.
     const double wait = i < 2 ? 1 : double(i) * (thrifty ? 6 : 1);
-    if (map.view.pixels == 0) {
+    // The sun and the moon take over from each other in all maps at once.
+    if (map.view.pixels == 0 || glm::dot(map.view.axes.up, wanted.axes.up) < 0) {
       stale.emplace_back(HUGE_VAL, i);
     } else if (moved > 1 || ((changed || turned > 1) && age >= wait)) {
       stale.emplace_back(age / wait + moved, i);

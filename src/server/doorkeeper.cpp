@@ -34,7 +34,13 @@ Game::Veto Doorkeeper::judge_password(const std::string& password, const std::st
 
 Game::Veto Doorkeeper::judge(const Hello& hello, const Caller& caller, double now) {
   if (Game::Veto veto = judge_versions(hello)) return veto;
-  const Account account = records_.account(caller.key);
+  if (const auto invitation = records_.invitation(hello.name); invitation && !invitation->takes(hello.invitation)) {
+    return hello.invitation.empty()
+               ? fmt::format("the name '{}' is kept for someone; give the code of your invitation, or choose another",
+                             hello.name)
+               : "the invitation's code is wrong";
+  }
+  const Account account = records_.invited(records_.account(caller.key), hello.name);
   const bool is_invited = account.is_allowed || account.is_operator;
   if (account.is_banned || (!is_invited && records_.is_banned(caller.address)))
     return "you are banned from this server";

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "world/world_state.hpp"
+#include "server/server_state.hpp"
 
 namespace terrella {
 namespace {
@@ -26,6 +26,7 @@ HostedServer::HostedServer(const Game& game, World& world, const ServerOptions& 
       fingerprint_(server_->fingerprint()) {
   copy_place(world_, single_player_record, host_);
   server_->command("operator " + host_);
+  ServerState::of(*server_).lobby().owners_key = host_;
   thread_ = std::jthread([this](const std::stop_token& stopping) {
     try {
       server_->run([&stopping] { return !stopping.stop_requested(); });

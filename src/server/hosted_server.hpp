@@ -11,7 +11,7 @@ namespace terrella {
 class HostedServer {
  public:
   /// The world is the server's until it stops. The host, who is named by a key's fingerprint, is an operator, and
-  /// carries on from their place in single player.
+  /// carries on from their place, and with their saved components, in single player.
   HostedServer(const Game& game, World& world, const ServerOptions& options, std::string host);
   HostedServer(const HostedServer&) = delete;
   HostedServer& operator=(const HostedServer&) = delete;

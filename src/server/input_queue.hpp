@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <absl/container/inlined_vector.h>
 
 #include "net/protocol.hpp"
 
@@ -18,11 +18,11 @@ class InputQueue {
 
   /// The inputs to act on in this tick. Keeping a few in hand smooths over jitter; beyond that, it catches up with time
   /// that it has waited.
-  std::vector<InputFrame> take_due() {
+  absl::InlinedVector<InputFrame, 2> take_due() {
     unused_ticks_ = credit_ == most_credit ? unused_ticks_ + 1 : std::max(unused_ticks_ - 0.1, 0.0);
     credit_ = std::min(credit_ + 1, most_credit);
     const std::size_t count = std::min({frames_.size(), credit_, std::size_t(frames_.size() > in_hand ? 2 : 1)});
-    std::vector<InputFrame> due(frames_.begin(), frames_.begin() + std::ptrdiff_t(count));
+    absl::InlinedVector<InputFrame, 2> due(frames_.begin(), frames_.begin() + std::ptrdiff_t(count));
     frames_.erase(frames_.begin(), frames_.begin() + std::ptrdiff_t(count));
     credit_ -= count;
     done_ += std::uint32_t(count);
@@ -44,7 +44,7 @@ class InputQueue {
   static constexpr std::size_t in_hand = 6;
   static constexpr std::size_t most_credit = ticks_per_second / 2;
 
-  std::deque<InputFrame> frames_;
+  std::vector<InputFrame> frames_;
   std::uint32_t done_ = 0;
   std::size_t credit_ = 0;
   double unused_ticks_ = 0;

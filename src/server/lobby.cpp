@@ -96,6 +96,13 @@ void Lobby::remove(Guest& guest, std::string_view why) {
   });
 }
 
+void Lobby::grant_abilities(const Guest& guest) const {
+  if (!guest.seat || !server_.state.registry().valid(guest.seat->player())) return;
+  auto& may = server_.state.registry().get_or_emplace<Abilities>(guest.seat->player());
+  may.change_time = server_.records.account(guest.key).is_operator;
+  may.travel = may.change_time || server_.options.travel;
+}
+
 void Lobby::remember(const RemoteSeat& seat) {
   authority_.remember(seat.player());
   server_.records.store_sun(server_.state.sun_longitude);
@@ -109,15 +116,36 @@ void Lobby::remember_players() {
 
 void Lobby::send() {
   answer_queries();
-  for (auto& [link, guest] : guests_) guarded(guest, [this, &attended = guest] { attend(attended); });
+  for (auto& [link, guest] : guests_) {
+    const bool waits = guests_.size() > Authority::most_seats_in_step && guest.seat &&
+                       !Authority::is_update_due(guest.player, server_.state.ticks());
+    if (!waits) guarded(guest, [this, &attended = guest] { attend(attended); });
+  }
+  send_updates();
   std::erase_if(guests_, [](const auto& entry) { return entry.second.stage == Guest::Stage::gone; });
   vacated_.clear();
   server_.transport.flush();
 }
 
+void Lobby::send_updates() {
+  const std::vector<Guest*> guests = std::exchange(updated_, {});
+  std::vector<std::exception_ptr> faults(guests.size());
+  server_.crew.for_each_in_runs(guests.size(), [&](std::size_t i) {
+    try {
+      if (guests[i]->seat) guests[i]->seat->send_update();
+    } catch (...) {
+      faults[i] = std::current_exception();
+    }
+  });
+  for (std::size_t i = 0; i < guests.size(); ++i) {
+    if (faults[i]) guarded(*guests[i], [&] { std::rethrow_exception(faults[i]); });
+  }
+}
+
 // A query may need chunks generated, so guests take turns within a budget.
 void Lobby::answer_queries() {
   constexpr double budget_seconds = 0.002;
+  if (!std::exchange(has_queries_, false)) return;
   const Stopwatch spent;
   auto next = guests_.upper_bound(last_answered_);
   for (std::size_t asked = 0; asked < guests_.size() && spent.seconds() < budget_seconds; ++asked, ++next) {
@@ -128,6 +156,7 @@ void Lobby::answer_queries() {
       if (guest.seat->answer_query()) last_answered_ = guest.link;
     });
   }
+  has_queries_ = spent.seconds() >= budget_seconds;
 }
 
 void Lobby::attend(Guest& guest) {
@@ -144,10 +173,10 @@ void Lobby::attend(Guest& guest) {
 void Lobby::attend(Guest& guest, RemoteSeat& seat) {
   if (!server_.state.registry().valid(seat.player())) return dismiss(guest, "you were removed from the game");
   if (!seat.dismissal().empty()) return dismiss(guest, seat.dismissal());
-  // Each guest has their own phase, which spreads the work over the ticks.
-  const std::uint64_t phase = server_.state.ticks() + entt::to_entity(seat.player());
-  if (phase % ticks_per_update == 0) seat.send_update();
-  if (phase % (ticks_per_second / 4) == 0) remember(seat);
+  if (!Authority::is_update_due(guest.player, server_.state.ticks())) return;
+  seat.gather_update();
+  updated_.push_back(&guest);
+  if ((server_.state.ticks() + entt::to_entity(guest.player)) % (ticks_per_second / 4) == 0) remember(seat);
 }
 
 void Lobby::send_attachment(Guest& guest, std::size_t& done) {

@@ -18,7 +18,8 @@ struct Guest {
   double heard_at = 0;                    ///< When it last got any further.
   std::optional<std::size_t> downloaded;  ///< Of the planet's attachment, once it has asked for that.
   RateLimit chat{1, 8};
-  RateLimit requests{20, 80};
+  RateLimit map_queries{4, 8};
+  entt::entity player = entt::null;
   std::unique_ptr<RemoteSeat> seat;  ///< Set exactly while it is playing.
 };
 
@@ -29,7 +30,7 @@ class Lobby final : Transport::Listener {
   static constexpr double greeting_patience = 10;
   static constexpr double playing_patience = 30;
 
-  /// Returns the answer to what an operator has typed after a slash.
+  /// Returns the answer to what a player has typed after a slash.
   using CommandRunner = std::function<std::string(std::string_view line, Guest& by)>;
 
   Lobby(const ServerParts& server, CommandRunner run_command);
@@ -38,7 +39,7 @@ class Lobby final : Transport::Listener {
   ~Lobby() override;
 
   /// The first part of a tick, and the last.
-  void receive() { server_.transport.poll(*this); }
+  void receive();
   void send();
   /// Sends every guest away, lets no other in meanwhile, and waits a moment for them to hear why.
   void close();
@@ -48,8 +49,13 @@ class Lobby final : Transport::Listener {
   std::vector<Guest*> guests();
   Guest* guest_with(const std::string& key);
   void dismiss(Guest& guest, const std::string& reason);
+  /// Gives a guest who is playing the abilities that go with their account.
+  void grant_abilities(const Guest& guest) const;
   /// Notes in the world where every player is, and the time of day.
   void remember_players();
+
+  /// Of the guest, if any, who has the saved components of the one who plays alone.
+  std::string owners_key;
 
  private:
   double now() const { return authority_.now(); }
@@ -61,6 +67,7 @@ class Lobby final : Transport::Listener {
   void remove(Guest& guest, std::string_view why);
   void remember(const RemoteSeat& seat);
   void answer_queries();
+  void send_updates();
   void attend(Guest& guest);
   void attend(Guest& guest, RemoteSeat& seat);
   void send_attachment(Guest& guest, std::size_t& done);
@@ -75,8 +82,13 @@ class Lobby final : Transport::Listener {
   bool take(Guest& guest, const Inputs& inputs) const;
   bool take(Guest& guest, const Say& say);
   bool take(Guest& guest, const Undo& undo);
-  static bool take(Guest& guest, const ChunkQuery& query);
+  bool take(Guest& guest, const ChunkQuery& query);
   bool take(Guest& guest, const GameMessage& request);
+  static bool take(Guest& guest, const Watch& watch);
+  bool take(Guest& guest, const ClipboardUse& use);
+  bool take(Guest& guest, const MapQuery& query);
+  bool take(Guest& guest, const KeptTools& tools);
+  void handle_requests(Guest& guest);
 
   ServerParts server_;
   Authority& authority_;
@@ -87,7 +99,11 @@ class Lobby final : Transport::Listener {
   std::map<LinkId, Guest> guests_;
   /// Kept until the end of the tick, since a handler may dismiss whoever it was called for.
   std::vector<std::unique_ptr<RemoteSeat>> vacated_;
+  std::vector<Guest*> updated_;  ///< Whose updates have been gathered.
   LinkId last_answered_{};
+  // These save looking at every seat in every tick.
+  bool has_requests_ = false;
+  bool has_queries_ = false;
   bool is_closing_ = false;
 };
 

@@ -1,9 +1,28 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "server/console/console.hpp"
 #include "server/lobby.hpp"
 
 namespace terrella {
+
+void Lobby::receive() {
+  server_.transport.poll(*this);
+  if (!std::exchange(has_requests_, false)) return;
+  for (auto& [link, guest] : guests_) {
+    if (!guest.seat || !guest.seat->has_requests()) continue;
+    has_requests_ = true;
+    guarded(guest, [this, &asking = guest] { handle_requests(asking); });
+  }
+}
+
+void Lobby::handle_requests(Guest& guest) {
+  while (guest.seat && server_.state.registry().valid(guest.seat->player())) {
+    const std::optional<GameMessage> request = guest.seat->take_request(now());
+    if (!request) return;
+    if (!authority_.request(guest.seat->player(), *request)) drop(guest, Parting::malformed);
+  }
+}
 
 void Lobby::linked(LinkId link, const std::string& fingerprint) {
   guests_[link] = {.link = link, .key = fingerprint, .address = server_.transport.address(link), .heard_at = now()};
@@ -44,7 +63,8 @@ bool Lobby::take(Guest& guest, const Hello& hello) {
     return true;
   }
   if (Guest* earlier = guest_with(guest.key)) dismiss(*earlier, "you have joined from somewhere else");
-  Account account = server_.records.account(guest.key);
+  Account account = server_.records.invited(server_.records.account(guest.key), hello.name);
+  server_.records.invite(hello.name, std::nullopt);
   account.name = guest.name = hello.name;
   server_.records.store(account);
   guest.stage = Guest::Stage::loading;
@@ -63,20 +83,22 @@ bool Lobby::take(Guest& guest, const Fetch& /*fetch*/) const {
 bool Lobby::take(Guest& guest, const Ready& /*ready*/) {
   if (guest.stage != Guest::Stage::loading) return false;
   SimulationState& state = server_.state;
-  const entt::entity player =
-      authority_.create_player(guest.name, state.world_state().players().find(guest.key).value_or(authority_.spawn()));
-  auto& may = state.registry().get<Abilities>(player);
-  may.max_brush = server_.options.max_brush;
-  may.change_time = server_.records.account(guest.key).is_operator;
+  const std::string key = guest.key == owners_key ? single_player_record : guest.key;
+  const entt::entity player = authority_.create_player(
+      guest.name, state.world_state().players().find(guest.key).value_or(authority_.spawn()), key);
+  state.registry().get<Abilities>(player).max_brush = server_.options.max_brush;
   authority_.announce(guest.name + " joined");
+  guest.player = player;
   guest.seat = std::make_unique<RemoteSeat>(server_, guest.link, guest.key, player);
+  grant_abilities(guest);
   authority_.seat(player, *guest.seat,
-                  {.record_name = guest.key, .edits_per_second = server_.options.edits_per_second});
+                  {.record_name = guest.key, .edits_per_second = server_.options.edits_per_second, .own_key = key});
   guest.stage = Guest::Stage::playing;
   guest.heard_at = now();
-  send(guest, Spawned{player, state.avatar(player).motion(), float(state.sun_longitude)});
+  send(guest, Spawned{player, state.avatar(player).motion(), float(state.sun_longitude), state.age_at_start,
+                      authority_.kept_tools(player)});
   if (!server_.options.greeting.empty()) send(guest, Chat{"", server_.options.greeting});
-  authority_.welcome(player);
+  authority_.welcome(player, key);
   return true;
 }
 
@@ -94,11 +116,11 @@ bool Lobby::take(Guest& guest, const Say& say) {
   } else if (!text.starts_with('/')) {
     server_.log.write(fmt::format("<{}> {}", guest.name, text));
     authority_.tell_all({guest.name, text});
-  } else if (!server_.records.account(guest.key).is_operator) {
-    send(guest, Chat{"", "Only operators can use commands"});
   } else {
-    server_.log.write(fmt::format("{} typed {}", guest.name, text));
-    send(guest, Chat{"", run_command_(text, guest)});
+    // Private messages stay out of the log.
+    if (server_.records.account(guest.key).is_operator && !is_private_message(CommandLine(text)))
+      server_.log.write(fmt::format("{} typed {}", guest.name, text));
+    send(guest, Chat{"", std::string(clipped(run_command_(text, guest), largest_event))});
   }
   return true;
 }
@@ -108,12 +130,32 @@ bool Lobby::take(Guest& guest, const Undo& undo) {
   return guest.seat != nullptr;
 }
 
-bool Lobby::take(Guest& guest, const ChunkQuery& query) { return guest.seat && guest.seat->receive(query); }
+bool Lobby::take(Guest& guest, const ChunkQuery& query) {
+  has_queries_ = true;
+  return guest.seat && guest.seat->receive(query);
+}
 
 bool Lobby::take(Guest& guest, const GameMessage& request) {
-  if (!guest.seat || request.bytes.size() > largest_request) return false;
-  if (guest.requests.take(now())) return authority_.request(guest.seat->player(), request);
-  drop(guest, Parting::flooding);
+  has_requests_ = true;
+  return guest.seat && guest.seat->receive(request);
+}
+
+bool Lobby::take(Guest& guest, const Watch& watch) { return guest.seat && guest.seat->receive(watch); }
+
+bool Lobby::take(Guest& guest, const ClipboardUse& use) {
+  if (!guest.seat) return false;
+  authority_.use_clipboard(guest.seat->player(), use);
+  return true;
+}
+
+bool Lobby::take(Guest& guest, const MapQuery& query) {
+  if (guest.seat && guest.map_queries.take(now())) authority_.show_map(guest.seat->player(), query);
+  return guest.seat != nullptr;
+}
+
+bool Lobby::take(Guest& guest, const KeptTools& tools) {
+  if (!guest.seat || tools.bytes.size() > KeptTools::largest) return false;
+  authority_.keep_tools(guest.seat->player(), tools);
   return true;
 }
 

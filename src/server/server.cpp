@@ -7,7 +7,7 @@
 namespace terrella {
 
 void validate(const ServerOptions& options) {
-  require_range("max_players", options.max_players, 1, 1000);
+  require_range("max_players", options.max_players, 1, 4000);
   require_range("players_per_address", options.players_per_address, 1, 1000);
   require_range("max_brush", options.max_brush, 0, Toolbox::max_radius);
   require_range("edits_per_second", options.edits_per_second, 0.01, 1000);
@@ -24,7 +24,7 @@ std::uint16_t Server::port() const { return state_->transport().local().port; }
 std::string Server::fingerprint() const { return state_->identity().fingerprint(); }
 Simulation& Server::simulation() { return state_->simulation(); }
 void Server::tick() { state_->tick(); }
-std::string Server::command(const std::string& line) { return run_command(*state_, line, nullptr); }
+std::string Server::command(const std::string& line) { return state_->command(line, nullptr); }
 
 void Server::run(const std::function<bool()>& keep_going) {
   TickClock clock;

@@ -16,10 +16,22 @@ struct Account {
   std::string banned_address;
 };
 
+/// Keeps a name for someone who has yet to join, and who will prove it with a code.
+struct Invitation {
+  std::string digest;  ///< Of the code.
+  bool is_allowed = false;
+  bool is_operator = false;
+
+  /// Sets the digest, and returns the code.
+  std::string renew();
+  /// Letter case, hyphens and spaces do not count.
+  bool takes(std::string_view code) const;
+};
+
 /// Places that only operators may change, by name.
 using ProtectedPlaces = std::map<std::string, Sphere>;
 
-/// Accounts, protected regions and the time of day, kept among a world's notes.
+/// Accounts, invitations, protected regions and the time of day, kept among a world's notes.
 class ServerRecords {
  public:
   /// Throws an Error if a note is malformed.
@@ -32,9 +44,16 @@ class ServerRecords {
   bool is_banned(const std::string& address) const { return banned_addresses_.contains(address); }
   void store(const Account& account);
 
-  const ProtectedPlaces& regions() const { return regions_; }
+  /// For a name in any letter case.
+  std::optional<Invitation> invitation(std::string_view name) const;
+  /// Nothing withdraws it.
+  void invite(std::string_view name, const std::optional<Invitation>& invitation);
+  /// An account as it would be with any invitation that there is for a name.
+  Account invited(Account account, std::string_view name) const;
+
+  const ProtectedPlaces& regions() const { return notes_.regions(); }
   /// Nothing lifts the protection.
-  void protect(const std::string& name, const std::optional<Sphere>& region);
+  void protect(const std::string& name, const std::optional<Sphere>& region) { notes_.protect(name, region); }
   /// The name of a region that touches a sphere.
   std::optional<std::string> region_at(const Sphere& sphere) const;
 
@@ -49,7 +68,7 @@ class ServerRecords {
   std::map<std::string, Account> accounts_;
   std::map<std::string, std::string> keys_by_name_;
   std::multiset<std::string> banned_addresses_;
-  ProtectedPlaces regions_;
+  std::map<std::string, Invitation> invitations_;
   std::optional<double> sun_longitude_;
 };
 

@@ -12,9 +12,12 @@ class ServerState {
   ServerState(const Rules& rules, World& world, ServerOptions options);
   ServerState(const ServerState&) = delete;
   ServerState& operator=(const ServerState&) = delete;
-  ~ServerState() { state_.world_state().ground().listen({}); }
+
+  static ServerState& of(Server& server) { return *server.state_; }
 
   void tick();
+  /// As Server::command. `by` is the guest who typed it in the game, if any.
+  std::string command(std::string_view line, const Guest* by);
 
   Simulation& simulation() { return *simulation_; }
   SimulationState& state() { return state_; }
@@ -34,6 +37,7 @@ class ServerState {
   Identity identity_;
   Transport transport_;
   JobPool jobs_;
+  JobPool crew_;
   std::unique_ptr<Simulation> simulation_;
   SimulationState& state_;
   ServerRecords records_;
@@ -41,11 +45,9 @@ class ServerState {
   EntitySnapshot entities_;
   RollbackQueue rollbacks_;
   TickFigures figures_;
+  std::shared_ptr<const GroundLayer::Listener> listening_;
   Lobby lobby_;  ///< Last, since the game hears of each guest's leaving.
 };
-
-/// As Server::command. `by` is the operator who typed it in the game, if any.
-std::string run_command(ServerState& server, std::string_view line, Guest* by);
 
 /// Throws a UsageError that names the first option out of range.
 void validate(const ServerOptions& options);

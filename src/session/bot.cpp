@@ -54,6 +54,10 @@ Input Bot::decide() {
   constexpr std::array materials = {Material::brick, Material::planks, Material::stone, Material::sand};
   toolbox.material = materials[random_() % materials.size()];
   toolbox.radius = resize_brush(lattice, 0, int(random_() % 4));
+  // Where liquids flow, a few of their clicks pour or drain.
+  constexpr std::array tools = {Tool::pour, Tool::pour, Tool::drain};
+  const std::size_t pick = session_.state().world().rules().flow ? random_() % 12 : tools.size();
+  toolbox.tool = pick < tools.size() ? tools[pick] : Tool::build;
   // Digging more when high up, and building more when low down, keeps the group together.
   input.dig = random(-6, 6) * scale < glm::length(pose->position) - glm::length(*home_);
   input.use = !input.dig;

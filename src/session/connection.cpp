@@ -29,6 +29,13 @@ Connection::Status Connection::status() const { return parts_->session.status();
 const std::string& Connection::problem() const { return parts_->session.problem(); }
 Simulation& Connection::simulation() { return parts_->played().simulation(); }
 void Connection::say(const std::string& text) { parts_->session.say(text); }
+
+std::vector<std::string> Connection::take_chat() {
+  std::vector<std::string> lines;
+  for (auto& [from, text] : parts_->session.take_chat()) lines.push_back(from.append(from.empty() ? "" : ": ") + text);
+  return lines;
+}
+
 std::optional<TerrainComparison> Connection::compare_terrain() { return parts_->played().compare_terrain(); }
 
 }  // namespace terrella

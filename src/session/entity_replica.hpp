@@ -5,6 +5,11 @@
 
 namespace terrella {
 
+/// Whether another's walker holds a tool down, since a client is not told their Input.
+struct SeenAtWork {
+  bool is_working = false;
+};
+
 /// Keeps a client's registry like the server's. Other entities are shown a little in the past, between two poses.
 class EntityReplica {
  public:
@@ -20,8 +25,9 @@ class EntityReplica {
   bool receive(const EntityUpdate& update, entt::entity own);
   /// They must come in order of tick.
   void receive(const PoseUpdate& poses, entt::entity own);
-  /// Sets the Pose of each entity in sight, and takes it from those that no longer are.
-  void advance(double seconds);
+  /// Sets the Pose of each entity in sight, but for one that the player steers, and takes it from those that no longer
+  /// are.
+  void advance(double seconds, entt::entity steered = entt::null);
 
  private:
   entt::registry& registry_;

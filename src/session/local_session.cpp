@@ -1,5 +1,7 @@
 #include "session/local_session.hpp"
 
+#include "server/console/console.hpp"
+
 namespace terrella {
 
 LocalSession::LocalSession(const Game& game, World& world, JobPool& jobs, const std::string& name,
@@ -8,13 +10,18 @@ LocalSession::LocalSession(const Game& game, World& world, JobPool& jobs, const 
   const std::optional<PlayerRecord> saved =
       place ? std::nullopt : state().world_state().players().find(single_player_record);
   PlayerRecord record = saved ? *saved : new_player(state().terrain(), place);
+  if (!place) record.sun_longitude = authority().saved().clock_at_start().sun_longitude.value_or(record.sun_longitude);
   if (arrival) arrival(record);
-  state().send_request = [this](const GameMessage& request) { requests_.push_back(request); };
   state().sun_longitude = record.sun_longitude;
+  authority().nature().on_fault([this](const std::string& fault) { notify(fault); });
   authority().start(this);
-  state().local_player = authority().create_player(name, record);
+  state().local_player = authority().create_player(name, record, single_player_record);
   authority().seat(player(), *this, {.record_name = single_player_record, .owns_world = true});
-  authority().welcome(player());
+  registry().get<Abilities>(player()).travel = true;
+  kept_tools_ = authority().kept_tools(player());
+  authority().welcome(player(), single_player_record);
+  listening_ = state().world_state().ground().listen(
+      [this](const Edit& edit, const EditSource& source) { see_edit(edit, source.by_player); });
 }
 
 LocalSession::~LocalSession() {
@@ -30,7 +37,6 @@ LocalSession::~LocalSession() {
 void LocalSession::advance(double seconds, const std::function<void()>& before_tick) {
   for (int due = clock_.advance(seconds); due > 0; --due) {
     if (before_tick) before_tick();
-    for (const GameMessage& request : std::exchange(requests_, {})) authority().request(player(), request);
     for (const entt::entity entity : registry().view<Pose>()) remember_pose(entity);
     authority().tick();
     if (!registry().valid(player()) || !registry().all_of<Pose, Input, Toolbox>(player()))
@@ -38,9 +44,18 @@ void LocalSession::advance(double seconds, const std::function<void()>& before_t
     for (const GameMessage& event : std::exchange(events_, {})) state().handle_event(event);
   }
   notice_stroke();
+  tell_edits();
 }
 
 void LocalSession::say(const std::string& text) {
+  if (text.starts_with('/')) {
+    try {
+      if (!records_) records_ = std::make_unique<ServerRecords>(state().world_state().notes());
+    } catch (const Error& failure) {
+      return add_chat({"", failure.what()});
+    }
+    return add_chat({"", run_command({state(), *records_, nullptr, player(), true, CommandLine(text)})});
+  }
   const auto* speaker = registry().try_get<Player>(player());
   authority().tell_all({speaker != nullptr ? speaker->name : "", text});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/authority.hpp"
+#include "server/server_records.hpp"
 #include "session/session.hpp"
 
 namespace terrella {
@@ -21,7 +22,10 @@ class LocalSession final : public Session, Seat {
   void advance(double seconds, const std::function<void()>& before_tick) override;
   void say(const std::string& text) override;
   void undo(bool redo) override { authority().undo(player(), redo); }
+  void use_clipboard(const ClipboardUse& use) override { authority().use_clipboard(player(), use); }
   void skip_hours(int hours) override;
+  void ask_for_map(const MapQuery& query) override { authority().show_map(player(), query); }
+  void keep_tools(const KeptTools& tools) override { authority().keep_tools(player(), tools); }
   void autosave() override;
 
  private:
@@ -32,9 +36,11 @@ class LocalSession final : public Session, Seat {
   void notify(std::string notice) override { notice_ = std::move(notice); }
   void hear(const Chat& line) override { add_chat(line); }
   void send_event(const GameMessage& event) override { events_.push_back(event); }
+  void show_map(MapReport report) override { update_map(std::move(report)); }
 
-  // Messages wait for the end of a tick, as they would on a network.
-  std::vector<GameMessage> requests_;
+  std::unique_ptr<ServerRecords> records_;  ///< Read when the first command is typed.
+  std::shared_ptr<const GroundLayer::Listener> listening_;
+  // They wait for the end of a tick, as they would on a network.
   std::vector<GameMessage> events_;
 };
 

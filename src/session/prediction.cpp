@@ -1,5 +1,9 @@
 #include "session/prediction.hpp"
 
+#include <ranges>
+
+#include "voxel/terrain/rehearsal.hpp"
+
 namespace terrella {
 
 std::vector<Inputs> Prediction::unreceived() const {
@@ -20,19 +24,25 @@ std::vector<Inputs> Prediction::unreceived() const {
   return messages;
 }
 
-bool Prediction::reconcile(const PoseUpdate& poses, Avatar avatar) {
+bool Prediction::reconcile(const PoseUpdate& poses, Avatar avatar, Terrain& terrain) {
   if (poses.inputs_done < done_ || poses.inputs_received < poses.inputs_done ||
       poses.inputs_received - done_ > steps_.size())
     return false;
   for (; done_ < poses.inputs_done; ++done_, steps_.pop_front()) confirmed_ = steps_.front().after;
   received_ = poses.inputs_received;
-  if (confirmed_ == poses.own) return true;
+  if (confirmed_.agrees_with(poses.own)) return true;
   if (!avatar.restore(poses.own)) return false;
   confirmed_ = poses.own;
   ++corrections_;
-  for (auto& [frame, after] : steps_) {
-    avatar.move(frame.input(), frame.command.has_value());
-    after = avatar.motion();
+  // Each input is done again on the ground that it met. On ground that later ones have dug, it would go wrong again.
+  Rehearsal rehearsal(terrain);
+  std::vector<Edit> edits;
+  for (const Step& step : steps_ | std::views::reverse) edits.push_back(rehearsal.take_back(step.edit));
+  for (Step& step : steps_) {
+    avatar.move(step.frame.input(), step.frame.command.has_value());
+    step.after = avatar.motion();
+    rehearsal.write(edits.back());
+    edits.pop_back();
   }
   return true;
 }

@@ -9,18 +9,21 @@ namespace terrella {
 /// The inputs that a client has acted on and the server has not, and where each left the player.
 class Prediction {
  public:
-  explicit Prediction(const Motion& start) : confirmed_(start) {}
+  explicit Prediction(Motion start) : confirmed_(std::move(start)) {}
 
   bool is_too_far_ahead() const { return steps_.size() >= most_inputs_ahead; }
   /// How many inputs were waiting at the server, when it last said.
   std::uint32_t queued() const { return received_ - done_; }
-  void record(InputFrame frame, const Motion& after) { steps_.push_back({std::move(frame), after}); }
+  /// `edit` is what its command was expected to do.
+  void record(InputFrame frame, const Motion& after, Edit edit) {
+    steps_.push_back({std::move(frame), after, std::move(edit)});
+  }
   /// The inputs that the server may lack, in messages that each fit a datagram.
   std::vector<Inputs> unreceived() const;
 
   /// Takes the server's word. If that is not what was predicted, it starts from there, and does the later inputs again.
   /// False if the word makes no sense.
-  bool reconcile(const PoseUpdate& poses, Avatar avatar);
+  bool reconcile(const PoseUpdate& poses, Avatar avatar, Terrain& terrain);
   /// How often a prediction was wrong.
   std::uint64_t corrections() const { return corrections_; }
 
@@ -28,6 +31,7 @@ class Prediction {
   struct Step {
     InputFrame frame;
     Motion after;
+    Edit edit;
   };
 
   std::deque<Step> steps_;

@@ -7,6 +7,9 @@
 #include <terrella/engine/server.hpp>
 
 #include "base/text.hpp"
+#include "game/entities/aiming.hpp"
+#include "game/mining.hpp"
+#include "sim/attachments.hpp"
 
 namespace terrella {
 namespace {
@@ -22,6 +25,7 @@ Transport dial(const Endpoint& server, const Keyring& keyring, RemoteSession::Se
   if (name.empty()) name = default_player_name();
   if (const auto fault = fault_in_name(name)) throw UsageError(*fault);
   require_range("the length of the password", double(setup.options.password.size()), 0, 500);
+  require_range("the length of the invitation", double(setup.options.invitation.size()), 0, 100);
   return Transport::connect(
       server, setup.identity ? *setup.identity : keyring.identity(name),
       {.largest_message = largest_server_message, .messages_per_second = 50'000, .bytes_per_second = 32e6});
@@ -67,10 +71,25 @@ void RemoteSession::skip_hours(int hours) {
   say(fmt::format("/time {:.2f}", std::fmod(hour + hours, 24)));
 }
 
-Pose RemoteSession::shown_pose(entt::entity entity) {
-  Pose pose = Session::shown_pose(entity);
-  if (entity == player()) pose.move_to(pose.position + playing_->correction);
-  return pose;
+entt::entity RemoteSession::predicted() {
+  const entt::entity vehicle = state().avatar(player()).steered();
+  return vehicle != entt::null ? vehicle : player();
+}
+
+Vec3 RemoteSession::shown_offset(entt::entity entity) { return entity == predicted() ? playing_->correction : Vec3(0); }
+
+void RemoteSession::send_requests(Playing& playing) {
+  for (; !playing.requests.empty() && playing.requests_sent - playing.requests_done < most_requests_ahead;
+       playing.requests.pop_front()) {
+    send(playing.requests.front());
+    ++playing.requests_sent;
+  }
+}
+
+void RemoteSession::send_watch(Playing& playing) {
+  Watch watch;
+  for (const auto& [name, sphere] : state().kept_places) watch.places.push_back({sphere.centre, sphere.radius});
+  if (watch != playing.watch) send(playing.watch = std::move(watch));
 }
 
 void RemoteSession::advance(double seconds, const std::function<void()>& before_tick) {
@@ -81,18 +100,20 @@ void RemoteSession::advance(double seconds, const std::function<void()>& before_
 }
 
 void RemoteSession::play(Playing& playing, double seconds, const std::function<void()>& before_tick) {
-  playing.entities.advance(seconds);
+  playing.entities.advance(seconds, state().avatar(player()).steered());
+  send_requests(playing);
   playing.correction *= std::exp(-12 * seconds);
   state().stream();
   for (int due = clock_.advance(seconds * (playing.prediction.queued() > comfortable_queue ? 0.85 : 1)); due > 0;
        --due) {
     correct(playing);
-    remember_pose(player());
+    remember_pose(predicted());
     if (playing.prediction.is_too_far_ahead() || status() != Status::playing) break;
     if (before_tick) before_tick();
     tick(playing);
   }
   notice_stroke();
+  tell_edits();
   if (playing.prediction.is_too_far_ahead()) notice_ = "Waiting for the server";
 
   unsent_seconds_ += seconds;
@@ -103,15 +124,35 @@ void RemoteSession::play(Playing& playing, double seconds, const std::function<v
     send(std::move(inputs), Channel::states);
   }
   ask_about_chunks(playing);
+  send_watch(playing);
 }
 
 void RemoteSession::correct(Playing& playing) {
   const std::optional<PoseUpdate> latest_poses = std::exchange(playing.latest_poses, std::nullopt);
   if (!latest_poses) return;
-  const Vec3 before = registry().get<Pose>(player()).position;
-  if (!playing.prediction.reconcile(*latest_poses, state().avatar(player()))) end(describe(Parting::malformed));
-  playing.correction += before - registry().get<Pose>(player()).position;
+  const entt::entity moved = predicted();
+  const Vec3 before = registry().get<Pose>(moved).position;
+  if (!playing.prediction.reconcile(*latest_poses, state().avatar(player()), state().terrain()))
+    end(describe(Parting::malformed));
+  playing.correction =
+      moved == predicted() ? playing.correction + before - registry().get<Pose>(moved).position : Vec3(0);
   if (glm::length(playing.correction) > 4 * std::max(1.0, simulation().world().cell_size())) playing.correction = {};
+}
+
+// An edit that the game would refuse is still sent, since the server may know better, but it is not shown.
+Edit RemoteSession::predict_edit(Playing& playing, const BrushRequest& request) {
+  const Rules& rules = state().rules();
+  const entt::entity author = player();
+  const Brush brush = rules.completed(request.brush);
+  Edit edit = bite_of(state().terrain(), rules, brush, state().avatar(author).abilities()).edit;
+  if (!rules.veto_effect.empty()) {
+    const Tally tally = edit.tally();
+    if (first_veto(rules.veto_effect, simulation(), author, brush, tally)) edit = {};
+  }
+  registry().get_or_emplace<StrokeSoFar>(author).add(edit, request.starts_stroke);
+  see_edit(edit, true);
+  playing.terrain.predict(edit);
+  return edit;
 }
 
 void RemoteSession::tick(Playing& playing) {
@@ -119,14 +160,16 @@ void RemoteSession::tick(Playing& playing) {
   // It predicts from the input as that is sent, so that both sides step alike.
   InputFrame frame = InputFrame::of(std::exchange(input, still_held(input)));
   Avatar avatar = state().avatar(player());
+  Edit edit;
   if (const std::optional<BrushRequest> request = avatar.step(frame.input())) {
     frame.command = {request->brush};
     frame.starts_stroke = request->starts_stroke;
-    Edit edit = resolve(state().terrain(), state().rules().completed(request->brush));
-    registry().get_or_emplace<StrokeSoFar>(player()).add(edit, request->starts_stroke);
-    playing.terrain.predict(std::move(edit));
+    edit = predict_edit(playing, *request);
   }
-  playing.prediction.record(std::move(frame), avatar.motion());
+  if (const std::optional<AimHit> target = frame.input().interact ? use_target(state(), player()) : std::nullopt)
+    frame.target = target->entity;
+  place_attachments(registry());
+  playing.prediction.record(std::move(frame), avatar.motion(), std::move(edit));
   state().pass_time();
 }
 

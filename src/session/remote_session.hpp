@@ -46,7 +46,9 @@ class RemoteSession final : public Session, Transport::Listener {
   void say(const std::string& text) override;
   void undo(bool redo) override { send(Undo{redo}); }
   void skip_hours(int hours) override;
-  Pose shown_pose(entt::entity entity) override;
+  void use_clipboard(const ClipboardUse& use) override { send(use); }
+  void ask_for_map(const MapQuery& query) override { send(query); }
+  void keep_tools(const KeptTools& tools) override { send(tools); }
   /// How finely the terrain is drawn, as DetailView::reach.
   void set_detail(double reach) { detail_ = std::uint8_t(std::clamp(reach, 0.0, 255.0)); }
 
@@ -67,9 +69,20 @@ class RemoteSession final : public Session, Transport::Listener {
     std::uint64_t queries_sent = 0;
     std::optional<std::vector<WireKey>> to_compare{};
     std::uint64_t compared_before = 0;
+    std::deque<GameMessage> requests{};  ///< Held back.
+    std::uint32_t requests_sent = 0;
+    std::uint32_t requests_done = 0;
+    std::uint64_t age_at_start = 0;  ///< The server's.
+    Watch watch{};                   ///< As it was last sent.
   };
 
+  Vec3 shown_offset(entt::entity entity) override;
+  /// The player, or else what they steer.
+  entt::entity predicted();
   void send(const ClientMessage& message, Channel channel = Channel::events);
+  void send_requests(Playing& playing);
+  void send_watch(Playing& playing);
+  Edit predict_edit(Playing& playing, const BrushRequest& request);
   void end(std::string_view problem);
   void play(Playing& playing, double seconds, const std::function<void()>& before_tick);
   void correct(Playing& playing);
@@ -91,6 +104,8 @@ class RemoteSession final : public Session, Transport::Listener {
   bool take(const PoseUpdate& poses);
   bool take(const Chat& chat);
   bool take(const LayerUpdate& update);
+  bool take(const LiquidUpdate& update);
+  bool take(const MapReport& report);
   bool take(const GameMessage& event) { return playing_ && state().handle_event(event); }
 
   Rules rules_;

@@ -1,8 +1,9 @@
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "base/os/user.hpp"
 #include "base/text.hpp"
+#include "game/mailroom.hpp"
+#include "net/interest/liquid_feed.hpp"
 #include "session/remote_session.hpp"
 
 namespace terrella {
@@ -20,8 +21,11 @@ void RemoteSession::linked(LinkId link, const std::string& fingerprint) {
                       pinned.value_or(accepted), fingerprint));
     }
     if (pinned != fingerprint) keyring_.pin(server_, fingerprint);
-    send(Hello{
-        .game = rules_.name, .rules = rules_.hash(), .name = setup_.options.name, .password = setup_.options.password});
+    send(Hello{.game = rules_.name,
+               .rules = rules_.hash(),
+               .name = setup_.options.name,
+               .password = setup_.options.password,
+               .invitation = setup_.options.invitation});
   } catch (const Error& failure) {
     end(failure.what());
   }
@@ -83,14 +87,20 @@ void RemoteSession::make_world(PlanetDownload& download) {
 bool RemoteSession::take(const Spawned& spawned) {
   if (!world_ || simulation_) return false;
   simulation_ = SimulationState::make(rules_, *world_, jobs_, SimulationState::Part::mirrors);
-  state().send_request = [this](const GameMessage& request) { send(request); };
+  state().send_request = [this](const GameMessage& request) {
+    if (playing_->requests.size() >= Mailroom::most_requests) throw UsageError("1000 requests are waiting already");
+    playing_->requests.push_back(request);
+    send_requests(*playing_);
+  };
   if (!setup_.is_drawn) state().terrain().ignore_coarse_levels();
   auto playing = std::make_unique<Playing>(
       Playing{TerrainReplica(state().terrain()), {registry(), state().rules().components}, Prediction(spawned.motion)});
   if (!playing->entities.adopt(spawned.player) || !state().avatar(spawned.player).restore(spawned.motion)) return false;
   state().avatar(spawned.player).equip();
   state().local_player = spawned.player;
+  state().age_at_start = playing->age_at_start = spawned.age_at_start;
   state().sun_longitude = std::remainder(spawned.sun_longitude, 360);
+  kept_tools_ = spawned.tools;
   playing_ = std::move(playing);
   return true;
 }
@@ -103,7 +113,13 @@ bool RemoteSession::take(const Materials& materials) {
 
 bool RemoteSession::take(const TerrainUpdate& update) {
   if (!update.notice.empty()) notice_ = clipped(update.notice, longest_chat);
-  return playing_ && playing_->terrain.receive(update);
+  if (!playing_ || !playing_->terrain.receive(update)) return false;
+  for (const Edit& edit : playing_->terrain.take_shown()) see_edit(edit, false);
+  if (!update.known) return true;
+  std::vector<Sphere>& known = state().world_state().known_places;
+  known.clear();
+  for (const auto& [centre, radius] : *update.known) known.push_back({centre, radius});
+  return known.size() <= most_watched_places + 1;
 }
 
 bool RemoteSession::take(const LayerUpdate& update) {
@@ -112,8 +128,14 @@ bool RemoteSession::take(const LayerUpdate& update) {
          });
 }
 
+bool RemoteSession::take(const LiquidUpdate& update) { return playing_ && receive(state().world_state(), update); }
+
 bool RemoteSession::take(const EntityUpdate& update) {
-  return playing_ && playing_->entities.receive(update, player());
+  if (!playing_) return false;
+  // What is predicted is newer than this.
+  Avatar avatar = state().avatar(player());
+  const Motion predicted = avatar.motion();
+  return playing_->entities.receive(update, player()) && avatar.restore(predicted);
 }
 
 bool RemoteSession::take(const PoseUpdate& poses) {
@@ -123,14 +145,26 @@ bool RemoteSession::take(const PoseUpdate& poses) {
   playing_->latest_tick = poses.tick;
   playing_->entities.receive(poses, player());
   playing_->latest_poses = poses;
+  playing_->requests_done = poses.requests_done;
+  state().age_at_start = playing_->age_at_start + poses.tick - state().ticks();
   if (std::abs(std::remainder(poses.sun_longitude - state().sun_longitude, 360)) > 0.5)
     state().sun_longitude = std::remainder(poses.sun_longitude, 360);
   return true;
 }
 
+bool RemoteSession::take(const MapReport& report) {
+  constexpr std::size_t most_places = 1000;
+  update_map(report);
+  std::vector<Vec3> places = map().sites;
+  places.push_back(report.spawn);
+  for (const auto* list : {&map().players, &map().markers})
+    std::ranges::transform(*list, std::back_inserter(places), &NamedPlace::position);
+  return places.size() <= most_places &&
+         std::ranges::all_of(places, [](const Vec3& place) { return glm::length(place) <= 1e9; });
+}
+
 bool RemoteSession::take(const Chat& chat) {
-  for (const absl::string_view line : absl::StrSplit(std::string(clipped(chat.text, largest_event)), '\n'))
-    add_chat({printable(clipped(chat.from, 100)), printable(clipped(std::string(line), 2000))});
+  add_chat(chat);
   return true;
 }
 

@@ -35,7 +35,9 @@ const Chunk& TerrainReplica::confirmed(const ChunkKey& key) {
 
 bool TerrainReplica::receive(const TerrainUpdate& update) {
   std::optional<Brush> brush;
+  shown_.assign(1, {});
   for (const ChunkChange& change : update.changes) {
+    if (change.brush && !shown_.back().empty()) shown_.emplace_back();
     if (change.brush && !is_sendable(brush.emplace(change.brush->brush), terrain_)) return false;
     if (!terrain_.lattice().contains(change.where.key) || !take_change(change, brush)) return false;
     if (terrain_.edits().records_in_memory() > most_records) return false;
@@ -92,7 +94,7 @@ bool TerrainReplica::take_change(const ChunkChange& change, const std::optional<
     found->second = found->second.with(writes.cells);
     to_show_.insert(key);
   } else if (!writes.cells.empty()) {
-    terrain_.apply({{std::move(writes)}});
+    show(std::move(writes));
   }
   if (std::uint32_t(confirmed(key).hash()) != change.hash && wrong_.insert(key).second) ++counts_.mismatched;
   return true;
@@ -112,7 +114,13 @@ void TerrainReplica::show(const ChunkKey& key) {
   if (!is_pending) confirmed_.erase(found);
 
   ChunkWrites difference = terrain_.difference(key, wanted);
-  if (!difference.cells.empty()) terrain_.apply({{std::move(difference)}});
+  if (!difference.cells.empty()) show(std::move(difference));
+}
+
+void TerrainReplica::show(ChunkWrites writes) {
+  Edit edit = {{std::move(writes)}};
+  terrain_.apply(edit);
+  shown_.back().chunks.push_back(std::move(edit.chunks[0]));
 }
 
 std::vector<WireKey> TerrainReplica::take_wrong() {

@@ -39,18 +39,23 @@ class TerrainReplica {
   /// Whether no command awaits its verdict, and the server had nothing more to send.
   bool is_settled() const { return pending_.empty() && complete_; }
   const Counts& counts() const { return counts_; }
+  /// What updates have done to the terrain since the last call, an edit at a time as far as can be told. A prediction
+  /// that was right adds nothing, and nor does a chunk that arrives whole.
+  std::vector<Edit> take_shown() { return std::exchange(shown_, {}); }
 
  private:
   bool take_overlay(const ChunkKey& key, const Bytes& data);
   bool take_change(const ChunkChange& change, const std::optional<Brush>& brush);
   const Chunk& confirmed(const ChunkKey& key);
   void show(const ChunkKey& key);
+  void show(ChunkWrites writes);
 
   Terrain& terrain_;
   std::deque<Edit> pending_;
   absl::flat_hash_map<ChunkKey, Chunk> confirmed_;  ///< Only of the chunks that pending edits touch.
   absl::flat_hash_set<ChunkKey> to_show_;
   absl::flat_hash_set<ChunkKey> wrong_;
+  std::vector<Edit> shown_;
   bool complete_ = false;
   Counts counts_;
 };

@@ -112,6 +112,7 @@ const std::vector<CapsuleSweeper::Facet>& CapsuleSweeper::facets_near(const Caps
   known_ = {around.base - around.axis * 0.25, around.axis * 1.25, around.radius + (known_.radius < 0 ? 0.11 : 0.2)};
   near_.triangles.clear();
   terrain_.parts().collider().collect_triangles(terrain_, known_, near_.triangles);
+  near_.triangles.insert(near_.triangles.end(), obstacles_.begin(), obstacles_.end());
   near_.facets.clear();
   for (const Triangle& triangle : near_.triangles) {
     const Sphere bounds = sphere_around(triangle);
@@ -129,7 +130,7 @@ std::optional<CapsuleSweeper::Contact> CapsuleSweeper::sweep(const Capsule& caps
     const Capsule from = capsule.moved(motion * (gone / length));
     const Sphere start = from.bounds();
     if (length > piece_length) {
-      const double clear = terrain_.clearance(start.centre, length + 2 * start.radius) - start.radius;
+      const double clear = clearance(start.centre, length + 2 * start.radius) - start.radius;
       if (clear > piece_length) {
         gone += clear;
         continue;

@@ -10,8 +10,8 @@ namespace terrella {
 /// The shortest way from a triangle to a capsule's segment; zero if they cross.
 Vec3 separation(const Capsule& capsule, const Triangle& triangle);
 
-/// Moves capsules through the terrain's cells. It keeps the triangles of the last place that it looked at, so make a
-/// new one after any edit.
+/// Moves capsules through the terrain's cells, and among some other triangles. It keeps the triangles of the last place
+/// that it looked at, so make a new one after any edit.
 class CapsuleSweeper {
  public:
   /// A sweep stops this far short of the ground.
@@ -22,11 +22,16 @@ class CapsuleSweeper {
     Vec3 normal{};
   };
 
-  explicit CapsuleSweeper(TerrainReader& terrain) : terrain_(terrain), near_(std::move(spare())) {}
+  explicit CapsuleSweeper(TerrainReader& terrain, std::span<const Triangle> obstacles = {})
+      : terrain_(terrain), obstacles_(obstacles), near_(std::move(spare())) {}
   CapsuleSweeper(const CapsuleSweeper&) = delete;
   CapsuleSweeper& operator=(const CapsuleSweeper&) = delete;
   ~CapsuleSweeper() { spare() = std::move(near_); }
 
+  /// As the terrain's, but 0 among obstacles.
+  double clearance(const Vec3& point, double limit) {
+    return obstacles_.empty() ? terrain_.clearance(point, limit) : 0;
+  }
   /// Where a moving capsule first touches the ground, however far and fast it goes.
   std::optional<Contact> sweep(const Capsule& capsule, const Vec3& motion);
   /// The move that takes a capsule out of ground that it grazes, or nothing if it is wedged.
@@ -50,6 +55,7 @@ class CapsuleSweeper {
   const std::vector<Facet>& facets_near(const Capsule& around);
 
   TerrainReader& terrain_;
+  std::span<const Triangle> obstacles_;
   Capsule known_ = {.radius = -1};
   Surface near_;
 };

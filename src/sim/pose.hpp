@@ -1,6 +1,6 @@
 #pragma once
 
-#include <terrella/sim/components.hpp>
+#include <terrella/sim/entities.hpp>
 
 namespace terrella {
 
@@ -11,10 +11,12 @@ inline Pose pose_between(const Pose& from, const Pose& to, double share) {
   return between;
 }
 
+PoseRotation rotation_between(const PoseRotation& from, const PoseRotation& to, double share);
+
 /// What is left of an input once a tick has acted on it.
 inline Input still_held(Input input) {
   input.turn = input.tilt = 0;
-  input.toggle_flight = input.toggle_cells = false;
+  input.toggle_flight = input.toggle_cells = input.interact = false;
   return input;
 }
 

@@ -13,6 +13,11 @@ constexpr double walking_speed = 5;
 constexpr double sprint_factor = 1.8;
 constexpr double swimming_speed = 3;
 constexpr double slowest_flight = 12;
+// In radians a second. Flight is no faster than this round the planet, or in any other direction.
+constexpr double fastest_orbit = 0.2;
+// Above the ground: a walker who stops flying higher than the first lands, and from the second on they fall.
+constexpr double highest_drop = 15;
+constexpr double end_of_landing = 4;
 constexpr double jump_speed = 6.6;
 constexpr double terminal_speed = 90;
 // The cosine of the steepest slope that one can stand on, 55°.
@@ -41,42 +46,58 @@ bool is_buried(TerrainReader& terrain, const Capsule& capsule) {
 
 class Mover {
  public:
-  Mover(const Pose& pose, Walker& walker, TerrainReader& terrain)
-      : pose_(pose), walker_(walker), terrain_(terrain), sweeper_(terrain), up_(pose.up()), feet_(pose.position) {}
+  Mover(const Pose& pose, Walker& walker, TerrainReader& terrain, const WalkingTerms& terms)
+      : pose_(pose),
+        walker_(walker),
+        terrain_(terrain),
+        sweeper_(terrain, terms.obstacles),
+        size_(size_of(walker)),
+        speed_(terms.speed > 0 ? std::min(terms.speed, 10.0) : 0),
+        liquid_(terms.liquid),
+        up_(pose.up()),
+        feet_(pose.position) {}
 
   // Returns where the feet end up.
   Vec3 run(const Input& input) {
     free_from_ground();
-    const double submerged = depth_in_sea() / Walker::height;
+    const double submerged = (liquid_ ? liquid_->depth : depth_in_sea()) / (Walker::height * size_);
+    if (liquid_) drift_ = liquid_->current * std::min(submerged / draught, 1.0);
     walker_.swimming = !walker_.flying && submerged > (walker_.grounded ? draught : 0.45);
     if (walker_.flying) {
       fly(input);
+    } else if (walker_.landing) {
+      come_down(input);
     } else if (walker_.swimming) {
       swim(input, submerged);
     } else {
       walk(input);
     }
     move();
+    walker_.landing = walker_.landing && !walker_.flying && !walker_.grounded;
     return feet_;
   }
 
  private:
-  Capsule capsule_at(const Vec3& feet) const { return walker_capsule(pose_.position).moved(feet - pose_.position); }
+  Capsule capsule_at(const Vec3& feet) const {
+    return walker_capsule(pose_.position, size_).moved(feet - pose_.position);
+  }
   bool is_floor(const Vec3& normal) const { return glm::dot(normal, up_) > steepest; }
 
   void free_from_ground() {
     const Sphere bounds = capsule_at(feet_).bounds();
     // `clearance` is slow, and saves work only for a walker who may be far from the ground.
     const bool is_aloft = walker_.flying || walker_.swimming || glm::length(walker_.velocity) > 2 * jump_speed;
-    if (is_aloft && terrain_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
+    if (is_aloft && sweeper_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
     const std::optional<Vec3> push =
         is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
-    feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_);
+    feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_, size_);
     if (!push) walker_.velocity = Vec3(0);
   }
 
   double depth_in_sea() const {
     const Generator& generator = terrain_.generator();
+    if (const NaturalLiquid liquid = generator.liquid_over(feet_); liquid.kind != LiquidKind::none)
+      return generator.radius() + liquid.level - glm::length(feet_);
     return generator.is_sea(feet_) ? generator.radius() - glm::length(feet_) : 0;
   }
 
@@ -86,27 +107,40 @@ class Mover {
     return sum / std::max(glm::length(sum), 1.0) * (input.sprint ? sprint_factor : 1);
   }
 
-  // Speed grows with height, so that orbit is seconds away and a landing slows by itself.
+  // It grows with height, so that orbit is seconds away and a descent slows by itself.
+  double flying_speed(double height) const {
+    return slowest_flight + std::min(0.9 * std::max(height, 0.0), fastest_orbit * glm::length(feet_));
+  }
+
   void fly(const Input& input) {
-    const Generator& generator = terrain_.generator();
-    const double ground =
-        !generator.has_ground() ? 0 : std::max<double>(generator.height_at(up_), generator.has_sea() ? 0 : -1e9);
-    const double height = glm::length(feet_) - generator.radius() - ground;
-    const double speed = slowest_flight + 0.9 * std::max(height, 0.0);
+    const double speed = flying_speed(height_over_ground(terrain_.generator(), feet_));
     walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * speed, 9);
+    const double most_rise =
+        3 * std::max(flight_ceiling(terrain_.generator(), terrain_.lattice()) - glm::length(feet_), 0.0);
+    walker_.velocity -= up_ * std::max(glm::dot(walker_.velocity, up_) - most_rise, 0.0);
+    walker_.grounded = false;
+  }
+
+  void come_down(const Input& input) {
+    const double height = height_over_ground(terrain_.generator(), feet_);
+    const Vec3 wanted = wish(input, pose_.forward, false) * flying_speed(height) - up_ * (jump_speed + 1.2 * height);
+    walker_.velocity = approach(walker_.velocity, wanted, 9);
+    walker_.landing = height > end_of_landing;
     walker_.grounded = false;
   }
 
   void swim(const Input& input, double submerged) {
     const double lift = std::min(submerged / draught - 1, 0.12) * gravity_on(terrain_.planet());
-    walker_.velocity = approach(walker_.velocity, wish(input, pose_.gaze(walker_.pitch), true) * swimming_speed, 4) +
+    walker_.velocity = approach(walker_.velocity,
+                                wish(input, pose_.gaze(walker_.pitch), true) * (swimming_speed * speed_) + drift_, 4) +
                        up_ * (lift * tick_seconds);
     walker_.grounded = false;
   }
 
   void walk(const Input& input) {
-    const Vec3 level = approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * walking_speed,
-                                walker_.grounded ? 14 : 2);
+    const Vec3 level =
+        approach(flatten(walker_.velocity, up_), wish(input, pose_.forward, false) * (walking_speed * speed_) + drift_,
+                 walker_.grounded ? 14 : 2);
     double rise = walker_.grounded ? (input.jump ? jump_speed : 0) : glm::dot(walker_.velocity, up_);
     walker_.grounded = walker_.grounded && !input.jump;
     if (!walker_.grounded && rise > -terminal_speed) rise -= gravity_on(terrain_.planet()) * tick_seconds;
@@ -121,7 +155,7 @@ class Mover {
     const bool hit_wall = slide(velocity * tick_seconds);
     if (hit_wall && (was_grounded || walker_.swimming)) {
       // A swimmer's feet hang well below the bank.
-      const double height = walker_.swimming ? step + draught * Walker::height : step;
+      const double height = walker_.swimming ? step + draught * Walker::height * size_ : step;
       if (step_up(start, flatten(velocity, up_) * tick_seconds, height)) walker_.velocity = flatten(velocity, up_);
     }
     if (was_grounded) {
@@ -184,7 +218,7 @@ class Mover {
     if (length < 1e-4) return false;
     const Vec3 direction = ahead / length;
     // Any less would leave the capsule's round foot on the very edge, which is too steep to stand on.
-    ahead = direction * std::max(length, 0.45 * Walker::radius);
+    ahead = direction * std::max(length, 0.45 * Walker::radius * size_);
     const Vec3 raised = travel(start, up_ * height);
     const std::optional<Vec3> landed = land(travel(raised, ahead), glm::distance(raised, start));
     if (!landed || glm::dot(*landed - feet_, direction) < 0.01 || glm::dot(*landed - start, up_) < 0.01) return false;
@@ -197,15 +231,30 @@ class Mover {
   Walker& walker_;
   TerrainReader& terrain_;
   CapsuleSweeper sweeper_;
+  double size_;
+  double speed_;
+  std::optional<LiquidSample> liquid_;
+  Vec3 drift_{};
   Vec3 up_;
   Vec3 feet_;
 };
 
 }  // namespace
 
-Capsule walker_capsule(const Vec3& feet) {
-  const Vec3 up = up_at(feet);
-  return {feet + up * Walker::radius, up * (Walker::height - 2 * Walker::radius), Walker::radius};
+Capsule walker_capsule(const Vec3& feet, double size) {
+  const Vec3 up = up_at(feet) * size;
+  return {feet + up * Walker::radius, up * (Walker::height - 2 * Walker::radius), Walker::radius * size};
+}
+
+double flight_ceiling(const Generator& generator, const Lattice& lattice) {
+  if (!generator.has_ground()) return lattice.radius() + max_altitude;
+  return std::max(4 * lattice.radius() + generator.highest(), lattice.ceiling());
+}
+
+double height_over_ground(const Generator& generator, const Vec3& point) {
+  const double ground =
+      !generator.has_ground() ? 0 : std::max<double>(generator.height_at(up_at(point)), generator.has_sea() ? 0 : -1e9);
+  return glm::length(point) - generator.radius() - ground;
 }
 
 void look(Pose& pose, Walker& walker, const Input& input) {
@@ -213,19 +262,21 @@ void look(Pose& pose, Walker& walker, const Input& input) {
   walker.pitch = std::clamp(walker.pitch + input.tilt, -Walker::max_pitch, Walker::max_pitch);
 }
 
-void move_walker(Pose& pose, Walker& walker, const Input& input, TerrainReader& terrain) {
+void move_walker(Pose& pose, Walker& walker, const Input& input, TerrainReader& terrain, const WalkingTerms& terms) {
   look(pose, walker, input);
   walker.step_lag = walker.step_lag > 1e-3 ? walker.step_lag * 0.82 : 0;
   if (input.toggle_flight) {
     walker.flying = !walker.flying;
-    walker.velocity *= std::min(1.0, terminal_speed / (glm::length(walker.velocity) + 1e-9));
+    walker.landing = !walker.flying && terms.may_land && terrain.generator().has_ground() &&
+                     height_over_ground(terrain.generator(), pose.position) > highest_drop;
+    if (!walker.landing) walker.velocity *= std::min(1.0, terminal_speed / (glm::length(walker.velocity) + 1e-9));
   }
-  const Vec3 feet = Mover(pose, walker, terrain).run(input);
+  const Vec3 feet = Mover(pose, walker, terrain, terms).run(input);
   const double limit = terrain.planet().radius + max_altitude;
   if (feet != pose.position) pose.move_to(glm::length(feet) > limit ? up_at(feet) * limit : feet);
 }
 
-Vec3 find_standing_room(TerrainReader& terrain, const Vec3& feet) {
+Vec3 find_standing_room(TerrainReader& terrain, const Vec3& feet, double size) {
   const Vec3 up = up_at(feet);
   const Lattice& lattice = terrain.lattice();
   CapsuleSweeper sweeper(terrain);
@@ -236,11 +287,11 @@ Vec3 find_standing_room(TerrainReader& terrain, const Vec3& feet) {
   };
   int steps = 0;
   for (Vec3 at = feet;; at += up * std::max(0.2, lattice.cell_size() / 5)) {
-    if (is_buried(terrain, walker_capsule(at))) {
+    if (is_buried(terrain, walker_capsule(at, size))) {
       if (++steps % 32 == 0 && in_plain_rock(at)) at = up * (lattice.radius() + terrain.generator().height_at(up));
       continue;
     }
-    const Capsule capsule = walker_capsule(at);
+    const Capsule capsule = walker_capsule(at, size);
     const std::optional<Vec3> push = sweeper.push_out(capsule);
     if (push && !is_buried(terrain, capsule.moved(*push))) return at + *push;
   }

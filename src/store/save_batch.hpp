@@ -22,9 +22,10 @@ class StoreWriter {
   virtual void put_journal_entry(const JournalEntry& entry) = 0;
   virtual void put_player(const PlayerRecord& player) = 0;
   virtual void put_material(Material number, const MaterialInfo& material) = 0;
-  /// An empty one is removed, as is an empty piece.
+  /// An empty one is removed, as is an empty piece or record.
   virtual void put_note(const std::string& name, const std::string& text) = 0;
   virtual void put_piece(const std::string& layer, const ChunkKey& key, const Bytes& piece) = 0;
+  virtual void put_record(const std::string& name, const Bytes& record) = 0;
   virtual void put_layer_totals(const LayerTotals& totals) = 0;
 };
 

@@ -26,6 +26,11 @@ class WorldStore : public EditArchive {
   virtual std::vector<LayerTotals> load_layers() = 0;
   /// `area` is of the `area_level`.
   virtual void load_pieces(const std::string& layer, const ChunkKey& area, const PieceVisitor& visit) = 0;
+  /// Empty if there is none.
+  virtual Bytes load_record(const std::string& name) = 0;
+  virtual std::vector<std::string> list_records(const std::string& prefix) = 0;
+  /// Whether it holds where anyone left off.
+  virtual bool has_players() = 0;
   // These two are for the writer alone.
   /// Of an author's entries since a time, if there are any.
   virtual std::optional<JournalSpan> find_journal_span(const std::string& author, std::int64_t since) = 0;
@@ -43,6 +48,7 @@ class WorldStore : public EditArchive {
   virtual void verify_chunks(Faults& faults, const std::function<void(const EditRecord&)>& visit) = 0;
   virtual void verify_strokes(Faults& faults) = 0;
   virtual void verify_journal(Faults& faults) = 0;
+  virtual void verify_records(Faults& faults) = 0;
   virtual void verify_pieces(const std::string& layer, Faults& faults, const PieceVisitor& visit) = 0;
 };
 

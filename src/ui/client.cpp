@@ -6,9 +6,11 @@
 #include "sim/tick_clock.hpp"
 #include "ui/hud/hud.hpp"
 #include "ui/hud/presentation.hpp"
+#include "ui/map/map_screen.hpp"
 #include "ui/menus/game_menus.hpp"
 #include "ui/menus/settings_menu.hpp"
 #include "ui/menus/start_menu.hpp"
+#include "ui/play/cameras.hpp"
 #include "ui/window/display.hpp"
 #include "world/user_worlds.hpp"
 
@@ -32,6 +34,7 @@ class Client {
         saved_settings_(settings_),
         own_display_(std::make_unique<Display>(Presentation::of(app).title, view, settings_)),
         display_(*own_display_),
+        speaker_(Speaker::Output::device, Presentation::of(app).sounds),
         jobs_(workers),
         settings_menu_(settings_),
         hud_(app, settings_) {}
@@ -74,6 +77,7 @@ class Client {
       }
       if (StopSignals::have_come()) {
         finished_ = true;
+        take_last_picture();
         if (game_) game_->save();
       } else if (screen_ == Screen::leaving) {
         try_to_leave();
@@ -83,22 +87,25 @@ class Client {
   }
 
  private:
-  // `leaving` lasts as long as the world cannot be saved.
-  enum class Screen : std::uint8_t { game, chat, menu, settings, joining, leaving };
+  // `leaving` lasts as long as the world cannot be saved, and `games_own` as long as the game has a screen open.
+  enum class Screen : std::uint8_t { game, chat, map, games_own, menu, settings, joining, leaving };
 
-  bool is_playing() const { return screen_ == Screen::game || screen_ == Screen::chat; }
+  bool is_playing() const { return screen_ <= Screen::games_own; }
+  bool has_cursor() const { return screen_ >= Screen::map; }
 
   void show(Screen screen) {
     if (screen_ == Screen::settings) save_settings();
     screen_ = screen;
-    SDL_SetRelativeMouseMode(is_playing() ? SDL_TRUE : SDL_FALSE);
+    map_ = screen == Screen::map ? std::make_unique<MapScreen>(app_, *play_, pads_) : nullptr;
+    SDL_SetRelativeMouseMode(has_cursor() ? SDL_FALSE : SDL_TRUE);
     // Taking the mouse moves it, and that is not the player's doing.
     SDL_PumpEvents();
     SDL_FlushEvent(SDL_MOUSEMOTION);
-    if (play_) play_->release_keys();
+    if (play_) play_->controls().set_active(screen == Screen::game);
   }
 
   void open_menu() {
+    map_.reset();
     play_.reset();
     game_.reset();
     if (!menu_) menu_ = std::make_unique<StartMenu>(app_, settings_, jobs_, display_.arena());
@@ -106,7 +113,8 @@ class Client {
   }
 
   void start_playing() {
-    play_ = std::make_unique<Play>(app_, game_->session(), settings_, jobs_, display_.arena());
+    play_ = std::make_unique<Play>(app_, game_->session(),
+                                   Play::Devices{settings_, pads_, speaker_, jobs_, display_.arena()});
     menu_.reset();
     hud_.chat() = {};
     display_.renderer().forget_shadows();
@@ -128,6 +136,8 @@ class Client {
     RemoteSession* remote = game_ ? game_->remote() : nullptr;
     if (play_ && (remote != nullptr || (is_playing() && !display_.window().is_hidden()))) play_->advance(seconds);
     if (play_) play_->session().autosave();
+    if (play_ && screen_ == (play_->has_screen() ? Screen::game : Screen::games_own))
+      show(play_->has_screen() ? Screen::games_own : Screen::game);
     if (remote == nullptr || screen_ == Screen::leaving) return;
     if (!play_) remote->advance(seconds, {});
     if (!play_ && can_draw_ && remote->status() == Connection::Status::playing) start_playing();
@@ -156,8 +166,20 @@ class Client {
     }
   }
 
+  // For the list of worlds.
+  void take_last_picture() {
+    if (!play_ || !app_.shows.worlds || !game_->has_own_world() || !display_.wait_until_ready(0.5)) return;
+    Scene scene = play_->scene(0);
+    // From orbit, the player's own view may be of nothing but stars.
+    if (const Generator& generator = scene.parts->generator();
+        generator.has_ground() && glm::length(scene.camera.position) > 1.5 * generator.radius() + generator.highest())
+      scene.camera = orbit_camera(generator, Pose::at(scene.camera.position), 1);
+    game_->set_picture(display_.renderer().capture(scene, 2 * WorldPicture::width, 2 * WorldPicture::height));
+  }
+
   void leave(bool quit) {
     quit_on_leaving_ = quit;
+    take_last_picture();
     show(Screen::leaving);
     try_to_leave();
   }
@@ -179,24 +201,53 @@ class Client {
   void handle_events() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       if (event.type == SDL_QUIT) leave(true);
-      if (screen_ == Screen::settings && settings_menu_.handle(event)) continue;
+      const std::optional<Gamepads::Change> button = pads_.handle(event);
+      if (screen_ == Screen::settings && (button ? settings_menu_.handle(*button) : settings_menu_.handle(event)))
+        continue;
       // The menus must hear every release, or a key would stay down in them.
-      if (!is_playing() || event.type == SDL_KEYUP) Gui::handle(event);
-      if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE && event.key.repeat == 0) {
+      if (has_cursor() || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONUP) Gui::handle(event);
+      // Esc and B leave any menu, whatever they do in the game.
+      const bool is_escape =
+          button ? button->down && (button->button == "start" || (button->button == "b" && has_cursor()))
+                 : event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE && event.key.repeat == 0;
+      const bool has_no_menu_key = !button && !settings_.key(Control::menu).is_bound();
+      if (is_escape && (screen_ != Screen::game || has_no_menu_key)) {
         escape();
       } else if (screen_ == Screen::game) {
-        if (const std::optional<Control> control = play_->handle(event)) act(*control);
-      } else if (const auto line = screen_ == Screen::chat ? hud_.chat().type(event) : std::nullopt) {
-        if (!line->empty()) play_->session().say(*line);
-        show(Screen::game);
+        std::optional<Control> control = play_->controls().handle(event);
+        if (button) control = play_->controls().handle(*button);
+        if (control) act(*control);
+      } else if (screen_ == Screen::games_own || screen_ == Screen::map) {
+        press_over_screen(button ? HeldKeys().handle(*button, settings_) : HeldKeys().handle(event, settings_), event);
+      } else if (screen_ == Screen::chat) {
+        type_in_chat(event);
       }
     }
   }
 
+  void type_in_chat(const SDL_Event& event) {
+    // The key that opened the chat is not part of the line.
+    if (event.type == SDL_KEYDOWN) is_chat_key_pending_ = false;
+    if (event.type == SDL_TEXTINPUT && std::exchange(is_chat_key_pending_, false)) return;
+    const std::optional<std::string> line = hud_.chat().type(event, play_->session());
+    if (line && !line->empty()) play_->session().say(*line);
+    if (line) show(Screen::game);
+  }
+
+  void press_over_screen(std::optional<Control> control, const SDL_Event& event) {
+    if (!control || ImGui::GetIO().WantTextInput || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEWHEEL)
+      return;
+    if (map_ && *control == Control::map) return show(Screen::game);
+    if (*control == Control::interact) play_->close_screen();
+    play_->controls().note_press(*control);
+  }
+
   void escape() {
-    if (screen_ == Screen::joining) {
+    if (screen_ == Screen::games_own) {
+      play_->close_screen();
+    } else if (screen_ == Screen::joining) {
       open_menu();
-    } else if (screen_ != Screen::menu && screen_ != Screen::chat) {
+    } else if (screen_ != Screen::menu && screen_ != Screen::chat && screen_ != Screen::map) {
       show(Screen::menu);
     } else if (play_) {
       show(Screen::game);
@@ -206,11 +257,13 @@ class Client {
   }
 
   void act(Control control) {
-    if (control == Control::help) hud_.toggle_help();
-    if (control == Control::chat) {
-      hud_.chat().clear_draft();
-      // If the key is a letter, it is not part of the line.
-      if (settings_.key(control) != SDL_SCANCODE_RETURN) SDL_FlushEvent(SDL_TEXTINPUT);
+    play_->act(control);
+    if (control == Control::menu) show(Screen::menu);
+    if (control == Control::map && play_->status().may.map) show(Screen::map);
+    if (control == Control::help) hud_.cycle();
+    if (control == Control::chat || control == Control::command) {
+      hud_.chat().begin(control == Control::command ? "/" : "");
+      is_chat_key_pending_ = true;
       show(Screen::chat);
     }
     if (control == Control::figures) hud_.toggle_figures();
@@ -233,6 +286,7 @@ class Client {
   void draw(double seconds) {
     const auto [width, height] = display_.window().pixels();
     if (display_.window().is_hidden() || width == 0 || height == 0) {
+      speaker_.update({}, settings_.volumes);
       SDL_Delay(50);
       return;
     }
@@ -243,16 +297,32 @@ class Client {
     }
     display_.follow_settings();
     // The HUD needs the scene's camera, while a menu may change what there is to show.
-    Gui::begin_frame();
+    display_.gui().begin_frame();
     if (!is_playing()) draw_menu();
-    const Scene scene = play_ ? play_->scene(seconds) : menu_->scene(seconds, double(width) / height);
-    if (is_playing()) draw_hud(scene.camera);
+    const bool with_ghosts = screen_ <= Screen::chat && !hud_.is_hidden();
+    Scene scene = play_ ? play_->scene(seconds, with_ghosts) : menu_->scene(seconds, double(width) / height);
+    if (play_ && (is_playing() || game_->remote() != nullptr)) {
+      play_->play_sounds(scene, seconds);
+    } else {
+      speaker_.update({}, settings_.volumes);
+    }
+    // The player's own view stays in detail while the map is open.
+    std::vector views = {display_.detail_for(scene)};
+    if (map_) {
+      if (!map_->draw(scene, seconds)) show(Screen::game);
+      hud_.chat().draw(play_->session(), ChatBox::Showing::last_line);
+      views.push_back(display_.detail_for(scene));
+    } else if (is_playing()) {
+      draw_hud(scene.camera);
+    }
+    if (screen_ == Screen::games_own) play_->draw_screen();
     Gui::end_frame();
-    if (play_ && game_->remote() != nullptr) game_->remote()->set_detail(display_.detail_for(scene).reach);
+    if (play_ && game_->remote() != nullptr) game_->remote()->set_detail(views.front().reach);
     const Stopwatch streaming;
     // A slow device has long frames, and would stream slowly on a budget meant for short ones.
     const double budget = std::clamp(seconds / 8, MeshScheduler::default_budget, 0.025);
-    (play_ ? play_->meshes() : menu_->meshes()).update(display_.detail_for(scene), seconds, budget);
+    (play_ ? play_->meshes() : menu_->meshes()).update(views, seconds, budget);
+    if (play_) play_->update_liquids(scene.camera, budget);
     figures_.streaming_seconds = streaming.seconds();
 
     has_shown_game_ = (display_.present(scene) && play_) || has_shown_game_;
@@ -260,6 +330,8 @@ class Client {
 
   void draw_hud(const Camera& camera) {
     figures_.drawn = display_.renderer().statistics();
+    figures_.passes = display_.renderer().pass_seconds();
+    figures_.resolution = display_.resolution();
     figures_.mesh_bytes = display_.arena().bytes_in_use();
     figures_.quality = display_.renderer().quality();
     figures_.device = &display_.gpu().properties().deviceName[0];
@@ -307,6 +379,8 @@ class Client {
   Settings saved_settings_;
   std::unique_ptr<Display> own_display_;
   Display& display_;
+  Speaker speaker_;
+  Gamepads pads_;
   JobPool jobs_;
   SettingsMenu settings_menu_;
   Hud hud_;
@@ -316,6 +390,7 @@ class Client {
   // One of these two is set while the client runs.
   std::unique_ptr<Play> play_;
   std::unique_ptr<StartMenu> menu_;
+  std::unique_ptr<MapScreen> map_;
 
   Screen screen_ = Screen::menu;
   FrameFigures figures_;
@@ -323,6 +398,7 @@ class Client {
   std::string save_problem_;
   bool quit_on_leaving_ = false;
   bool was_asked_to_join_ = false;  // From the command line, so a failed join throws.
+  bool is_chat_key_pending_ = false;
   bool can_draw_ = true;
   bool has_shown_game_ = false;
   bool announced_ready_ = false;
@@ -338,7 +414,7 @@ void run_client(const App& app, PlayRequest request) {
   if (request.new_planet) {
     const std::filesystem::path path = create_user_world(app.name(), "", *request.new_planet);
     fmt::print(stderr, "saving to {}\n", printable(path.string()));
-    request.world = World::open(path, Access::write, app.planet.landscape);
+    request.world = World::open_for(app.planet, path);
   }
   if (!request.empty()) client.accept(std::move(request));
   client.run();

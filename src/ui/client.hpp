@@ -16,7 +16,7 @@ struct PlayRequest : GameRequest {
 
 ViewRequest view_in(const Arguments& arguments);
 /// What `view_options` and `multiplayer_options` ask for. The world is the caller's to add.
-PlayRequest play_request_in(const Arguments& arguments);
+PlayRequest play_request_in(const Arguments& arguments, const ServerOptions& base = {});
 
 /// Opens the window and runs until it is closed or the process is asked to end, then saves. Prints "ready" once the
 /// player can move. Throws an Error if the request's server cannot be joined.

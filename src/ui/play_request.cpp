@@ -16,7 +16,7 @@ ViewRequest view_in(const Arguments& arguments) {
           .device = arguments.has("--device") ? arguments.text("--device") : ""};
 }
 
-PlayRequest play_request_in(const Arguments& arguments) {
+PlayRequest play_request_in(const Arguments& arguments, const ServerOptions& base) {
   PlayRequest request;
   request.view = view_in(arguments);
   request.workers = std::max(arguments.workers(), 1);
@@ -32,7 +32,9 @@ PlayRequest play_request_in(const Arguments& arguments) {
     if (arguments.has(option.name) && !hosts && !(connects && option.name == password_option().name))
       throw UsageError(option.name + " is for a server; add --host");
   }
-  if (hosts) request.hosting = server_options_in(arguments);
+  if (arguments.has("--invitation") && !connects)
+    throw UsageError("--invitation is for joining a server; add --connect");
+  if (hosts) request.hosting = server_options_in(arguments, base);
   return request;
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/job_pool.hpp"
 #include "exchange/picture.hpp"
+#include "render/pass_timer.hpp"
+#include "render/scene.hpp"
 #include "ui/view_request.hpp"
 
 namespace terrella {
@@ -15,6 +17,8 @@ struct SnapshotRequest {
   bool from_orbit = false;
   bool lamp = false;
   bool mask = false;
+  std::vector<Figure> figures{};
+  int frames = 0;  ///< To time, after the picture.
 };
 
 struct Snapshot {
@@ -26,9 +30,15 @@ struct Snapshot {
   double load_seconds = 0;
   double draw_seconds = 0;
   std::string device;
+  // The medians of the frames that were timed.
+  double frame_seconds = 0;
+  PassSeconds pass_seconds{};
 };
 
 /// Draws one picture offscreen, once all that it shows is loaded.
 Snapshot take_snapshot(World& world, const SnapshotRequest& request, JobPool& jobs);
+/// A model on plain ground, as AnimatedModel::bounds poses it. Of the view, only the size, quality and device count.
+Picture draw_model(const AnimatedModel& model, std::optional<std::size_t> clip, double seconds,
+                   const ViewRequest& view);
 
 }  // namespace terrella

@@ -33,6 +33,20 @@ class CellGraph {
     for (std::size_t i = 0; i < sides.count; ++i) visit(int{sides.chunk[i]}, sides.row[i] * chunk_size + x);
   }
 
+  /// The same for many cells of one row at once, as a CellMask has them: calls `visit(chunk, row, neighbours)`, which
+  /// gives back any of those. Returns the cells that have such a neighbour.
+  template <typename Visit>
+  unsigned for_each_row_beside(int row, unsigned cells, Visit&& visit) const {
+    constexpr unsigned last = 1U << (chunk_size - 1);
+    const unsigned in_line = visit(0, row, (cells << 1 | cells >> 1) & ~cells & (2 * last - 1));
+    unsigned found = in_line << 1 | in_line >> 1;
+    if ((cells & 1) != 0 && before_ > 0 && visit(before_, row, last) != 0) found |= 1;
+    if ((cells & last) != 0 && after_ > 0 && visit(after_, row, 1U) != 0) found |= last;
+    const Sides& sides = rows_[std::size_t(row)];
+    for (std::size_t i = 0; i < sides.count; ++i) found |= visit(int{sides.chunk[i]}, int{sides.row[i]}, cells);
+    return found & cells;
+  }
+
  private:
   /// The rows beside one. A row's number is its first cell's index over 16.
   struct Sides {

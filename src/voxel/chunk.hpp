@@ -69,6 +69,11 @@ struct Cell {
   ChunkKey chunk() const { return ChunkKey::of(patch, 0, at >> 4); }
   int index() const { return cell_index(at & (chunk_size - 1)); }
   bool operator==(const Cell&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Cell& cell) {
+    return Hash::combine(std::move(hash), ChunkKey::of(cell.patch, 0, cell.at));
+  }
 };
 
 /// Density is the distance into the ground, in 32nds of a cell, plus this. Solid means above it.

@@ -7,7 +7,7 @@ namespace terrella {
 void Generator::generate(const Region& region, Block& block) const {
   lattice_.lay_out(region, block);
   fill(block);
-  lattice_.conform(block, has_ground());
+  lattice_.conform(block, has_ground() && traits_.has_floor);
 }
 
 Chunk Generator::generate_chunk(const ChunkKey& key) const {
@@ -33,6 +33,23 @@ bool Generator::is_sea(const Vec3& point) const {
   return has_sea() && glm::length(point) < radius() && height_at(up_at(point)) < traits_.shore_height;
 }
 
+double Generator::sinking_at(double level) const {
+  constexpr double least = 0.03;
+  const double of_sea = has_sea() ? -sea_surface_altitude() / lattice_.cell_size() : least;
+  return std::lerp(least, of_sea, ramp(1.0, 0.1, std::abs(level)));
+}
+
+void Generator::liquids_at(std::span<const Vec3> /*points*/, int /*level*/, std::span<NaturalLiquid> liquids) const {
+  std::ranges::fill(liquids, NaturalLiquid());
+}
+
+NaturalLiquid Generator::liquid_over(const Vec3& point) const {
+  const double altitude = glm::length(point) - radius();
+  NaturalLiquid liquid;
+  if (traits_.has_liquids && altitude < highest()) liquids_at({&point, 1}, 0, {&liquid, 1});
+  return liquid.level > altitude ? liquid : NaturalLiquid();
+}
+
 LatLon spiral_place(int index, int count, double band) {
   const double sine = (2 * (index + 0.5) / count - 1) * band;
   return {degrees(std::asin(sine)), std::fmod(index * 360 / std::numbers::phi, 360) - 180};
@@ -51,14 +68,14 @@ Spawn Generator::find_spawn() const {
 // Cells are kept exactly, density and all, for four cells from a surface; a coarse level needs only its signs.
 double Generator::fringe(int level) const { return 4.5 * lattice_.cell_size() + lattice_.spacing(level) / 8; }
 
-double Generator::headroom(int level) const { return std::max(has_props() ? prop_height : 0.0, fringe(level)); }
+double Generator::headroom(int level) const { return std::max(has_props() ? tallest() : 0.0, fringe(level)); }
 
-Filling Generator::classify(const ChunkKey& key) const {
+Filling Generator::classify_with(const ChunkKey& key, Room room) const {
   const auto [above, below] = margins(key);
-  return above > headroom(key.level)                      ? Filling::air
-         : below > traits_.cave_depth + fringe(key.level) ? Filling::rock
-         : below > fringe(key.level)                      ? Filling::buried
-                                                          : Filling::mixed;
+  return above > headroom(key.level) + room.above                      ? Filling::air
+         : below > traits_.cave_depth + fringe(key.level) + room.below ? Filling::rock
+         : below > fringe(key.level)                                   ? Filling::buried
+                                                                       : Filling::mixed;
 }
 
 // The ground is sampled on a 5³ lattice over the chunk. Between those points it strays by no more than its slope
@@ -97,7 +114,8 @@ Generator::Margins Generator::margins(const ChunkKey& key) const {
   const double to_sea_level = std::max(1.0, sea_level / nearest);
   // A coarse level's heights are averages over a few of its cells.
   const double slope = max_slope_near(up_at(sphere.centre), (1.1 * sphere.radius + 4 * step) * to_sea_level);
-  const double stray = slope * gap * to_sea_level;
+  const bool is_small = key.level > 0 && sphere.radius < 0.1 * sea_level;
+  const double stray = std::min(slope, is_small ? traits_.max_bend : HUGE_VAL) * gap * to_sea_level;
   const double bulge = gap * gap / nearest + lattice_.cell_size();
   double above = 1e300;
   double below = 1e300;

@@ -99,7 +99,7 @@ class Lattice {
   /// The x at which plumb rows cross sea level. It is exact.
   virtual double sea_level_x(int /*level*/) const { return 0; }
   /// Sets the block's region and rows.
-  void lay_out(const Region& region, Block& block) const;
+  virtual void lay_out(const Region& region, Block& block) const;
   /// Makes a generated block hold only what these cells can: no ground beyond them, and no partial cells unless it has
   /// those. If it `has_ground`, any floor becomes bedrock.
   virtual void conform(Block& /*block*/, bool /*has_ground*/) const {}

@@ -12,7 +12,7 @@ namespace terrella {
 
 std::span<const MaterialInfo> built_in_materials() {
   using enum Material;
-  static const std::array<MaterialInfo, std::size_t(gold) + 1> table = {{
+  static const std::array<MaterialInfo, Palette::first_own> table = {{
       {"air", {0, 0, 0}, 1, 0, air},
       {"bedrock", {48, 45, 52}, 0.8F, 1, bedrock},
       {"stone", {122, 119, 115}, 0.8F, 1, stone},
@@ -37,6 +37,14 @@ std::span<const MaterialInfo> built_in_materials() {
       {"planks", {182, 138, 84}, 0.6F, 0.12F, planks},
       {"brick", {156, 78, 62}, 0.75F, 0.3F, brick},
       {"gold", {250, 204, 96}, 0.32F, 0.1F, gold, false, true},
+      {"glass", {206, 232, 238}, 0.08F, 0, glass, false, false, 0, 0.92F},
+      {"lamp", {255, 214, 150}, 0.4F, 0.1F, lamp, false, false, 1},
+      {"ice", {150, 204, 236}, 0.16F, 0.3F, ice, false, false, 0, 0.5F},
+      {"coal_ore", {70, 68, 70}, 0.7F, 1, coal_ore},
+      {"iron_ore", {150, 104, 84}, 0.65F, 1, iron_ore},
+      {"copper_ore", {104, 146, 128}, 0.6F, 1, copper_ore},
+      {"crystal", {104, 160, 255}, 0.15F, 0.8F, crystal, false, false, 0.75F},
+      {"obsidian", {34, 26, 48}, 0.12F, 0.6F, obsidian},
   }};
   return table;
 }
@@ -59,9 +67,14 @@ void Palette::define(Material material, const MaterialInfo& info) {
   }
   require_range("a material's roughness", info.roughness, 0, 1);
   require_range("a material's bumpiness", info.bumpiness, 0, 2);
+  require_range("a material's glow", info.glow, 0, 1);
+  require_range("a material's clarity", info.clarity, 0, 1);
+  require_range("the material whose texture another has", double(info.textured_like), 0, first_own - 1);
   for (int i = 0; i < size; ++i) {
     const auto other = Material(i);
-    if (!has(other) || (other == material) == ((*this)[other].name == info.name)) continue;
+    if (!has(other) || (yields_name(other) && other != material) ||
+        (other == material) == ((*this)[other].name == info.name))
+      continue;
     throw UsageError(fmt::format("the material '{}' cannot be number {}: this world has '{}' as number {}", info.name,
                                  int(material), (*this)[other].name, i));
   }
@@ -71,7 +84,7 @@ void Palette::define(Material material, const MaterialInfo& info) {
 
 Material Palette::number_for(std::string_view name) const {
   for (int i = 0; i < size; ++i) {
-    if (has(Material(i)) && (*this)[Material(i)].name == name) return Material(i);
+    if (has(Material(i)) && !yields_name(Material(i)) && (*this)[Material(i)].name == name) return Material(i);
   }
   for (int i = first_own; i < size; ++i) {
     if (!has(Material(i))) return Material(i);
@@ -79,12 +92,20 @@ Material Palette::number_for(std::string_view name) const {
   throw Error(fmt::format("no room for the material '{}': a world has at most {} of its own", name, size - first_own));
 }
 
+std::optional<Material> Palette::find(std::string_view name) const {
+  for (int i = size - 1; i >= 0; --i) {
+    if (has(Material(i)) && (*this)[Material(i)].name == name) return Material(i);
+  }
+  return std::nullopt;
+}
+
 Material Palette::parse(std::string_view what, std::string_view name) const {
   std::vector<std::string_view> names;
   for (int i = 0; i < size; ++i) {
-    if (can_build_with(Material(i))) names.emplace_back((*this)[Material(i)].name);
+    const std::string& own_name = (*this)[Material(i)].name;
+    if (can_build_with(Material(i)) && std::ranges::count(names, own_name) == 0) names.emplace_back(own_name);
   }
-  return number_for(names[parse_choice(what, name, names)]);
+  return find(names[parse_choice(what, name, names)]).value_or(Material::stone);
 }
 
 }  // namespace terrella

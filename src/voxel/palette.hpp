@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <terrella/terrain/material.hpp>
@@ -16,6 +17,9 @@ class Palette {
   static constexpr int first_own = 32;
   static constexpr int size = 256;
 
+  /// Whether it is one of the built-in ones that give up their names to a world's own.
+  static bool yields_name(Material material) { return material >= Material::glass && int(material) < first_own; }
+
   /// A number that names no material gives stone's.
   const MaterialInfo& operator[](Material material) const;
   bool has(Material material) const;
@@ -25,7 +29,8 @@ class Palette {
   /// Adds a material under a number, or changes how one of the same name looks. Throws a UsageError if it is out of
   /// range, or if the number or the name belongs to another.
   void define(Material material, const MaterialInfo& info);
-  /// The number that a material of this name has, or else the lowest free one. Throws an Error if all are taken.
+  std::optional<Material> find(std::string_view name) const;
+  /// For defining one: the number that holds this name, or else the lowest free one. Throws an Error if all are taken.
   Material number_for(std::string_view name) const;
 
   /// A material that one can build with, in any letter case. Throws a UsageError that starts with `what`.

@@ -63,6 +63,14 @@ struct Vertex {
 };
 static_assert(sizeof(Vertex) == 12);
 
+/// A place from which grass, leaves or pebbles are drawn.
+struct Sprout {
+  Vertex at;
+  std::uint32_t light = 0;
+
+  bool operator==(const Sprout&) const = default;
+};
+
 /// A chunk's triangles, anticlockwise from outside, as plain data.
 ///
 /// Part 0 is the body. Part 1 + a is the seam on the face along axis a that the chunk shares with its parent: it closes
@@ -72,12 +80,17 @@ struct ProtoMesh {
   static constexpr unsigned body = 1;
   static constexpr unsigned seam(int axis) { return 2U << axis; }
 
+  /// Only a dressed mesh has the last two, in this order. A liquid's vertices have its LiquidKind for a material, and
+  /// are cut off where their `shore` is positive.
+  enum class Layer : std::uint8_t { opaque, clear, liquid };
+
   /// Indices are 16 bits, and count from the first vertex of their piece. A part may need several.
   struct Piece {
     int part = 0;
     std::uint32_t first_vertex = 0;
     std::uint32_t first_index = 0;
     std::uint32_t index_count = 0;
+    Layer layer = Layer::opaque;
 
     bool operator==(const Piece&) const = default;
   };
@@ -87,9 +100,15 @@ struct ProtoMesh {
   std::vector<Vertex> vertices;
   std::vector<std::uint16_t> indices;
   std::vector<Piece> pieces;
+  // Only a dressed mesh has these.
+  std::vector<std::uint32_t> light{};  ///< A LightLevel for each vertex, from the lowest byte, unless all are dark.
+  std::vector<Sprout> sprouts{};
 
   bool empty() const { return indices.empty(); }
-  std::size_t bytes() const { return vertices.size() * sizeof(Vertex) + indices.size() * sizeof(std::uint16_t); }
+  std::size_t bytes() const {
+    return vertices.size() * sizeof(Vertex) + light.size() * sizeof(std::uint32_t) +
+           indices.size() * sizeof(std::uint16_t);
+  }
   glm::i64vec3 steps(const Vertex& vertex) const { return origin + glm::i64vec3(vertex.steps()); }
   Vec3 position(const Vertex& vertex) const { return Vec3(steps(vertex)) * step; }
 

@@ -25,13 +25,21 @@ class Autosave {
   void save();
   /// Lets the layers drop from memory what can be read again.
   void forget_saved();
+  /// `gather` is called before each batch, to put into the layers what a game holds elsewhere. Its argument is true if
+  /// somebody is waiting for the save. If it throws, or gives false, there is no batch.
+  void gather_with(std::function<bool(bool)> gather) { gather_ = std::move(gather); }
+  bool is_gathering() const { return bool(gather_); }
+  /// Nothing more is saved, since it would be only a part of what has changed.
+  void abandon() { is_abandoned_ = true; }
   Saver::Status status() const { return saver_ ? saver_->status() : Saver::Status(); }
 
  private:
-  void submit();
+  void submit(bool is_awaited);
 
   const Backing& backing_;
   const std::vector<Layer*>& layers_;
+  std::function<bool(bool)> gather_;
+  bool is_abandoned_ = false;
   std::uint64_t batches_ = 0;
   Stopwatch since_submit_;
   bool has_forgotten_ = false;  ///< Since the last update that submitted.

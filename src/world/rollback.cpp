@@ -129,7 +129,8 @@ void Rollback::finish_group() {
     std::ranges::sort(cells, {}, &CellWrite::index);
   }
   const Edit back = world_.terrain().reversal_of(done);
-  if (!back.empty()) world_.ground().apply(back, {.starts_stroke = cells_ == 0});
+  if (!back.empty())
+    world_.ground().apply(back, {.starts_stroke = cells_ == 0, .direction = EditSource::Direction::undoing});
   cells_ += back.cell_count();
   for (JournalEntry& entry : std::exchange(rewritten_, {})) world_.journal().rewrite(std::move(entry));
   world_.autosave().update(0);

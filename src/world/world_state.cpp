@@ -1,9 +1,25 @@
 #include "world/world_state.hpp"
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "store/sqlite/sqlite_store.hpp"
+#include "voxel/terrain/land_ahead.hpp"
+#include "world/falling/loose_ground.hpp"
+#include "world/liquids/liquids.hpp"
+#include "world/world_light.hpp"
 
 namespace terrella {
+
+Vec3 checked_point(const Vec3& point) {
+  require_range("a point's distance from the centre", glm::length(point), 0, 1e9);
+  return point;
+}
+
+Sphere checked_sphere(const Lattice& lattice, const Sphere& sphere) {
+  const double widest = 512 * lattice.cell_size();
+  require_range("the radius", sphere.radius, 0, std::max(widest, as_printed(widest)));
+  return {checked_point(sphere.centre), sphere.radius};
+}
 
 WorldState::WorldState(const Planet& planet) : WorldState(Backing(), &planet) {}
 
@@ -12,14 +28,25 @@ WorldState::WorldState(const std::filesystem::path& path, Access access, const G
 
 WorldState::WorldState(std::unique_ptr<WorldStore> store, Access access)
     : WorldState({std::move(store), access == Access::write ? Backing::Mode::writable : Backing::Mode::read_only},
-                 nullptr) {
-  for (const LayerTotals& stored : backing_.store->load_layers()) piece_layer(stored);
-}
+                 nullptr) {}
 
 // Without a planet, it takes the store's.
 WorldState::WorldState(Backing backing, const Planet* planet)
     : backing_(std::move(backing)),
-      ground_(backing_, planet != nullptr ? *planet : backing_.store->planet(), journal_) {}
+      ground_(backing_, planet != nullptr ? *planet : backing_.store->planet(), journal_) {
+  for (const LayerTotals& stored : store() != nullptr ? store()->load_layers() : std::vector<LayerTotals>())
+    piece_layer(stored);
+  liquids_ = std::make_unique<Liquids>(*this, backing_);
+  loose_ground_ = std::make_unique<LooseGround>(*this, backing_);
+  layers_.insert(layers_.end(), {&liquids_->marks(), &loose_ground_->marks()});
+}
+
+WorldState::~WorldState() = default;
+
+WorldLight& WorldState::light() {
+  if (!light_) light_ = std::make_unique<WorldLight>(*this);
+  return *light_;
+}
 
 PieceLayer& WorldState::piece_layer(const LayerTotals& totals) {
   const auto [entry, is_new] = piece_layers_.try_emplace(totals.name, backing_, lattice(), totals);
@@ -47,6 +74,11 @@ WorldCheck WorldState::check() const {
     for (const Layer* layer : layers_) layer->check(*store(), found);
   });
   return found;
+}
+
+LandAhead& WorldState::land_ahead() {
+  if (!land_ahead_) land_ahead_ = std::make_unique<LandAhead>(terrain());
+  return *land_ahead_;
 }
 
 void WorldState::trim_memory() {

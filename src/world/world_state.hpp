@@ -4,9 +4,20 @@
 #include "world/autosave.hpp"
 #include "world/layers/ground_layer.hpp"
 #include "world/layers/piece_layer.hpp"
+#include "world/layers/record_layer.hpp"
 #include "world/layers/small_layers.hpp"
+#include "world/nature/nature_settings.hpp"
 
 namespace terrella {
+
+class LandAhead;
+class Liquids;
+class LooseGround;
+class WorldLight;
+
+// For the arguments of public functions. They throw a UsageError for one that is out of range.
+Vec3 checked_point(const Vec3& point);
+Sphere checked_sphere(const Lattice& lattice, const Sphere& sphere);
 
 /// What lies behind a World: a list of layers over one store. Used from one thread.
 class WorldState {
@@ -15,11 +26,10 @@ class WorldState {
   explicit WorldState(const Planet& planet);
   WorldState(const std::filesystem::path& path, Access access, const GeneratorCatalogue& generators = {});
   WorldState(std::unique_ptr<WorldStore> store, Access access);
+  ~WorldState();
 
   /// The way in for the library's own public functions, which are given a World and work on cells.
   static WorldState& of(World& world) { return *world.state_; }
-  /// For a world that only the library could open, with a generator that is not built in.
-  static World wrap(std::unique_ptr<WorldState> state) { return World(std::move(state)); }
 
   Terrain& terrain() { return ground_.terrain(); }
   const PlanetParts& parts() const { return ground_.terrain().parts(); }
@@ -35,6 +45,12 @@ class WorldState {
   MaterialLayer& materials() { return materials_; }
   PlayerLayer& players() { return players_; }
   NoteLayer& notes() { return notes_; }
+  RecordLayer& records() { return records_; }
+  NatureSettings& nature() { return nature_; }
+  Liquids& liquids() { return *liquids_; }
+  LooseGround& loose_ground() { return *loose_ground_; }
+  WorldLight& light();
+  LandAhead& land_ahead();
   /// The layer of that name, with whatever is stored of it. It lasts as long as the world. Throws an Error if that is
   /// of a later version.
   PieceLayer& add_layer(const LayerType& type);
@@ -46,6 +62,10 @@ class WorldState {
   void trim_memory();
   /// Makes it a client's copy of a server's world.
   void make_mirror() { backing_.mode = Backing::Mode::mirror; }
+  Backing::Mode mode() const { return backing_.mode; }
+
+  /// In a mirror, where its cells are known to be the server's.
+  std::vector<Sphere> known_places;
 
  private:
   WorldState(Backing backing, const Planet* planet);
@@ -57,8 +77,14 @@ class WorldState {
   MaterialLayer materials_{backing_, ground_.terrain().palette()};
   PlayerLayer players_{backing_};
   NoteLayer notes_{backing_};
+  RecordLayer records_{backing_};
   std::map<std::string, PieceLayer> piece_layers_;
-  std::vector<Layer*> layers_ = {&ground_, &journal_, &materials_, &players_, &notes_};
+  std::vector<Layer*> layers_ = {&ground_, &journal_, &materials_, &players_, &notes_, &records_};
+  NatureSettings nature_{backing_, records_, terrain().planet().preset};
+  std::unique_ptr<Liquids> liquids_;
+  std::unique_ptr<LooseGround> loose_ground_;
+  std::unique_ptr<WorldLight> light_;      ///< Once it is asked for.
+  std::unique_ptr<LandAhead> land_ahead_;  ///< The same.
   std::size_t records_after_trimming_ = 0;
   Autosave autosave_{backing_, layers_};  ///< Last, so that its final save finds all else still there.
 };

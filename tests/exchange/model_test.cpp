@@ -1,7 +1,9 @@
 #include <set>
+#include <terrella/world/export.hpp>
 #include <terrella/world/voxel_model.hpp>
 
 #include "exchange/models/voxel_bricks.hpp"
+#include "exchange/vox_files.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
@@ -113,6 +115,31 @@ TEST_P(Models, OneThatCannotBePlacedChangesNothing) {
   EXPECT_EQ(world.content_hash(), untouched);
   EXPECT_EQ(world.edit_count(), 0);
   EXPECT_EQ(world.material(Material(255)).name, "stone");
+}
+
+TEST_P(Models, KeepTheirGlassAndWhatGlowsThroughAWorldAndAFile) {
+  const auto finish = [](int colour, const vox::Attributes& values) {
+    return vox::chunk("MATL", vox::numbers({colour}) + vox::dictionary(values));
+  };
+  const VoxelModel read = vox::parse(vox::file(
+      vox::model({1, 1, 1}, {{0, 0, 0, 1}}) + finish(1, {{"_type", "_glass"}, {"_trans", "0.7"}}) +
+      finish(2, {{"_type", "_emit"}, {"_weight", "0.9"}}) + finish(3, {{"_type", "_diffuse"}, {"_emit", "1"}})));
+  VoxelModel model = model_of({18, 6, 6}, [](const Int3& at) { return 1 + at.x / 6; });
+  std::tie(model.glow, model.clarity) = std::tie(read.glow, read.clarity);
+  const ScratchFolder folder;
+  write_vox(model, folder / "m.vox");
+  World world(scenes::ball(GetParam(), 425));
+  const Vec3 foot = direction_of({10, 20}) * 425.0;
+  place_model(world, read_vox(folder / "m.vox"), foot, 0);
+  const auto top = [&](double east) {
+    const MaterialInfo& info =
+        world.material(world.material_at(foot + up_at(foot) * 3.0 + LocalFrame::at(foot).east * east));
+    return std::pair(info.glow, info.clarity);
+  };
+  EXPECT_EQ(top(-6), std::pair(0.0F, 0.7F));
+  EXPECT_EQ(top(0), std::pair(0.9F, 0.0F));
+  EXPECT_EQ(top(6), std::pair(0.0F, 0.0F));
+  EXPECT_GT(world.light_at(foot + up_at(foot) * 8.0).glow.b, 0.1);
 }
 
 }  // namespace

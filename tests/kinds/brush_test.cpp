@@ -43,6 +43,28 @@ TEST_P(Brushes, EachShapeTakesItsVolumeAnywhere) {
   }
 }
 
+TEST_P(Brushes, SidesAreFullLengthsAndATurnIsClockwise) {
+  const double cell_volume = GetParam() == TerrainType::hex ? std::numbers::sqrt3 / 2 : 1;
+  for (const auto& [shape, share] : {std::pair{Shape::sphere, std::numbers::pi / 6},
+                                     {Shape::box, 1},
+                                     {Shape::cylinder, std::numbers::pi / 4},
+                                     {Shape::ramp, 0.5}}) {
+    Terrain terrain(make_parts(scenes::ball(GetParam())));
+    for (const LatLon place : scenes::awkward_places()) {
+      const Vec3 centre = direction_of(place) * (ball_radius + 9);
+      const Brush brush = {.tool = Tool::build, .shape = shape, .centre = centre, .sides = {9, 24, 12}, .turn = 30};
+      ASSERT_NEAR(total(tally_of(stamp(terrain, brush)).added) * cell_volume / (share * 9 * 24 * 12), 1, 0.15);
+      const LocalFrame frame = LocalFrame::at(centre);
+      ASSERT_TRUE(is_inside(terrain, centre + frame.bearing(30) * 10.0));
+      ASSERT_FALSE(is_inside(terrain, centre + frame.bearing(-30) * 10.0));
+      ASSERT_EQ(is_inside(terrain, centre + frame.bearing(210) * 10.0), shape != Shape::ramp);
+    }
+  }
+  Terrain terrain(make_parts(scenes::ball(GetParam())));
+  for (const Vec3& sides : {Vec3(1, 0, 1), Vec3(1, -1, 1), Vec3(1, 1, 300), Vec3(NAN)})
+    EXPECT_TRUE(fails_with("a brush's side", [&] { resolve(terrain, {.sides = sides}); }));
+}
+
 TEST_P(Brushes, PaintChangesMaterialsAndNoShape) {
   Terrain terrain(make_parts(scenes::ball(GetParam())));
   const Vec3 centre = direction_of({20, 20}) * ball_radius;

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "base/job_pool.hpp"
 #include "support/each_kind.hpp"
 #include "support/simd_targets.hpp"
@@ -9,16 +11,16 @@ namespace {
 
 TERRELLA_FOR_EACH_KIND(Generation);
 
-// Chunks from caves to treetops, in directions that need no trigonometry, so that they are the same on any platform.
-std::vector<ChunkKey> sample_chunks(const PlanetParts& parts, std::uint64_t count) {
-  std::vector<ChunkKey> keys;
-  for (std::uint64_t i = 0; i < count; ++i) {
-    const std::uint64_t hash = mix(99, i);
-    const Vec3 up = glm::normalize(Vec3(unit_interval(hash, 0), unit_interval(hash, 1), unit_interval(hash, 2)) - 0.5);
-    const double height = parts.generator().has_ground() ? parts.generator().height_at(up) : 0;
-    keys.push_back(parts.lattice().cell_at(up * (parts.planet().radius + height + 10 - 12 * double(i % 4))).chunk());
-  }
-  return keys;
+std::uint64_t add_chunks(std::uint64_t total, const PlanetParts& parts, std::uint64_t count, JobPool& jobs,
+                         bool backward) {
+  const std::vector<ChunkKey> keys = scenes::sample_chunks(parts, count);
+  std::vector<std::uint64_t> hashes(keys.size());
+  jobs.for_each_index(keys.size(), [&](std::size_t turn) {
+    const std::size_t i = backward ? keys.size() - 1 - turn : turn;
+    hashes[i] = parts.generator().generate_chunk(keys[i]).hash();
+  });
+  for (const std::uint64_t hash : hashes) total = mix(total, hash);
+  return total;
 }
 
 std::uint64_t hash_of_planets(TerrainType terrain, JobPool& jobs, bool backward) {
@@ -27,13 +29,7 @@ std::uint64_t hash_of_planets(TerrainType terrain, JobPool& jobs, bool backward)
     for (const auto& [radius, cell] : {std::pair{60.0, 1.0}, {3400.0, 0.5}, {scenes::earth_radius, 1.0}}) {
       const auto parts =
           make_parts({.terrain = terrain, .preset = preset, .radius = radius, .cell_size = cell, .seed = 11});
-      const std::vector<ChunkKey> keys = sample_chunks(*parts, preset == Preset::earthlike ? 48 : 12);
-      std::vector<std::uint64_t> hashes(keys.size());
-      jobs.for_each_index(keys.size(), [&](std::size_t turn) {
-        const std::size_t i = backward ? keys.size() - 1 - turn : turn;
-        hashes[i] = parts->generator().generate_chunk(keys[i]).hash();
-      });
-      for (const std::uint64_t hash : hashes) total = mix(total, hash);
+      total = add_chunks(total, *parts, preset == Preset::earthlike ? 48 : 12, jobs, backward);
     }
   }
   return total;
@@ -48,15 +44,62 @@ TEST_P(Generation, HasItsGoldenHashOnEveryTargetInAnyOrderOnAnyThreads) {
   EXPECT_EQ(hash_of_planets(GetParam(), several, true), golden);
 }
 
+// Of the cells, and of the liquids along the largest river and in the rock under it.
+std::uint64_t hash_of_geographies(TerrainType terrain, JobPool& jobs, bool backward) {
+  std::uint64_t total = 0;
+  for (const auto& [preset, radius, cell] : {std::tuple{Preset::continents, 1000.0, 1.0},
+                                             {Preset::continents, scenes::earth_radius, 1.0},
+                                             {Preset::islands, 1500.0, 0.5},
+                                             {Preset::canyons, 2000.0, 1.0},
+                                             {Preset::volcanic, 1000.0, 1.0},
+                                             {Preset::volcanic, 60.0, 1.0}}) {
+    const auto parts =
+        make_parts({.terrain = terrain, .preset = preset, .radius = radius, .cell_size = cell, .seed = 11});
+    total = add_chunks(total, *parts, 64, jobs, backward);
+    for (const RiverCourse& river : parts->generator().rivers(1)) {
+      for (std::size_t i = 0; i < river.course.size(); i += river.course.size() / 6 + 1) {
+        for (const double depth : {0, 70}) {
+          const Vec3 point = river.course[i] * (radius + parts->generator().height_at(river.course[i]) - depth);
+          total = mix(total, parts->generator().generate_chunk(parts->lattice().cell_at(point).chunk()).hash());
+          total = mix(total, std::bit_cast<std::uint32_t>(parts->generator().liquid_over(point).level));
+        }
+      }
+    }
+  }
+  return total;
+}
+
+std::uint64_t golden_geographies(TerrainType terrain) {
+  return terrain == TerrainType::hex ? 0xc05a9844ac364c8eU : 0x1c1ab8addf0c027fU;
+}
+
+TEST_P(Generation, HasTheGoldenHashOfItsGeographiesInAnyOrderOnAnyThreads) {
+  JobPool several(3);
+  EXPECT_EQ(hash_of_geographies(GetParam(), several, true), golden_geographies(GetParam()));
+}
+
+TEST_P(Generation, HasTheGoldenHashOfItsGeographiesOnEveryTarget) {
+  JobPool none(0);
+  for_each_simd_target(
+      [&] { EXPECT_EQ(hash_of_geographies(GetParam(), none, false), golden_geographies(GetParam())); });
+}
+
 TEST_P(Generation, ASampleIsTheSameInEveryBlockThatHoldsIt) {
   Block block;
   Block other;
-  for (const double radius : {45.0, 3400.0, scenes::earth_radius}) {
+  for (const auto& [preset, radius] : {std::pair{Preset::earthlike, 45.0},
+                                       {Preset::earthlike, 3400.0},
+                                       {Preset::earthlike, scenes::earth_radius},
+                                       {Preset::continents, 45.0},
+                                       {Preset::continents, scenes::earth_radius},
+                                       {Preset::canyons, 1000.0},
+                                       {Preset::volcanic, 1000.0}}) {
     Planet planet = scenes::earthlike(GetParam(), radius);
+    planet.preset = preset;
     planet.land = 0.3;
     planet.vegetation = 2;
     const auto parts = make_parts(planet);
-    std::vector<ChunkKey> keys = sample_chunks(*parts, 40);
+    std::vector<ChunkKey> keys = scenes::sample_chunks(*parts, 40);
     for (const LatLon place : scenes::awkward_places())
       keys.push_back(parts->lattice().cell_at(scenes::ground_at(*parts, place)).chunk());
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -129,7 +172,7 @@ TEST_P(Generation, HasCavesStrataTreesAndUniformChunks) {
   const auto parts = make_parts(planet);
   std::map<Material, int> counts;
   int cave_cells = 0;
-  for (const ChunkKey& key : sample_chunks(*parts, 300)) {
+  for (const ChunkKey& key : scenes::sample_chunks(*parts, 300)) {
     const Chunk chunk = parts->generator().generate_chunk(key);
     const Vec3 middle = parts->lattice().bounds(key).centre;
     const bool buried = glm::length(middle) < glm::length(scenes::ground_at(*parts, lat_lon_of(middle), -25));

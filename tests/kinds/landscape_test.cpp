@@ -42,6 +42,29 @@ TEST(Landscape, StaysWithinItsSlope) {
   }
 }
 
+// Across a square that is four cells wide, at each of several levels.
+TEST(Landscape, StaysWithinItsBend) {
+  for (const Preset preset : {Preset::earthlike, Preset::moon, Preset::desert}) {
+    for (const auto& [radius, relief] : {std::pair{400.0, 1.0}, {1000.0, 2.0}, {3400.0, 0.5}, {6e6, 1.0}, {6e6, 2.0}}) {
+      const Landscape landscape({.preset = preset, .radius = radius, .seed = 9, .relief = relief, .land = 0.8});
+      for (double spacing = 2; spacing < radius / 140; spacing *= 4) {
+        double most = 0;
+        for (const Vec3& up : spiral(1000)) {
+          const LocalFrame frame = LocalFrame::at(up);
+          std::array<Vec3, 4> corners{};
+          for (std::size_t i = 0; i < 4; ++i)
+            corners[i] = up_at(up * radius + frame.bearing(90.0 * double(i)) * (spacing * std::sqrt(8.0)));
+          std::array<Ground, 4> ground;
+          landscape.sample(corners, landscape.resolution(spacing), ground);
+          const float between = (ground[0].height + ground[1].height + ground[2].height + ground[3].height) / 4;
+          most = std::max<double>(most, std::abs(landscape.sample(up).height - between));
+        }
+        EXPECT_LT(most / (spacing * std::sqrt(12.0)), 0.8 * landscape.max_bend()) << name_of(preset) << " " << radius;
+      }
+    }
+  }
+}
+
 TEST(Landscape, HasSeasPlainsMountainsAndSnowyPoles) {
   const std::vector<Vec3> directions = spiral(10'000);
   for (std::uint64_t seed = 0; seed < 8; ++seed) {

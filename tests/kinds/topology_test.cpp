@@ -16,6 +16,25 @@ ProtoMesh mesh_of(const PlanetParts& parts, const ChunkKey& key) {
   return parts.mesher().mesh(key, block, nullptr);
 }
 
+TEST_P(Topology, ABlockIsLaidOutWithTheVeryRowsThatItsLatticeGives) {
+  const auto parts = make_parts(scenes::ball(GetParam(), 110));
+  const Lattice& lattice = parts->lattice();
+  Block block;
+  for (const ChunkKey& key : scenes::all_chunks(*parts, 0)) {
+    if (key.x != 0) continue;
+    const Region region =
+        key.y % 2 == 0 || lattice.extent(key).y == 1 ? lattice.mesh_region(key) : lattice.seam_region(key);
+    lattice.lay_out(region, block);
+    int wrong = 0;
+    for_each_row(region.size, [&](int y, int z) {
+      const auto parts_of = [](const Row& row) { return std::tuple(row.patch, row.y, row.z, row.origin, row.axis); };
+      wrong += int(parts_of(block.row(y, z)) !=
+                   parts_of(lattice.row(key.patch, region.level, region.first.y + y, region.first.z + z)));
+    });
+    ASSERT_EQ(wrong, 0);
+  }
+}
+
 TEST_P(Topology, AMeshReadsOnlyNeighboursThatKnowOfIt) {
   const auto parts = make_parts(scenes::ball(GetParam(), 50));
   Block block;

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <entt/entity/entity.hpp>
+#include <map>
+#include <set>
+#include <unordered_map>
 
 namespace terrella {
 namespace {
@@ -24,23 +27,33 @@ void expect_only_whole(const std::vector<Message>& messages, Bytes (*encode)(con
 
 // No field has its default value, so one that does not travel comes back different.
 TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
-  const WireBrush brush = {{Tool::paint, Shape::box, {1, -2, 3e6}, 2.5, Material::gold, 0.5}};
+  const WireBrush brush = {{Tool::paint, Shape::box, {1, -2, 3e6}, 2.5, Material::gold, 0.5, {}, {1, 2, 3}, 40}};
   const WireKey key = {{3, 2, -70000, 5, 6}};
-  const Walker walker = {{4, 5, 6}, 1, 0.25, true, true, true};
-  const Motion motion = {{{1, 2, 3}, {0, 1, 0}}, walker, Motion::Dweller{1, 2, 3, 4, true, 5, 6, 7}};
+  const Walker walker = {{4, 5, 6}, 1, 0.25, true, true, true, 2, true};
   const auto entity = entt::entity(77);
-  expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word"}, Fetch{}, Ready{},
-                                    Inputs{900, 40, {{}, {1, -2, 3, 4, 5, 6, brush, true}}}, Say{"hi"}, Undo{true},
-                                    ChunkQuery{true, {key}}, GameMessage{2, {1}}},
+  const Placement placement = {{{1, 2, 3}, {0, 1, 0}}, PoseRotation::of(1, 2), walker};
+  const Motion motion = {placement.pose,
+                         walker,
+                         Motion::Dweller{1, 2, 3, 4, true, 5, 6, 7},
+                         Motion::Ride{{entity, {1, 2, 3}, 4, true}, placement, {{1, {2}}}},
+                         {3, 2, 1}};
+  const std::vector<WireSphere> places = {{{1, 2, 3}, 4}};
+  expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word", "code"}, Fetch{}, Ready{},
+                                    Inputs{900, 40, {{}, {1, -2, 3, 4, 5, 6, brush, true, 3, entity}}}, Say{"hi"},
+                                    Undo{true}, ChunkQuery{true, {key}}, GameMessage{2, {1}}, Watch{places},
+                                    ClipboardUse{true, brush}, MapQuery{true}, KeptTools{{1}}},
                                    encode_from_client, decode_from_client);
   expect_only_whole<ServerMessage>(
       {Refusal{"no"}, Welcome{{{"a", "b"}}, "c", 4}, AttachmentPiece{{1, 2}},
        Materials{{{Material(40), {"ice", {1, 2, 3}, 0.125F, 1.5F, Material::slate, true, true}}}},
-       Spawned{entity, motion, 3},
-       TerrainUpdate{{{key, ChunkChange::Form::brush, 5, {1}, brush}}, 1, 2, 3, "why", true},
-       EntityUpdate{{entity}, {{entity, {{1, {2}}}}}},
-       PoseUpdate{1, 2, 3, motion, 4, {{entity, {1, 2, 3}, {4, 5, 6}, 7, EntityPose::Stance::flying}}}, Chat{"a", "b"},
-       GameMessage{1, {2}}, LayerUpdate{{{3, key, {4}}}}},
+       Spawned{entity, motion, 3, 4, {{5}}},
+       TerrainUpdate{{{key, ChunkChange::Form::brush, 5, {1}, brush}}, 1, 2, 3, "why", true, places},
+       EntityUpdate{{entity}, {{entity, {{1, {2}}}, placement, true}}, 9},
+       PoseUpdate{
+           1, 2, 3, motion, 4, {{entity, {1, 2, 3}, {4, 5, 6}, 7, EntityPose::Stance::flying, {{1, 2, 3, 4}}}}, 5},
+       Chat{"a", "b"}, GameMessage{1, {2}}, LayerUpdate{{{3, key, {4}}}},
+       LiquidUpdate{{{{true, false}, {{"oil"}}}}, {5}},
+       MapReport{{1, 2, 3}, {{"a", {4, 5, 6}}}, std::vector<NamedPlace>{{"b", {7, 8, 9}}}, std::vector{Vec3(1)}}},
       encode_from_server, decode_from_server);
 }
 
@@ -52,6 +65,16 @@ struct Aim {
   std::optional<int> target = 3;
   void fields(auto& visit) { visit(target); }
 };
+
+enum Suit { hearts, spades };  // NOLINT(performance-enum-size): as a game may write it.
+
+TEST(Wire, CarriesMapsSetsAndEnums) {
+  const std::map<Material, std::set<Suit>> ordered = {{Material::gold, {hearts, spades}}, {Material::dirt, {}}};
+  EXPECT_EQ((from_bytes<std::map<Material, std::set<Suit>>>(to_bytes(ordered))), ordered);
+  const std::unordered_map<std::string, Tool> hashed = {{"a", Tool::paint}, {"b", Tool::dig}};
+  EXPECT_EQ((from_bytes<std::unordered_map<std::string, Tool>>(to_bytes(hashed))), hashed);
+  EXPECT_FALSE((from_bytes<std::map<int, int>>(to_bytes(std::uint64_t{1} << 60))));
+}
 
 TEST(Wire, RefusesWhatNoWriterWrote) {
   EXPECT_THROW(to_bytes(HUGE_VAL), UsageError);

@@ -21,7 +21,7 @@ class Usage(ProgramTest):
             ("--radius: 'NaN' is not a finite number", "info --radius NaN"),
             ("--cell-size must be from 0.25 to 4", "info --radius 32 --cell-size 9"),
             ("--seed: '-1'", "info --seed -1"),
-            ("use earthlike, moon, desert, ball or void", "info --preset mars"),
+            ("use earthlike, moon, desert, ball, void, continents", "info --preset mars"),
             ("use hex or smooth", "info --terrain cubes"),
             ("latitude must be from -90 to 90, not 91", "probe --at 91,0"),
             ("is not a place", "probe --at 10"),

@@ -28,7 +28,7 @@ class Examples(WindowTest):
         self.assertIn("won in", self.succeeds(program=example("shepherd", "shepherd-solution")).stdout)
 
     def test_each_game_opens_a_window_with_a_picture(self):
-        for name in ("hello", "arena", "shepherd"):
+        for name in ("hello", "arena", "shepherd", "moor"):
             game = self.open_window(program=example(name))
             self.eventually(name, lambda: len(set(self.screen())) > 30)
             self.stop(game)
@@ -43,12 +43,20 @@ class Examples(WindowTest):
         self.assertEqual(refused.returncode, 1)
         self.assertIn("the server plays 'gold-rush', not 'arena'", refused.stderr)
 
+    def test_a_games_own_names_do_not_clash_with_ours(self):
+        names = """Animation Button Camera Cell Chest Collider Command Door Entity Health Image Inventory Item Label
+            Light Mesh Orientation Parent Piece Recipe Rider Screen Slot Sound Texture Transform Vehicle""".split()
+        headers = "".join(path.read_text() for path in ROOT.glob("include/terrella/*/*.hpp"))
+        declared = re.findall(r"^(?:struct|class|enum class|using) (\w+)", headers, re.MULTILINE)
+        self.assertIn("AttachedTo", declared)
+        self.assertEqual(set(names) & set(declared), set())
+
     def test_the_code_in_the_docs_is_code_that_was_compiled(self):
         def squeezed(text):
             return re.sub(r"\s+", " ", text).strip()
 
         compiled = [squeezed(path.read_text()) for path in ROOT.glob("examples/*/*") if path.is_file()]
-        for page in ("README.md", "docs/tutorial.md", "docs/library.md"):
+        for page in ("README.md", "docs/tutorial.md", "docs/library.md", "docs/generation.md"):
             blocks = re.findall(r"```cpp\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
             self.assertTrue(blocks, page)
             for block in blocks:

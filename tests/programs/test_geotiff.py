@@ -108,7 +108,7 @@ class GeoTiffs(ProgramTest):
         planet = METRES + self.map_of(ON_POLES, geo_tags((-185, 95), (10, -10)))
         result = self.succeeds("w", *planet, "--port", 0, program=SERVER, input="stop\n")
         self.assertIn("w: keeps the heightmap that it was made with", result.stderr)
-        self.assertEqual(self.json("info", "w"), made)
+        self.assertEqual(self.json("info", "w"), made | {"game": "terrella"})
 
     def test_etopo1_has_its_published_heights(self):
         planet = ["--heightmap", self.shared_data() / "heightmaps/earth-etopo1-1deg.tif", "--radius", EARTH]

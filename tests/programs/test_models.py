@@ -27,6 +27,18 @@ class Models(ProgramTest):
             self.assertEqual(self.json("undo", kind)["content_hash"], first["content_hash"])
             self.assertTrue(self.json("check", kind)["ok"])
 
+    def test_a_block_is_exported_upright_and_imported_again(self):
+        self.write(CASTLE, "castle.vox")
+        for kind in KINDS:
+            self.succeeds("new", kind, "--terrain", kind, "--preset", "void")
+            self.succeeds("import", kind, "castle.vox", "--at", "40,50,0")
+            exported = self.json("export", kind, "--at", "40,50,4", "--extent", 20, "-o", "back.vox")
+            again = self.json("import", kind, "back.vox", "--at", "0,0,0")
+            self.assertEqual(again["voxels"], exported["voxels"])
+            for side, original in zip(again["size"], (6, 4, 9), strict=True):
+                self.assertAlmostEqual(side, original, delta=2)
+            self.assertEqual(self.json("probe", kind, "--at", "0,0")["material"], "colour_ff0000")
+
     def test_a_bad_model_gets_one_line_and_changes_nothing(self):
         self.succeeds("new", "w", "--radius", 100)
         before = (self.folder / "w").read_bytes()

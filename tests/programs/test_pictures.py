@@ -17,6 +17,23 @@ class Pictures(ProgramTest):
         self.assertNotIn("validation", result.stderr)
         return read_png(self.folder / "out.png")[2]
 
+    def test_models_are_drawn_upright_with_their_textures_and_poses(self):
+        self.env["TERRELLA_VALIDATE"] = "1"
+
+        def draw(name, *words):
+            result = self.succeeds(
+                "model", self.shared_data() / "gltf" / name, *words, "--size", "160x160", "-o", "m.png"
+            )
+            self.assertNotIn("validation", result.stderr)
+            return read_png(self.folder / "m.png")[2]
+
+        pixels = draw("TextureCoordinateTest.glb")
+        yellow = [i for i in range(160 * 160) if min(pixels[3 * i : 3 * i + 2]) > 200 and pixels[3 * i + 2] < 60]
+        self.assertGreater(len(yellow), 500)
+        self.assertTrue(all(i % 160 < 80 and i // 160 < 80 for i in yellow))
+        running = draw("Fox.glb", "--animation", "Run", "--time", 0.3)
+        self.assertGreater(share_that_differs(draw("Fox.glb"), running), 0.005)
+
     def test_looking_down_on_an_earth_shows_no_crack(self):
         for k, kind in enumerate(KINDS):
             planet = ["--terrain", kind, "--radius", EARTH, "--seed", 7]
@@ -56,6 +73,30 @@ class Pictures(ProgramTest):
             self.succeeds("edit", kind, "dig", "--at", "14,-2", "--size", 100)
             self.assertAlmostEqual(share_that_differs(before, self.render(*view), by=12), 0.003, delta=0.002)
 
+    def test_liquids_and_a_falling_piece_are_drawn(self):
+        def share(pixels, matches):
+            return 3 * sum(matches(*pixels[i : i + 3]) for i in range(0, len(pixels), 3)) / len(pixels)
+
+        for kind in KINDS:
+            self.succeeds("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 425)
+            self.succeeds("rules", kind, "flow=on", "falling=on")
+            self.succeeds("edit", kind, "dig", "--at", "30,40,0", "--size", 9)
+            above = [kind, "--at", "30,40,20", "--pitch", -90, "--quality", "low"]
+            for liquid, matches in (
+                ("water", lambda r, _, b: b > r + 40),
+                ("lava", lambda r, g, b: r > 150 and r > g + 40 > b + 40),
+            ):
+                self.assertLess(share(self.render(*above), matches), 0.01, liquid)
+                self.succeeds("edit", kind, "pour", "--at", "30,40,0", "--size", 7, "--liquid", liquid)
+                self.succeeds("settle", kind)
+                self.assertGreater(share(self.render(*above), matches), 0.05, liquid)
+                self.succeeds("edit", kind, "drain", "--at", "30,40,0", "--size", 20)
+            self.succeeds("edit", kind, "build", "--at", "0,0,20", "--sides", "4,4,42", "--shape", "box")
+            self.succeeds("edit", kind, "dig", "--at", "0,0,15", "--sides", "8,8,28", "--shape", "box")
+            self.assertFalse(self.json("settle", kind, "--seconds", 0.2)["settled"])
+            aloft = self.render(kind, "--at", "-2,0,30", "--pitch", 20, "--heading", 0, "--debug", "mask")
+            self.assertGreater(aloft.count(255) / len(aloft), 0.03)
+
     def test_a_ground_view_of_an_earth_keeps_to_its_budget(self):
         for kind in KINDS:
             report = self.json(
@@ -64,6 +105,15 @@ class Pictures(ProgramTest):
             self.assertLess(report["triangles"], 1_500_000)
             self.assertGreater(report["chunks"], 100 * report["draw_calls"])
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20)
+
+    def test_frames_are_timed_pass_by_pass(self):
+        view = ["render", "--seed", 7, "--view", "ground", "--size", "160x90", "-o", "x.png"]
+        self.assertNotIn("frame_ms", self.json(*view))
+        report = self.json(*view, "--frames", 3)
+        self.assertLessEqual({"shadows", "terrain", "light", "output"}, set(report["pass_ms"]))
+        self.assertGreater(report["frame_ms"], 0)
+        self.assertGreater(report["pass_ms"]["terrain"], 0)
+        self.fails(2, "--frames", *view, "--frames", 0)
 
     def test_a_pit_down_to_bedrock_has_a_floor_from_afar(self):
         self.succeeds("new", "w", "--radius", 200, "--seed", 5, "--preset", "ball")

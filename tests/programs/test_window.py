@@ -1,48 +1,12 @@
 """Drives the real window with keys and mouse."""
 
 import math
-import sqlite3
 
-from program import KINDS, read_png, share_that_differs
-from window import WindowTest
+from program import KINDS, TERRELLA, read_png, share_that_differs
+from window import PlayTest
 
 
-class Window(WindowTest):
-    def setUp(self):
-        super().setUp()
-        self.use_faulty_driver()
-
-    def wait_for_frames(self, count=4):
-        """Until all that was typed has been heard and drawn, however slowly that goes."""
-        shown = self.folder / f"frames-{self.watched.pid}"
-        target = (shown.stat().st_size if shown.exists() else 0) + count
-        self.eventually("frames are drawn", lambda: shown.exists() and shown.stat().st_size >= target)
-
-    def steady_screen(self):
-        for _ in range(100):
-            before = self.screen()
-            self.wait_for_frames(8)
-            if share_that_differs(before, self.screen()) < 0.005:
-                return before
-        self.fail("the picture never settled")
-
-    def play(self, *words, **options):
-        self.watched = self.open_window("play", *words, **options)
-        return self.watched
-
-    def stored(self, world, sql):
-        database = sqlite3.connect(self.folder / world)
-        row = database.execute(sql).fetchone()
-        database.close()
-        return row
-
-    def player(self, world, columns):
-        self.eventually("the player is saved", lambda: self.stored(world, "SELECT 1 FROM players"))
-        return self.stored(world, f"SELECT {columns} FROM players")
-
-    def edits(self, world):
-        return self.json("info", world)["edits"]
-
+class Window(PlayTest):
     def test_walking_digging_building_and_undoing_change_the_picture_and_the_world(self):
         for kind in KINDS:
             untouched = self.json("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 212.5)
@@ -58,14 +22,14 @@ class Window(WindowTest):
 
             level = self.steady_screen()
             self.xdotool("click 4 mousedown 1")
-            self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
+            self.eventually("the hole is seen", lambda: share_that_differs(level, self.blurred_screen()) > 0.15)
             self.xdotool("mouseup 1")
             dug = self.steady_screen()
             self.xdotool("key 5 click 3")
             self.eventually("the snow is saved", lambda: self.edits(kind) == 2)
-            self.eventually("the snow is seen", lambda: share_that_differs(dug, self.screen()) > 0.02)
+            self.eventually("the snow is seen", lambda: share_that_differs(dug, self.blurred_screen()) > 0.02)
             self.xdotool("key ctrl+z sleep 0.3 key ctrl+z")
-            self.eventually("both are undone", lambda: self.json("info", kind) == untouched)
+            self.eventually("both are undone", lambda: self.json("info", kind) == untouched | {"game": "terrella"})
             self.xdotool("key ctrl+y key F2")
             self.eventually("one is redone", lambda: self.edits(kind) == 1)
             self.stop(game)
@@ -92,6 +56,27 @@ class Window(WindowTest):
         self.eventually("a block is placed", lambda: self.edits("w") == 1)
         self.stop(game)
 
+    def test_outpost_has_its_own_help_screens_and_saved_things(self):
+        outpost = TERRELLA + "-outpost"
+        usage = self.succeeds("--help", program=outpost).stdout
+        self.assertRegex(usage, r"(?s)^Outpost.*--short.*--max-players[^\n]*default 8.*--radius[^\n]*default 425")
+        self.watched = self.open_window("w", "--short", "--pitch", -35, program=outpost)
+        self.eventually("the pod and the mission are saved", lambda: self.json("info", "w")["entities"] == 2)
+        self.xdotool("key Return")
+        self.wait_for_frames()
+        self.xdotool("key slash g i v e space c h e s t")
+        self.wait_for_frames(30)
+        self.xdotool("key Return")
+        self.wait_for_frames()
+        self.xdotool("key 5 sleep 0.3 click 3")
+        self.eventually("the chest is saved", lambda: self.json("info", "w")["entities"] == 3)
+        self.wait_for_frames()
+        closed = self.screen(120, 190, 520, 290)
+        self.xdotool("key e")
+        self.eventually("its screen", lambda: share_that_differs(closed, self.screen(120, 190, 520, 290)) > 0.5)
+        self.stop(self.watched)
+        self.assertEqual(self.json("info", "w")["game"], "outpost")
+
     def test_it_survives_resizing_and_minimising_and_closes_cleanly(self):
         self.start_window_manager()
         game = self.play("--seed", 7, "--radius", 60, "--time", 12)
@@ -115,12 +100,6 @@ class Window(WindowTest):
         self.ended_cleanly(game)
 
     def test_the_menus_create_a_world_and_continue_it(self):
-        def click(x, y):
-            for action in (f"mousemove {x} {y}", "mousedown 1"):
-                self.xdotool(action)
-                self.wait_for_frames()
-            self.xdotool("mouseup 1")
-
         def open_menu():
             self.eventually("the last window is gone", lambda: len(set(self.screen(30, 170, 280, 310))) == 1)
             game = self.play(ready=False)
@@ -128,18 +107,18 @@ class Window(WindowTest):
             return game
 
         game = open_menu()
-        click(150, 182)  # New world
+        self.click(150, 182)  # New world
         self.wait_for_frames()
-        click(150, 321)  # Create and play
+        self.click(150, 321)  # Create and play
         self.assertEqual(game.stdout.readline(), "ready\n")
         self.xdotool("click 1 key Escape")
         self.wait_for_frames()
-        click(320, 313)  # Quit
+        self.click(320, 313)  # Quit
         self.ended_cleanly(game)
         (world,) = (self.folder / "data/terrella/worlds").iterdir()
 
         game = open_menu()
-        click(150, 175)  # Continue
+        self.click(150, 175)  # Continue
         self.assertEqual(game.stdout.readline(), "ready\n")
         self.fails(1, "in use", "undo", world)
         self.stop(game)
@@ -195,7 +174,7 @@ class Window(WindowTest):
             self.frames, self.watched = watched, watcher
             level = self.steady_screen()
             self.xdotool("click 4 click 4 mousedown 1")
-            self.eventually("the hole is seen", lambda: share_that_differs(level, self.screen()) > 0.15)
+            self.eventually("the hole is seen", lambda: share_that_differs(level, self.blurred_screen()) > 0.15)
             self.xdotool("mouseup 1")
             self.assertNotIn(" 0 edits", self.ask(server, "stats"))
             self.stop(digger)

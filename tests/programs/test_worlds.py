@@ -34,6 +34,21 @@ class Worlds(ProgramTest):
             self.assertEqual(self.json("redo", kind, "-n", 2)["content_hash"], built["content_hash"])
             self.assertTrue(self.json("check", kind)["ok"])
 
+    def test_a_brush_has_sides_and_a_turn_and_a_place_may_be_as_the_hud_prints_it(self):
+        for kind in KINDS:
+            self.json("new", kind, "--terrain", kind, "--preset", "ball", "--radius", 3400)
+            wall = ("edit", kind, "build", "--at", "0° S  0° W  3 m", "--shape", "box")
+            self.succeeds(*wall, "--sides", "40,3,6", "--turn", 45)
+            # The wall's east end has swung to the south. 0.2° is 12 m.
+            self.assertAlmostEqual(self.json("probe", kind, "--at", "0.2 S 0.2 E")["ground_height"], 6, delta=0.3)
+            self.assertAlmostEqual(self.json("probe", kind, "--at", "0.2 N 0.2 E")["ground_height"], 0, delta=0.3)
+            line = "dig --at 0 N 0 E 3 --shape box --sides 44, 7, 6 --turn 45"
+            self.succeeds("edit", kind, "--script", "-", input=line)
+            self.assertAlmostEqual(self.json("probe", kind, "--at", "0.2 S 0.2 E")["ground_height"], 0, delta=0.3)
+        self.fails(2, "not both", *wall, "--sides", "1,1,1", "--size", 1)
+        for sides in ("1,2", "1,0,1", "1,1,999", "1,a,1"):
+            self.fails(2, "--sides", *wall, "--sides", sides)
+
     def test_a_pit_dug_inland_stays_dry(self):
         for kind in KINDS:
             self.new(kind, kind)
@@ -58,7 +73,7 @@ class Worlds(ProgramTest):
     def test_a_bad_line_is_told_by_its_number_and_a_bad_file_changes_nothing(self):
         first = self.new()
         for line, cause in [
-            ("dug --at 0,0 --size 1", "use dig, build, paint, smooth or flatten"),
+            ("dug --at 0,0 --size 1", "use dig, build, paint, smooth, flatten, pour or drain"),
             ("dig --at 0,0", "--size is missing"),
             ("dig --at 0,0 --sise 1", "did you mean --size?"),
             ("dig --at 0,0 --size 1e9", "at most 128"),

@@ -2,12 +2,13 @@
 
 import os
 import signal
+import sqlite3
 import struct
 import subprocess
 import tempfile
 from pathlib import Path
 
-from program import ProgramTest
+from program import ProgramTest, share_that_differs
 
 
 class WindowTest(ProgramTest):
@@ -65,3 +66,57 @@ class WindowTest(ProgramTest):
         header = struct.unpack(">25I", data[:100])
         start, stride = header[0] + 12 * header[19], header[12]
         return b"".join(data[start + y * stride :][4 * left + 1 : 4 * right : 8] for y in range(top, bottom, 2))
+
+
+class PlayTest(WindowTest):
+    """The sandbox, with a count of its frames and a view of its world file."""
+
+    def setUp(self):
+        super().setUp()
+        self.use_faulty_driver()
+
+    def wait_for_frames(self, count=4):
+        """Until all that was typed has been heard and drawn, however slowly that goes."""
+        shown = self.folder / f"frames-{self.watched.pid}"
+        target = (shown.stat().st_size if shown.exists() else 0) + count
+        self.eventually("frames are drawn", lambda: shown.exists() and shown.stat().st_size >= target)
+
+    def blurred_screen(self):
+        """In squares of 20 pixels, so that grass in the wind makes no difference."""
+        green = self.screen()
+        return [
+            sum(sum(green[(top + y) * 100 + left :][:10]) for y in range(10)) // 100
+            for top in range(0, 100, 10)
+            for left in range(0, 100, 10)
+        ]
+
+    def steady_screen(self):
+        for _ in range(100):
+            before = self.blurred_screen()
+            self.wait_for_frames(8)
+            if share_that_differs(before, self.blurred_screen(), by=12) == 0:
+                return before
+        self.fail("the picture never settled")
+
+    def play(self, *words, **options):
+        self.watched = self.open_window("play", *words, **options)
+        return self.watched
+
+    def stored(self, world, sql):
+        database = sqlite3.connect(self.folder / world)
+        row = database.execute(sql).fetchone()
+        database.close()
+        return row
+
+    def player(self, world, columns):
+        self.eventually("the player is saved", lambda: self.stored(world, "SELECT 1 FROM players"))
+        return self.stored(world, f"SELECT {columns} FROM players")
+
+    def edits(self, world):
+        return self.json("info", world)["edits"]
+
+    def click(self, x, y):
+        for action in (f"mousemove {x} {y}", "mousedown 1"):
+            self.xdotool(action)
+            self.wait_for_frames()
+        self.xdotool("mouseup 1")

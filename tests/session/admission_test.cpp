@@ -110,7 +110,7 @@ TEST(Admission, OtherVersionsAreRefusedWithAMessage) {
     stranger.send(hello);
     return stranger.take<Refusal>().reason;
   };
-  EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.protocol = 99; }), "protocol version 1 and you have 99"));
+  EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.protocol = 99; }), "protocol version 2 and you have 99"));
   EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.game = "chess"; }), "not 'chess'"));
   EXPECT_TRUE(mentions(refusal([](Hello& hello) { hello.name = "a\nb"; }), "cannot be a name"));
 }

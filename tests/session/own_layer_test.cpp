@@ -74,7 +74,7 @@ TEST_P(OwnLayer, IsCheckedAndRefusesWhatItCannotHold) {
 
   World unsaved(scenes::ball(GetParam()));
   EXPECT_TRUE(fails_with("cannot hold", [&] { signs_of(unsaved).put(chunk_at(unsaved, pole), {9, 9}); }));
-  EXPECT_TRUE(fails_with("cannot hold", [&] { put_sign(unsaved, pole, std::string(PieceLayer::largest_piece, 'x')); }));
+  EXPECT_TRUE(fails_with("cannot hold", [&] { put_sign(unsaved, pole, std::string(LayerType().largest_piece, 'x')); }));
   EXPECT_TRUE(fails_with("cannot hold", [&] { put_sign(unsaved, pole * 100.0, "beyond the cells"); }));
 
   const std::vector<std::pair<const char*, const char*>> damages = {

@@ -1,88 +1,16 @@
 // The rules of play, which hold alike for a seat in the process and for one across the network.
 
-#include <terrella/engine/server.hpp>
-
-#include "session/local_session.hpp"
-#include "session/table.hpp"
+#include "session/seated_player.hpp"
 
 namespace terrella {
 namespace {
-
-enum class Seating : std::uint8_t { local, remote };
 
 struct Ping {
   int number = 0;
   void fields(auto& visit) { visit(number); }
 };
 
-class SeatRules : public testing::TestWithParam<std::tuple<TerrainType, Seating>> {
- protected:
-  void sit_down(Game game = Game()) {
-    const Planet planet = scenes::ball(std::get<TerrainType>(GetParam()), 425);
-    if (std::get<Seating>(GetParam()) == Seating::remote) {
-      table_ = std::make_unique<Table>(planet, ServerOptions(), std::move(game));
-      session_ = &table_->join({.name = "ada"});
-    } else {
-      world_ = std::make_unique<World>(World::create(folder_ / "w", planet));
-      local_ = std::make_unique<LocalSession>(game, *world_, jobs_, "ada");
-      session_ = local_.get();
-    }
-    run(30);
-    // They hover, so that no hole moves them.
-    input().toggle_flight = true;
-    settle();
-  }
-
-  Session& session() { return *session_; }
-  Simulation& deciding() { return table_ ? table_->server->simulation() : local_->simulation(); }
-  World& world() { return deciding().world(); }
-  Input& input() { return session().registry().get<Input>(session().player()); }
-  Abilities& abilities() { return deciding().registry().get<Abilities>(session().player()); }
-  Vec3 position() { return deciding().registry().get<Pose>(session().player()).position; }
-
-  void run(int ticks) {
-    if (table_) return table_->run(ticks);
-    for (int i = 0; i < ticks; ++i) local_->advance(tick_seconds, {});
-  }
-  // Long enough for anything to get there and back, and for a limit on rate to recover.
-  void settle() { run(ticks_per_second / 2); }
-
-  // Holds a button, looking a little further round each time, and returns the world's hash.
-  std::uint64_t press(bool Input::* button, int ticks = 1) {
-    input().turn = 1;
-    input().tilt = radians(-20) - session().registry().get<Walker>(session().player()).pitch;
-    input().*button = true;
-    run(ticks);
-    input() = {};
-    settle();
-    return world().content_hash();
-  }
-
-  std::string undo(bool redo = false) {
-    session().take_notice();
-    session().undo(redo);
-    settle();
-    return session().take_notice();
-  }
-
-  Brush far_tower() { return {Tool::build, Shape::box, -position(), 2, Material::brick}; }
-
- private:
-  ScratchFolder folder_;
-  JobPool jobs_{1};
-  std::unique_ptr<World> world_;
-  std::unique_ptr<LocalSession> local_;
-  std::unique_ptr<Table> table_;
-  Session* session_ = nullptr;
-};
-
-INSTANTIATE_TEST_SUITE_P(Seats, SeatRules,
-                         testing::Combine(testing::Values(TerrainType::hex, TerrainType::smooth),
-                                          testing::Values(Seating::local, Seating::remote)),
-                         [](const auto& chosen) {
-                           return std::string(name_of(std::get<TerrainType>(chosen.param))) +
-                                  (std::get<Seating>(chosen.param) == Seating::local ? "_local" : "_remote");
-                         });
+TERRELLA_FOR_EACH_SEAT(SeatRules);
 
 TEST_P(SeatRules, UndoAndRedoGoStrokeByStrokeAndANewStrokeEndsRedo) {
   sit_down();

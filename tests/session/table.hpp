@@ -25,7 +25,7 @@ class Table {
   void restart() {
     server.reset();
     world = World(world.planet());
-    world = WorldState::wrap(std::make_unique<WorldState>(folder / "w", Access::write, generators_of(game.planet)));
+    world = World::open_for(game.planet, folder / "w");
     server = std::make_unique<Server>(game, world, options);
     options.port = server->port();
   }

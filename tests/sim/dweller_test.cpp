@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sim/dweller/path_search.hpp"
+#include "sim/paths/path_search.hpp"
 #include "support/scenes.hpp"
 #include "voxel/edits/brush.hpp"
 #include "voxel/terrain/terrain.hpp"
@@ -33,17 +33,6 @@ class Dwelling : public testing::Test {
     }
   }
 
-  // Returns how many steps it took.
-  int follow(Route& route, int ticks) {
-    int steps = 0;
-    for (int i = 0; i < ticks; ++i) {
-      const Column before = own.heading.column;
-      run(follower.steer(*columns, terrain, terrain.edit_hash(), own, route), 1);
-      steps += int{own.heading.column != before};
-    }
-    return steps;
-  }
-
   void wall_in(Column middle, int height) {
     for (const Column column : columns->grid().ring(middle, 2)) {
       for (int layer = 0; layer < height; ++layer) set(HexLattice::cell(column, start.layer + layer), Tool::build);
@@ -60,7 +49,6 @@ class Dwelling : public testing::Test {
   CellDweller start = {{columns->grid().column(0, 29, 9), 0}, columns->layer_count() / 4};
   CellDweller own = start;
   Pose pose = pose_of(*columns, start);
-  RouteFollower follower;
 };
 
 TEST_F(Dwelling, StepsAndTurnsOneCellAtATime) {
@@ -132,20 +120,15 @@ TEST_F(Dwelling, PathsAreShortestOverSeamsPentagonsAndPoles) {
   }
 }
 
-TEST_F(Dwelling, ARouteKeepsToTheRulesAndReactsToEdits) {
-  const Column goal = columns->column(cell(8, 0));
-  Route route = {{goal, start.layer}};
-  EXPECT_EQ(follow(route, 20), 2);
-  wall_in(goal, 2);
-  follow(route, 100);
-  EXPECT_TRUE(route.status == Route::Status::no_path);
+TEST_F(Dwelling, APathKeepsToTheRulesAndTheLimits) {
+  const HexCell goal = {columns->column(cell(8, 0)), start.layer};
+  wall_in(goal.column, 2);
+  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), goal, {}));
   // One step against the far side of the wall lets it climb over, unless it fears the drop.
   set(cell(11, 0), Tool::build);
-  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), route.goal, {.drop = 1}));
-  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), route.goal, {.cells = 10}));
-  EXPECT_GT(follow(route, 900), 11);
-  EXPECT_TRUE(route.status == Route::Status::arrived);
-  EXPECT_TRUE(own.cell() == route.goal);
+  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), goal, {.drop = 1}));
+  EXPECT_FALSE(search_path(*columns, terrain, own.cell(), goal, {.cells = 10}));
+  EXPECT_GT(search_path(*columns, terrain, own.cell(), goal, {}).value_or(std::vector<HexCell>()).size(), 11U);
 }
 
 }  // namespace

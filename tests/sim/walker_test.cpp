@@ -1,8 +1,7 @@
 #include "sim/walker.hpp"
 
 #include "generate/classic/landscape.hpp"
-#include "sim/tools.hpp"
-#include "support/each_kind.hpp"
+#include "sim/person.hpp"
 
 namespace terrella {
 namespace {
@@ -10,32 +9,6 @@ namespace {
 TERRELLA_FOR_EACH_KIND(Walking);
 
 constexpr double radius = scenes::small_radius;
-
-struct Person {
-  Person(const Planet& planet, LatLon place) : terrain(make_parts(planet)), frame(LocalFrame::at(place)) {
-    pose = {find_standing_room(terrain, scenes::ground_at(terrain.parts(), place, 0.5)), frame.north};
-    run({}, 60);
-    start = pose.position;
-  }
-
-  void run(const Input& input, int ticks) {
-    for (int i = 0; i < ticks; ++i) move_walker(pose, walker, input, terrain);
-  }
-  double height() const { return glm::length(pose.position) - terrain.planet().radius; }
-  double ahead() const { return glm::dot(pose.position - start, frame.north); }
-
-  // A box whose near side is so far north, and whose top is so high.
-  void build_box(double north, double top, Tool tool = Tool::build) {
-    const Vec3 up = glm::normalize(frame.up * radius + frame.north * (north + 6));
-    terrain.apply(resolve(terrain, {tool, Shape::box, up * (radius + top - 6), 6}));
-  }
-
-  Terrain terrain;
-  LocalFrame frame;
-  Pose pose;
-  Walker walker;
-  Vec3 start{};
-};
 
 TEST_P(Walking, StandsStillWalksAndJumps) {
   Person person(scenes::ball(GetParam()), {10, 10});
@@ -191,36 +164,31 @@ TEST_P(Walking, FliesToOrbitInSecondsAndLandsOnTheFarSide) {
       20);
 }
 
-TEST_P(Walking, ToolsDigWhereOneLooksAndKeepGoingWhileHeld) {
-  Person person(scenes::ball(GetParam()), {-20, 60});
-  person.walker.pitch = radians(-30);
-  Toolbox toolbox = {.radius = resize_brush(person.terrain.lattice(), 0, 0)};
-  const Ray gaze = {person.walker.eye(person.pose), person.pose.gaze(person.walker.pitch)};
-  int strokes = 0;
-  const auto hold = [&](const Input& input, int ticks) {
-    for (int i = 0; i < ticks; ++i) {
-      const auto request = use_toolbox(person.terrain, person.pose, person.walker, toolbox, input);
-      if (!request) continue;
-      strokes += int(request->starts_stroke);
-      person.terrain.apply(resolve(person.terrain, request->brush));
-    }
-    return cast_ray(person.terrain, gaze, 99).value_or(RayHit()).distance;
-  };
-  const double untouched = hold({}, 1);
-  const double clicked = hold({.dig = true}, 1);
-  EXPECT_GT(clicked, untouched + 0.1);
-  const double held = hold({.dig = true}, 90);
-  EXPECT_GT(held, clicked + 2);
-  hold({}, 1);
-  EXPECT_LT(hold({.use = true}, 60), held - 1);
-  EXPECT_EQ(strokes, 2);
-}
+TEST_P(Walking, FlightSuitsThePlanetAndALandingIsQuickAndSteered) {
+  for (const double size : {53.0, 3400.0, scenes::earth_radius}) {
+    Person person(scenes::earthlike(GetParam(), size), {45, 0});
+    person.run({.toggle_flight = true}, 1);
+    person.run({.jump = true, .sprint = true}, 40 * ticks_per_second);
+    // The planet is still over ten degrees wide.
+    EXPECT_GT(person.height(), 2.5 * size);
+    EXPECT_LT(person.height(), 10 * size);
+    Vec3 before = person.pose.up();
+    person.run({.right = 1}, ticks_per_second);
+    EXPECT_NEAR(degrees(std::acos(glm::dot(before, person.pose.up()))), 12, 2.5);
 
-TEST(HexTools, PlaceNoBlockInTheirOwner) {
-  Person person(scenes::ball(TerrainType::hex), {3, 4});
-  person.walker.pitch = radians(-90);
-  Toolbox toolbox;
-  EXPECT_FALSE(use_toolbox(person.terrain, person.pose, person.walker, toolbox, {.use = true}));
+    person.run({}, ticks_per_second);
+    person.run({.toggle_flight = true}, 1);
+    before = person.pose.up();
+    const Vec3 ahead = person.pose.forward;
+    person.run({.forward = 1}, ticks_per_second / 2);
+    EXPECT_GT(glm::dot(person.pose.up() - before, ahead), radians(3));
+    int ticks = 0;
+    for (; !person.walker.grounded && !person.walker.swimming && ticks < 6000; ++ticks) person.run({}, 1);
+    EXPECT_LT(ticks, (size < 1e4 ? 7 : 13) * ticks_per_second) << size;
+    person.run({}, 1);
+    EXPECT_FALSE(person.walker.landing);
+    EXPECT_FALSE(is_inside(person.terrain, person.walker.eye(person.pose)));
+  }
 }
 
 }  // namespace

@@ -8,7 +8,10 @@ namespace terrella {
 /// Keeps meshes in memory, where tests can measure what would be drawn.
 class MemoryDevice final : public MeshDevice {
  public:
-  explicit MemoryDevice(const PlanetParts& parts) : finest_step_(parts.lattice().cell_size() / steps_per_cell) {}
+  explicit MemoryDevice(const PlanetParts& parts, bool is_dressed = false)
+      : finest_step_(parts.lattice().cell_size() / steps_per_cell), is_dressed_(is_dressed) {}
+
+  bool wants_dressing() const override { return is_dressed_; }
 
   MeshId upload(const ProtoMesh& mesh) override {
     Held held = {mesh, {}};
@@ -45,6 +48,7 @@ class MemoryDevice final : public MeshDevice {
   };
 
   double finest_step_;
+  bool is_dressed_;
   SlotPool<Held> meshes_;
   std::size_t bytes_ = 0;
 };

@@ -22,6 +22,9 @@ inline Planet ball(TerrainType terrain, double radius = small_radius) {
   return {.terrain = terrain, .preset = Preset::ball, .radius = radius};
 }
 
+inline constexpr std::array geographic_presets = {Preset::continents, Preset::islands, Preset::canyons,
+                                                  Preset::volcanic};
+
 /// The latitude of the hex grid's ten pentagons that are not poles.
 inline constexpr double pentagon_latitude = 26.565051177077990;
 
@@ -46,6 +49,18 @@ inline std::vector<ChunkKey> all_chunks(const PlanetParts& parts, int level) {
 inline Vec3 ground_at(const PlanetParts& parts, LatLon place, double above = 0) {
   const Vec3 up = direction_of(place);
   return up * (parts.planet().radius + parts.generator().height_at(up) + above);
+}
+
+/// Chunks from caves to treetops, in directions that need no trigonometry, so that they are the same on any platform.
+inline std::vector<ChunkKey> sample_chunks(const PlanetParts& parts, std::uint64_t count) {
+  std::vector<ChunkKey> keys;
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const std::uint64_t hash = mix(99, i);
+    const Vec3 up = glm::normalize(Vec3(unit_interval(hash, 0), unit_interval(hash, 1), unit_interval(hash, 2)) - 0.5);
+    const double height = parts.generator().has_ground() ? parts.generator().height_at(up) : 0;
+    keys.push_back(parts.lattice().cell_at(up * (parts.planet().radius + height + 10 - 12 * double(i % 4))).chunk());
+  }
+  return keys;
 }
 
 }  // namespace terrella::scenes

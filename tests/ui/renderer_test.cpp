@@ -2,7 +2,10 @@
 
 #include "support/each_kind.hpp"
 #include "ui/play/cameras.hpp"
+#include "ui/play/explorer.hpp"
+#include "ui/play/ghost.hpp"
 #include "ui/play/models.hpp"
+#include "voxel/light/open_sky.hpp"
 
 // Mesa's software driver keeps a few blocks of its own until exit, and is unloaded before they can be named.
 extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
@@ -77,7 +80,7 @@ TEST_P(Rendering, MovingAMillimetreOnEarthMovesThePictureNoMore) {
   EXPECT_GT(share_that_differs(first, from(0.25), 12), 0.02);
 }
 
-TEST_P(Rendering, CavesAreDarkUntilTheLampIsLitAndTheHighlightShows) {
+TEST_P(Rendering, CavesAreDarkUntilTheLampIsLitAndGhostsAndFiguresShow) {
   Studio studio(scenes::ball(GetParam()), Quality::medium);
   const Vec3 cave = scenes::ground_at(studio.terrain.parts(), {10, 0}, -15);
   stamp(studio.terrain, {Tool::dig, Shape::sphere, cave, 5});
@@ -85,13 +88,79 @@ TEST_P(Rendering, CavesAreDarkUntilTheLampIsLitAndTheHighlightShows) {
   Scene scene = studio.looking_down(cave);
   scene.open_sky = open_sky_at(studio.terrain, cave);
   const Picture black = {160, 120, std::vector<std::array<std::uint8_t, 3>>(std::size_t{160} * 120)};
-  EXPECT_EQ(share_that_differs(studio.shoot(scene), black, 12), 0);
+  EXPECT_EQ(share_that_differs(studio.shoot(scene), black, 36), 0);
   scene.lamp = true;
   const Picture lit = studio.shoot(scene);
   EXPECT_GT(share_that_differs(lit, black, 40), 0.9);
-  scene.highlight = Brush{.centre = cave - up_at(cave) * 5.0, .radius = 2};
-  add_explorer(scene, {scene.highlight->centre, LocalFrame::at(cave).north}, 1, 0, "");
-  EXPECT_GT(share_that_differs(studio.shoot(scene), lit, 30), 0.02);
+  // What would be built shows only in the open.
+  for (const double depth : {5.0, 9.0}) {
+    scene.ghosts.clear();
+    Ghost().show(scene, studio.terrain, {Tool::build, Shape::sphere, cave - up_at(cave) * depth, 2, Material::snow});
+    EXPECT_EQ(share_that_differs(studio.shoot(scene), lit, 15) > 0.1, depth == 5);
+  }
+  scene.ghosts.clear();
+  scene.figures.push_back({explorer_model(""), EntityAxes::of(Pose::at(cave - up_at(cave) * 3.0))});
+  EXPECT_GT(share_that_differs(studio.shoot(scene), lit, 30), 0.01);
+  EXPECT_EQ(studio.gpu.validation_messages(), 0);
+}
+
+// Of the middle ninth of a picture.
+glm::dvec3 middle_colour(const Picture& picture) {
+  glm::dvec3 sum(0);
+  for (std::size_t y = 40; y < 80; ++y) {
+    for (std::size_t x = 60; x < 100; ++x)
+      sum += glm::dvec3(picture.pixels[160 * y + x][0], picture.pixels[160 * y + x][1], picture.pixels[160 * y + x][2]);
+  }
+  return sum / 1600.0;
+}
+
+TEST_P(Rendering, ACaveIsLitByItsOwnCellsAndCarriedLightsButNotThroughAWall) {
+  Studio studio(scenes::ball(GetParam()), Quality::medium);
+  const Vec3 cave = scenes::ground_at(studio.terrain.parts(), {10, 0}, -15);
+  const LocalFrame frame = LocalFrame::at(cave);
+  Scene scene = studio.looking_down(cave);
+  scene.open_sky = 0;
+  const auto after = [&](const Brush& brush) {
+    stamp(studio.terrain, brush);
+    studio.meshes.settle({cave, 32});
+    return middle_colour(studio.shoot(scene));
+  };
+  const glm::dvec3 dark = after({Tool::dig, Shape::sphere, cave, 4});
+  after({Tool::dig, Shape::sphere, cave + frame.east * 8.5, 2.5});
+  EXPECT_EQ(after({Tool::build, Shape::sphere, cave + frame.east * 8.5, 1, Material::crystal}), dark);
+  const glm::dvec3 blue = after({Tool::dig, Shape::sphere, cave + frame.east * 5.0, 2.2});
+  EXPECT_GT(blue.b, std::max(dark.b, blue.r) + 6);
+  after({Tool::dig, Shape::sphere, cave + frame.east * 8.5, 2.5});
+  for (const double way : {1.0, -1.0}) {
+    scene.lights = {{cave, {2, 0, 0}, 12, frame.up * way, 0.6}};
+    EXPECT_EQ(middle_colour(studio.shoot(scene)).r > dark.r + 40, way < 0);
+  }
+  EXPECT_EQ(studio.gpu.validation_messages(), 0);
+}
+
+TEST_P(Rendering, GroundShowsThroughGlassInItsOwnImagesAndUnshaded) {
+  Studio studio(scenes::ball(GetParam()), Quality::medium);
+  const Vec3 ground = scenes::ground_at(studio.terrain.parts(), {10, 0});
+  stamp(studio.terrain, {Tool::paint, Shape::sphere, ground, 9, Material::brick});
+  studio.meshes.settle({ground, 32});
+  Scene scene = studio.looking_down(ground + up_at(ground) * 12.0);
+  scene.clouds = false;
+  const glm::dvec3 brick = middle_colour(studio.shoot(scene));
+  EXPECT_GT(brick.r, brick.b + 20);
+  scene.textures =
+      std::make_shared<OwnTextures>(OwnTextures{{Material::brick, {.colour = {1, 1, {{20, 20, 230, 255}}}}}});
+  const glm::dvec3 bare = middle_colour(studio.shoot(scene));
+  EXPECT_GT(bare.b, bare.r + 80);
+  stamp(studio.terrain, {.tool = Tool::build,
+                         .shape = Shape::box,
+                         .centre = ground + up_at(ground) * 4.0,
+                         .material = Material::glass,
+                         .sides = {24, 24, 2}});
+  studio.meshes.settle({ground, 32});
+  const glm::dvec3 glazed = middle_colour(studio.shoot(scene));
+  EXPECT_NE(glazed, bare);
+  EXPECT_NEAR(glazed.b, bare.b, 25);
+  EXPECT_GT(glazed.b, glazed.r + 50);
   EXPECT_EQ(studio.gpu.validation_messages(), 0);
 }
 

@@ -2,7 +2,6 @@
 
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
-#include "world/user_worlds.hpp"
 
 namespace terrella {
 namespace {
@@ -11,9 +10,10 @@ TEST(Settings, ComeBackFromTheirFile) {
   const ScratchFolder folder;
   EXPECT_TRUE(Settings::load(folder / "new/settings.toml") == Settings());
   Settings settings;
-  settings.bind(Control::forward, SDL_SCANCODE_S);
-  settings.bind(Control::lamp, SDL_SCANCODE_BACKSLASH);
-  EXPECT_EQ(settings.key(Control::back), SDL_SCANCODE_W);
+  settings.bind(Control::forward, Key{SDL_SCANCODE_S});
+  settings.bind(Control::lamp, Key{SDL_SCANCODE_BACKSLASH});
+  EXPECT_EQ(settings.key(Control::back), Key{SDL_SCANCODE_W});
+  settings.bind(Control::map, key_named("", " ctrl + wheel UP"));
   settings.sensitivity = 2.5;
   settings.invert_y = true;
   settings.vsync = false;
@@ -30,7 +30,7 @@ TEST(Settings, TakeAFileAsPeopleTypeItAndNameWhatIsWrong) {
   const auto load = [&folder](const std::string& text) { return Settings::load(folder.write("s.toml", text)); };
   const Settings typed = load(
       "\xef\xbb\xbf# mine\r\n\r\n[Keys]\r\nJUMP = \"left ctrl\"\r\n[VIDEO]\r\nField-Of-View = 80\r\nquality = \"LOW\"");
-  EXPECT_EQ(typed.key(Control::jump), SDL_SCANCODE_LCTRL);
+  EXPECT_EQ(typed.key(Control::jump), Key{SDL_SCANCODE_LCTRL});
   EXPECT_EQ(typed.field_of_view, 80);
   EXPECT_TRUE(typed.quality == Quality::low);
   EXPECT_TRUE(
@@ -38,14 +38,6 @@ TEST(Settings, TakeAFileAsPeopleTypeItAndNameWhatIsWrong) {
   EXPECT_TRUE(fails_with("s.toml:1: fly: 'Banana' is not a key", [&] { load("fly = \"Banana\""); }));
   EXPECT_TRUE(fails_with("already does something else", [&] { load("fly = \"K\"\nlamp = \"K\""); }));
   EXPECT_TRUE(fails_with("field_of_view must be from 40 to 110", [&] { load("field_of_view = 400"); }));
-}
-
-TEST(UserWorlds, AnyNameStaysInTheFolderAndReplacesNothing) {
-  const ScratchFolder folder;
-  setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
-  for (const char* name : {"../../escape", "", "twice", "twice", "%s\n"})
-    EXPECT_EQ(create_user_world("terrella", name, {}).parent_path(), worlds_folder("terrella"));
-  EXPECT_EQ(list_worlds("terrella").size(), 5U);
 }
 
 }  // namespace

@@ -1,11 +1,14 @@
 #include "world/world_state.hpp"
 
+#include <terrella/world/place.hpp>
+
 #include "base/os/files.hpp"
 #include "mesh/chunk_job.hpp"
 #include "store/sqlite/world_file.hpp"
 #include "support/each_kind.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
+#include "voxel/terrain/land_ahead.hpp"
 #include "voxel/terrain/ray_cast.hpp"
 
 namespace terrella {
@@ -32,6 +35,32 @@ struct Saved {
 
 Brush dig_at(WorldState& world, LatLon place, double size = 4) {
   return {Tool::dig, Shape::sphere, scenes::ground_at(world.parts(), place), size};
+}
+
+TEST_P(Worlds, ExpectedBrushesFindTheirLandLoadedAndDoWhatOthersDo) {
+  const Planet planet = scenes::earthlike(GetParam(), 425);
+  Terrain terrain(make_parts(planet));
+  const Vec3 ground = scenes::ground_at(terrain.parts(), {12, 40});
+  LandAhead ahead(terrain);
+  while (terrain.loaded().find(terrain.lattice().cell_at(ground).chunk()) == nullptr) {
+    ahead.expect(up_at(ground), std::nullopt, 2);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+
+  const auto dig_trench = [&planet](bool expects) {
+    World world(planet);
+    const auto place = [](int i) { return Place{{12 + 0.1 * i, 40}, i % 7 == 0 ? std::optional(3.0) : std::nullopt}; };
+    for (int i = 0; i < 200; ++i) {
+      if (expects) expect_brush(world, place(i + i % 9), 2);
+      world.apply({Tool::dig, Shape::sphere, locate_brush(world, place(i), Tool::dig), 2});
+    }
+    for (const double wild : {-1e7, 1e7, 1e300, double(NAN)}) {
+      expect_brush(world, {{12, 40}, wild}, 2);
+      expect_brush(world, {{wild, 40}, std::nullopt}, wild);
+    }
+    return world.content_hash();
+  };
+  EXPECT_EQ(dig_trench(true), dig_trench(false));
 }
 
 TEST_P(Worlds, UndoingAnySequenceRestoresTheFirstHashAndRedoingTheLastAcrossRestarts) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <entt/entity/entity.hpp>
 #include <optional>
 #include <terrella/grid/geodesic_grid.hpp>
 #include <terrella/world/world.hpp>
 #include <vector>
 
 /// \file
-/// Life cell by cell, on hex terrain.
+/// Finding the way, on either terrain, and life cell by cell, on hex.
 
 namespace terrella {
 
@@ -36,15 +37,38 @@ struct PathLimits {
   int cells = 20'000;  ///< The most to look at before giving up.
 };
 
-/// Steers a CellDweller to a cell, by setting its Input. It looks for a new path whenever the terrain or the goal
-/// changes.
+/// Steers a Walker or a CellDweller to a goal, by setting its Input. It looks for a new path when the goal moves, or an
+/// edit or a solid EntityShape touches the one that it has. All routes share a budget for that, so a long search takes
+/// several ticks, during which the status stays as it was.
 struct Route {
   enum class Status : std::uint8_t { walking, arrived, no_path };
 
-  HexCell goal;
+  HexCell goal;  ///< Unless there is a `place`. Smooth terrain has no such cells, and so no path to one.
   PathLimits limits{};
   Status status = Status::walking;
+  std::optional<Vec3> place{};
+  entt::entity target = entt::null;  ///< While this has a Pose, `place` follows it.
+  double within = 1;                 ///< How near to the place is there, in metres.
+  bool goes_nearest = false;         ///< With no path, whether it goes as near as it can.
+  bool keeps_apart = false;          ///< From the others that have a Route.
+  std::optional<Vec3> nearest{};     ///< With no path, the nearest place to the goal that it can reach.
+
+  static Route to(const Vec3& place, double within = 1) {
+    return {.goal = {}, .place = place, .within = within, .goes_nearest = true, .keeps_apart = true};
+  }
+  static Route after(entt::entity target, double within = 1) {
+    return {.goal = {}, .target = target, .within = within, .goes_nearest = true, .keeps_apart = true};
+  }
 };
+
+struct WalkingPath {
+  std::vector<Vec3> steps;  ///< Where the feet go, about a cell apart.
+  bool arrives = false;     ///< If not, it ends at the nearest place that can be reached within the limits.
+};
+
+/// A way for a Walker to within so many metres of a place, on either terrain. It knows nothing of entities.
+WalkingPath find_walking_path(World& world, const Vec3& from, const Vec3& to, double within = 1,
+                              const PathLimits& limits = {});
 
 /// The cells of a hex world, which must outlive this. Cheap to make.
 class HexCells {

@@ -12,6 +12,8 @@ struct JoinOptions {
   std::string accept_key{};
   /// Holds the player's keys and the pinned servers. By default, the user's data folder.
   std::filesystem::path folder{};
+  /// The code that a host was given on naming this player before they had joined. It is needed only once.
+  std::string invitation{};
 };
 
 /// How a client's chunks compared with the server's.
@@ -43,6 +45,8 @@ class Connection {
 
   /// Chat, or a console command after a slash.
   void say(const std::string& text);
+  /// Up to 200 of the lines that have been heard since the last call, each after "NAME: " if a player said it.
+  std::vector<std::string> take_chat();
 
   /// Checks the chunks that the client holds, and those around its player, against the server's. Keep the player still,
   /// and call this between updates until it gives the result; a call after that starts again.

@@ -15,7 +15,7 @@ struct ServerOptions {
   std::string password{};             ///< None if empty.
   std::string greeting{};             ///< Shown to each player who joins.
   bool allowed_only = false;          ///< Admits only those whom the `allow` or `operator` command has named.
-  int max_players = 256;              ///< Up to 1000.
+  int max_players = 256;              ///< Up to 4000.
   int players_per_address = 16;       ///< Not applied to this machine's own.
   double max_brush = 8;               ///< What each player's Abilities start with, in cells.
   double edits_per_second = 40;       ///< For each player. A held button makes 30.
@@ -24,6 +24,7 @@ struct ServerOptions {
   std::filesystem::path key_file{};
   /// Hears a line for each join, refusal, chat message and the like.
   std::function<void(const std::string&)> log{};
+  bool travel = false;  ///< Whether every player starts with Abilities::travel, and not only operators.
 };
 
 /// Decides a game for players who connect to it. Use it from one thread at a time.
@@ -52,6 +53,7 @@ class Server {
   std::string command(const std::string& line);
 
  private:
+  friend class ServerState;
   std::unique_ptr<ServerState> state_;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <terrella/core/geometry.hpp>
 #include <terrella/terrain/brush.hpp>
+#include <vector>
 
 /// \file
 /// The components that the built-in systems act on. Lengths are in metres, and angles in radians.
@@ -50,11 +51,13 @@ struct Walker {
   bool flying = false;
   bool grounded = false;
   bool swimming = false;
+  double size = 1;       ///< Multiplies its radius and heights, from 0.1 to 8. If it has Abilities, they set this.
+  bool landing = false;  ///< It stopped flying high up, and is coming down fast, steered by its Input.
 
-  Vec3 eye(const Pose& pose) const { return pose.position + pose.up() * (eye_height - step_lag); }
+  Vec3 eye(const Pose& pose) const { return pose.position + pose.up() * (eye_height * size - step_lag); }
 
   bool operator==(const Walker&) const = default;
-  void fields(auto& visit) { visit(velocity, pitch, step_lag, flying, grounded, swimming); }
+  void fields(auto& visit) { visit(velocity, pitch, step_lag, flying, grounded, swimming, size, landing); }
 };
 
 /// One of a game's own keys: see Game::add_action.
@@ -75,8 +78,13 @@ struct Input {
   bool toggle_flight = false;
   bool toggle_cells = false;  ///< Between a Walker and a CellDweller.
   std::uint32_t actions = 0;  ///< A bit for each Action.
+  bool interact = false;      ///< With what it aims at: see Game::on_use. The tick that acts on it clears it.
+  std::uint8_t slot = 0;      ///< Of the hotbar, from 0.
+  std::uint32_t presses = 0;  ///< Set by "movement": the actions that were not held in the tick before.
 
   bool holds(Action action) const { return (actions >> unsigned(action) & 1) != 0; }
+  /// True for one tick each time that the key goes down.
+  bool pressed(Action action) const { return (presses >> unsigned(action) & 1) != 0; }
   void hold(Action action, bool down = true) {
     const std::uint32_t bit = std::uint32_t{1} << unsigned(action);
     actions = down ? actions | bit : actions & ~bit;
@@ -88,17 +96,50 @@ struct Toolbox {
   static constexpr double reach = 48;       ///< In metres, or in cells if they are larger.
   static constexpr double max_radius = 16;  ///< In cells.
 
+  /// What it drags out, from where a button goes down to where that is let go.
+  enum class Piece : std::uint8_t { none, wall, floor, ramp, pillar };
+
   Tool tool = Tool::build;  ///< What `Input::use` does.
   Shape shape = Shape::sphere;
-  Material material = Material::stone;
-  double radius = 0;  ///< On hex terrain, 0 is one block.
+  Material material = Material::stone;  ///< With air, `Input::use` does nothing to the terrain.
+  double radius = 0;                    ///< On hex terrain, 0 is one block.
   // The state of the stroke in hand.
   int cooldown = 0;
   bool stroking = false;
-  double level = 0;  ///< The distance from the planet's centre at which it began, for `flatten`.
+  double level = 0;     ///< The distance from the planet's centre at which it began, for `flatten`.
+  double progress = 0;  ///< Through something hard, from 0 to 1: see Game::set_hardness.
+  Vec3 working_at{};
+  Material too_hard = Material::air;  ///< What it is being held against in vain, if anything.
+
+  Vec3 sides{};     ///< As Brush::sides.
+  double turn = 0;  ///< As Brush::turn.
+  /// With one of these, `Input::use` drags it out, and `Input::dig` drags out a rectangular opening.
+  Piece piece = Piece::none;
+  double wall_height = 0;  ///< In metres. With 0, it suits the terrain.
+
+  /// What the built-in tools keep between ticks, which a game has no need to set.
+  struct Memory {
+    /// Where a piece ends, for the next to snap to.
+    struct Joint {
+      Vec3 foot{};
+      double height = 0;
+      Vec3 direction{};  ///< Of the piece.
+    };
+
+    // Where the stroke began, and the way out of the ground there.
+    Vec3 origin{};
+    Vec3 normal{};
+    bool digs = false;
+    bool is_cancelled = false;
+    std::optional<Brush> next{};  ///< The rest of the piece, for the next tick.
+    std::vector<Joint> joints{};  ///< The latest last.
+  } memory{};
+
+  LiquidKind liquid = LiquidKind::water;  ///< What it pours.
 };
 
-/// What an entity's Input may do. Without this component, it may do anything. Replicated, and enforced by a server.
+/// What an entity's Input may do. Without this component, it may do anything. Replicated, predicted, and enforced by a
+/// server.
 struct Abilities {
   bool move = true;
   bool fly = true;
@@ -107,8 +148,25 @@ struct Abilities {
   bool undo = true;  ///< Undoing is not heard of or vetoed, so players start without it in a game that does either.
   bool change_time = true;                 ///< Of day. On a server, only operators can.
   double max_brush = Toolbox::max_radius;  ///< In cells.
+  double min_brush = 0;                    ///< In cells. A smaller one is made this large.
+  double reach = Toolbox::reach;           ///< Of its tools, as Toolbox::reach and no further.
+  double tool_speed = 1;                   ///< Multiplies how fast it digs and builds.
+  double max_hardness = 1e9;               ///< Its tools leave alone whatever is harder.
+  double move_speed = 1;                   ///< Multiplies how fast it walks and swims, up to 10.
+  double body_size = 1;                    ///< As Walker::size.
+  /// Whether a player may copy and paste. They start with this wherever they start with `undo`.
+  bool paste = false;
+  /// Whether a player has the map, the compass and markers, and so sees where the others are. They start with this
+  /// only in a Game that has no name and no rules of its own.
+  bool map = false;
+  bool travel = false;  ///< To their markers and to the spawn, at once. See ServerOptions::travel.
+  /// Whether a player may pour and drain, where liquids flow. They start with this wherever they start with `map`.
+  bool pour = false;
 
-  void fields(auto& visit) { visit(move, fly, switch_mode, edit, undo, change_time, max_brush); }
+  void fields(auto& visit) {
+    visit(move, fly, switch_mode, edit, undo, change_time, max_brush);
+    visit(min_brush, reach, tool_speed, max_hardness, move_speed, body_size, paste, map, travel, pour);
+  }
 };
 
 /// A person, or a computer that stands for one. Replicated to everyone, however far away.
@@ -124,9 +182,11 @@ struct Body {
   double radius = 0.1;
   double bounce = 0.35;   ///< The share of its speed into the ground that it keeps.
   bool touching = false;  ///< Whether it met the ground in the last tick.
+
+  void fields(auto& visit) { visit(velocity, radius, bounce, touching); }
 };
 
-/// One of a game's own meshes: see Game::add_model.
+/// One of a game's own meshes: see Game::add_model and Game::add_animated_model.
 enum class Model : std::uint16_t {  // NOLINT(performance-enum-size): games add more.
   explorer,                         ///< How a Player without an Appearance looks.
   invisible,                        ///< And nameless.
@@ -136,8 +196,9 @@ enum class Model : std::uint16_t {  // NOLINT(performance-enum-size): games add 
 struct Appearance {
   Model model = Model::explorer;
   float scale = 1;
+  std::array<std::uint8_t, 3> tint = {255, 255, 255};  ///< sRGB. It multiplies the model's colours.
 
-  void fields(auto& visit) { visit(model, scale); }
+  void fields(auto& visit) { visit(model, scale, tint); }
 };
 
 /// Makes a server send an entity to its clients: its Pose and its replicated components. One with a Pose goes to the

@@ -32,6 +32,15 @@ enum class Material : std::uint8_t {
   planks,
   brick,
   gold,
+  // A world or a game may have its own of any of these names, which then takes its place.
+  glass,
+  lamp,
+  ice,
+  coal_ore,
+  iron_ore,
+  copper_ore,
+  crystal,
+  obsidian,
 };
 
 /// How a material looks, and what users call it.
@@ -43,6 +52,9 @@ struct MaterialInfo {
   Material on_cliffs = Material::air;  ///< What steep natural ground of it looks like; air for itself.
   bool plant = false;                  ///< Part of a tree, and so not ground.
   bool metal = false;
+  float glow = 0;     ///< Above 0, it gives light of its colour. At 1, as a lamp, that reaches 14 cells.
+  float clarity = 0;  ///< Above 0, it lets light by, and is seen through, up to 1.
+  Material textured_like = Material::air;  ///< A built-in one, whose texture it has in its own colour.
 
   bool operator==(const MaterialInfo&) const = default;
 };

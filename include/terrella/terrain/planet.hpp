@@ -12,9 +12,11 @@ namespace terrella {
 
 class Heightmap;
 struct GeneratorChoice;
+struct PlanetAdditions;
 
 enum class TerrainType : std::uint8_t { hex, smooth };
-enum class Preset : std::uint8_t { earthlike, moon, desert, ball, empty };
+/// The last four have ranges, rivers, lakes and ores: see <terrella/terrain/geography.hpp>.
+enum class Preset : std::uint8_t { earthlike, moon, desert, ball, empty, continents, islands, canyons, volcanic };
 
 /// As users write them, such as "hex" and "void".
 std::string_view name_of(TerrainType terrain);
@@ -66,11 +68,13 @@ struct Planet {
   /// At most one of these takes the place of the preset's own heights.
   std::shared_ptr<const CustomLandscape> landscape{};
   std::shared_ptr<const Heightmap> heightmap{};  ///< Set by `with_heightmap`, in <terrella/world/heightmap.hpp>.
-  /// Set by the library, for a world whose terrain comes from another generator than its preset's.
+  /// Set by `with_pass`, in <terrella/terrain/pass.hpp>, and for any other generator than the preset's.
   std::shared_ptr<const GeneratorChoice> generator{};
+  /// Set by `with_inset`, in <terrella/world/heightmap.hpp>, and `with_geography`.
+  std::shared_ptr<const PlanetAdditions> additions{};
 
-  /// Of the parameters, the heightmap, the landscape's name and bounds, and the generator. It is the same on every
-  /// platform.
+  /// Of the parameters, the maps, the geography, the landscape's name and bounds, and the generator. It is the same on
+  /// every platform.
   std::uint64_t hash() const;
 
   bool operator==(const Planet& other) const { return hash() == other.hash(); }

@@ -41,6 +41,10 @@ struct ExportedMesh {
 /// `.glb` has the sea as a second mesh.
 ExportedMesh export_mesh(World& world, const std::filesystem::path& path, const MeshExport& options = {});
 
+/// Writes the cells of a cube as an upright MagicaVoxel model, a voxel to a cell, with y to the north. It may be up to
+/// 256 cells wide. Returns the number of voxels, and throws an Error if there are none.
+std::uint64_t export_vox(World& world, const std::filesystem::path& path, const Vec3& centre, double extent);
+
 /// Both of these write an equirectangular PNG, north up, with longitude -180° at its left edge.
 struct MapExport {
   static constexpr int max_size = 8192;  ///< Of each side.

@@ -45,6 +45,17 @@ Planet with_heightmap(Planet planet, const std::filesystem::path& path, const He
 /// The same from samples in memory, in rows of `width` from the north-west. A NaN is a gap, and is filled in.
 Planet with_heightmap(Planet planet, std::span<const float> samples, int width, const HeightmapOptions& options = {});
 
+/// The planet with a regional map of heights, in metres, laid in its true place over whatever ground it has. The file
+/// is a GeoTIFF in degrees, or an SRTM tile under its own name, such as N36W113.hgt. Its voids are filled, and `warn`
+/// hears of that. It is true up to its edges, and gives way to the planet's own ground outside them. Later insets lie
+/// over earlier ones: there may be 64, with 2^28 samples in all.
+///
+/// Throws an Error that names the file if it cannot be read or is in a projection, and a UsageError if the planet has
+/// no room for its heights.
+Planet with_inset(Planet planet, const std::filesystem::path& path,
+                  const std::function<void(const std::string&)>& warn = {});
+int count_insets(const Planet& planet);
+
 /// A planet's heightmap as it is placed, after any fitting. Heights are in metres.
 struct HeightmapInfo {
   int width = 0;

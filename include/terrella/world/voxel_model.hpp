@@ -29,6 +29,9 @@ struct VoxelModel {
   std::array<std::array<std::uint8_t, 3>, 256> palette{};  ///< sRGB.
   /// For the user, if the file that it was read from had several models and no scene to place them.
   std::string warning{};
+  // For each of the palette, as a material's.
+  std::array<float, 256> glow{};
+  std::array<float, 256> clarity{};
 };
 
 /// The visible voxels of a MagicaVoxel file, at its first frame: each place once, within the smallest box. Throws an
@@ -36,6 +39,10 @@ struct VoxelModel {
 VoxelModel parse_vox(std::span<const std::uint8_t> bytes);
 /// The same from a file, which an Error names.
 VoxelModel read_vox(const std::filesystem::path& path);
+
+/// Writes a MagicaVoxel file, whole or not at all. Throws a UsageError for a model that is empty or over 256 voxels
+/// along a side, and an Error if the file cannot be written.
+void write_vox(const VoxelModel& model, const std::filesystem::path& path);
 
 /// Stands a model upright, a voxel to a cell, with the middle of its base at `foot`, as one step of undo. Its y points
 /// `heading` degrees clockwise from north. Where it has no voxel, the terrain stays.

@@ -1,5 +1,6 @@
 #include "base/os/terminal.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -23,6 +24,19 @@ void write_all(Stream stream, std::string_view text) {
     if (pollfd output = {descriptor_of(stream), POLLOUT, 0}; count < 0) poll(&output, 1, -1);
     if (count > 0) text.remove_prefix(std::size_t(count));
   }
+}
+
+MutedErrors::MutedErrors() : kept_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
+  const int nowhere = kept_ < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (nowhere < 0) return;
+  dup2(nowhere, STDERR_FILENO);
+  close(nowhere);
+}
+
+MutedErrors::~MutedErrors() {
+  if (kept_ < 0) return;
+  dup2(kept_, STDERR_FILENO);
+  close(kept_);
 }
 
 bool input_is_ready() {

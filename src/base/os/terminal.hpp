@@ -14,6 +14,18 @@ bool is_terminal(Stream stream);
 /// process's exit. A closed pipe loses the text.
 void write_all(Stream stream, std::string_view text);
 
+/// While it lives, whatever the process writes to standard error is lost.
+class MutedErrors {
+ public:
+  MutedErrors();
+  MutedErrors(const MutedErrors&) = delete;
+  MutedErrors& operator=(const MutedErrors&) = delete;
+  ~MutedErrors();
+
+ private:
+  int kept_;
+};
+
 /// Whether `read_input` would return at once.
 bool input_is_ready();
 /// Appends up to 4 kB of standard input, and waits if there is none yet.

@@ -26,11 +26,11 @@ std::filesystem::path config_folder() { return base_folder("XDG_CONFIG_HOME", ".
 std::filesystem::path data_folder() { return base_folder("XDG_DATA_HOME", ".local/share"); }
 std::filesystem::path cache_folder() { return base_folder("XDG_CACHE_HOME", ".cache"); }
 
-std::string local_time(const char* format) {
-  const std::time_t now = std::time(nullptr);
+std::string local_time(const char* format, std::chrono::system_clock::time_point time) {
+  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
   std::tm local{};
   std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, localtime_r(&now, &local))};
+  return {text.data(), std::strftime(text.data(), text.size(), format, localtime_r(&seconds, &local))};
 }
 
 }  // namespace terrella

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 
@@ -15,7 +16,8 @@ std::filesystem::path data_folder();
 /// For what can be downloaded again.
 std::filesystem::path cache_folder();
 
-/// The time now, in the local zone, as strftime would write it.
-std::string local_time(const char* format);
+/// In the local zone, as strftime would write it.
+std::string local_time(const char* format,
+                       std::chrono::system_clock::time_point time = std::chrono::system_clock::now());
 
 }  // namespace terrella

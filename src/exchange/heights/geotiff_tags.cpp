@@ -102,6 +102,13 @@ class Georeference {
             parameter(ProjCenterLongGeoKey) + angle(x, ProjFalseEastingGeoKey) / squeeze};
   }
 
+  std::string projection_name() const {
+    char* found = nullptr;
+    GTIFGetPCSInfo(system_.PCS, &found, nullptr, nullptr, nullptr);
+    const std::unique_ptr<char, decltype(&GTIFFreeMemory)> name(found, GTIFFreeMemory);
+    return name ? name.get() : GTIFValueName(ProjCoordTransGeoKey, system_.CTProjection);
+  }
+
  private:
   bool is_projected() const { return has_system_ && system_.Model == ModelTypeProjected; }
 
@@ -171,13 +178,36 @@ bool place_on_globe(Georeference& reference, GridLayout& layout, MapTags& tags) 
   return true;
 }
 
+void place_region(Georeference reference, GridLayout& layout, MapTags& tags) {
+  if (!reference.is_placed()) return;
+  if (!reference.is_equirectangular()) {
+    throw Error(fmt::format(
+        "is in the projection '{}', and an inset must be in degrees; convert it with gdalwarp -t_srs EPSG:4326",
+        clipped(reference.projection_name(), 80)));
+  }
+  const LatLon first = reference.place_of(0, 0);
+  const LatLon across = reference.place_of(double(layout.width), 0);
+  const LatLon down = reference.place_of(0, double(layout.height));
+  const double column_step = (across.longitude - first.longitude) / double(layout.width);
+  const double row_step = (down.latitude - first.latitude) / double(layout.height);
+  if (!(std::abs(across.latitude - first.latitude) < std::abs(row_step) / 2 &&
+        std::abs(down.longitude - first.longitude) < std::abs(column_step) / 2))
+    throw Error("is turned from north; convert it with gdalwarp -t_srs EPSG:4326");
+  tags.place = {std::max(first.latitude, down.latitude - row_step),
+                std::min(first.longitude, across.longitude - column_step), std::abs(row_step), std::abs(column_step)};
+  layout.from_right = column_step < 0;
+  layout.from_bottom = row_step > 0;
+}
+
 }  // namespace
 
-MapTags read_geotiff_tags(TIFF* tiff, GridLayout& layout) {
+MapTags read_geotiff_tags(TIFF* tiff, Coverage coverage, GridLayout& layout) {
   const std::unique_ptr<GTIF, decltype(&GTIFFree)> keys(GTIFNewEx(tiff, ignore_complaint, nullptr), GTIFFree);
   MapTags tags;
   read_scale_and_offset(tiff, keys.get(), tags);
-  if (!keys) {
+  if (coverage == Coverage::region) {
+    if (keys) place_region(Georeference(keys.get()), layout, tags);
+  } else if (!keys) {
     tags.warning = "its GeoTIFF keys are damaged, so it was taken to cover the whole globe, with north up";
   } else if (Georeference reference(keys.get()); reference.is_placed() && !place_on_globe(reference, layout, tags)) {
     tags.warning = fmt::format(

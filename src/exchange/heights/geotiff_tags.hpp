@@ -17,9 +17,9 @@ struct GridLayout {
   bool from_bottom = false;
 };
 
-/// Reads GeoTIFF's placement and GDAL's scale and offset. `layout` is changed only for a map that goes round the globe.
-/// XTIFFInitialize must have been called before the file was opened.
-MapTags read_geotiff_tags(TIFF* tiff, GridLayout& layout);
+/// Reads GeoTIFF's placement and GDAL's scale and offset. `layout` is changed only for a region, or a map that goes
+/// round the globe. XTIFFInitialize must have been called before the file was opened.
+MapTags read_geotiff_tags(TIFF* tiff, Coverage coverage, GridLayout& layout);
 
 /// The sample that stands for no data, if GDAL's tag is there. It may be NaN.
 std::optional<double> read_no_data_tag(TIFF* tiff);

@@ -62,7 +62,7 @@ HeightImage::HeightImage(std::int64_t width, std::int64_t height) : width_(int(w
   samples_ = std::make_unique_for_overwrite<float[]>(std::size_t(width * height));  // NOLINT(modernize-avoid-c-arrays)
 }
 
-HeightImage read_height_image(const std::filesystem::path& path, const std::optional<RawGrid>& raw) {
+HeightImage read_height_image(const std::filesystem::path& path, const std::optional<RawGrid>& raw, Coverage coverage) {
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(path, failure);
   if (failure == std::errc::not_supported) throw Error("cannot read: it is not a plain file");
@@ -81,7 +81,9 @@ HeightImage read_height_image(const std::filesystem::path& path, const std::opti
   if (start.starts_with("\xff\xd8\xff")) return read_jpeg_heights(file.get());
   // The last two are BigTIFF.
   if (start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv)
-    return read_tiff_heights(path);
+    return read_tiff_heights(path, coverage);
+  if (coverage == Coverage::region)
+    throw Error("is neither a GeoTIFF nor an SRTM .hgt tile; if it is a zip, unpack it");
   throw Error("is not a PNG, JPEG or TIFF; if it is bare samples, give their layout with --heightmap-raw WxH:TYPE");
 }
 

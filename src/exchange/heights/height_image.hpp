@@ -5,7 +5,12 @@
 #include <span>
 #include <terrella/world/heightmap.hpp>
 
+#include "generate/heightmap/insets.hpp"
+
 namespace terrella {
+
+/// What a map is taken to be of.
+enum class Coverage : std::uint8_t { globe, region };
 
 /// What a file says about its samples. Only a GeoTIFF says anything.
 struct MapTags {
@@ -18,6 +23,7 @@ struct MapTags {
   double scale = 1;
   double offset = 0;
   std::string warning;
+  std::optional<InsetPlace> place;  ///< Of a region.
 };
 
 /// A heightmap's samples as a file gives them, row by row from the top. Gaps are NaN.
@@ -53,7 +59,8 @@ class HeightImage {
 inline constexpr int customary_no_data = -32'768;
 
 /// Reads a raw grid, or else a PNG, JPEG or TIFF, told by its first bytes. Throws an Error to follow the file's name.
-HeightImage read_height_image(const std::filesystem::path& path, const std::optional<RawGrid>& raw);
+HeightImage read_height_image(const std::filesystem::path& path, const std::optional<RawGrid>& raw,
+                              Coverage coverage = Coverage::globe);
 
 /// WxH:TYPE, as users write it. Throws a UsageError that starts with `what`.
 RawGrid parse_raw_grid(std::string_view what, std::string_view text);
@@ -61,6 +68,6 @@ RawGrid parse_raw_grid(std::string_view what, std::string_view text);
 // Each of these is in a file of its own, beside its library's header. None applies gamma or reads alpha.
 HeightImage read_png_heights(std::FILE* file);
 HeightImage read_jpeg_heights(std::FILE* file);
-HeightImage read_tiff_heights(const std::filesystem::path& path);
+HeightImage read_tiff_heights(const std::filesystem::path& path, Coverage coverage);
 
 }  // namespace terrella

@@ -72,13 +72,13 @@ class TiffReader {
     if (!tiff_) throw damage();
   }
 
-  HeightImage read() {
+  HeightImage read(Coverage coverage) {
     const auto width = field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
     const auto height = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
     require_grid_size(width, height);
     read_sample_format();
     GridLayout layout = oriented_layout(width, height);
-    MapTags tags = read_geotiff_tags(tiff_.get(), layout);
+    MapTags tags = read_geotiff_tags(tiff_.get(), coverage, layout);
     HeightImage image(layout.width, layout.height);
     image.tags = std::move(tags);
     const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
@@ -210,6 +210,8 @@ class TiffReader {
 
 }  // namespace
 
-HeightImage read_tiff_heights(const std::filesystem::path& path) { return TiffReader(path).read(); }
+HeightImage read_tiff_heights(const std::filesystem::path& path, Coverage coverage) {
+  return TiffReader(path).read(coverage);
+}
 
 }  // namespace terrella

@@ -48,7 +48,7 @@ std::shared_ptr<const Heightmap> place_image(HeightImage image, const Planet& pl
   if (is_fitted) fit_to_planet(grid, planet, placement);
 
   const bool must_be_true = !is_fitted && options.detail == 0;
-  if (planet.preset == Preset::earthlike && !must_be_true && deepen_flat_sea(image.samples(), grid, placement, planet))
+  if (has_sea(planet.preset) && !must_be_true && deepen_flat_sea(image.samples(), grid, placement, planet))
     grid = quantised();
   // Freeing the samples now lowers the peak of memory.
   image = HeightImage(1, 1);

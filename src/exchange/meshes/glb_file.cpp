@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <terrella/core/error.hpp>
 
+#include "base/srgb.hpp"
 #include "exchange/meshes/mesh_file.hpp"
-#include "exchange/srgb.hpp"
 
 namespace terrella {
 namespace {
@@ -184,8 +184,16 @@ void write_glb(const SolidMesh& ground, const SolidMesh& sea, const Palette& pal
   for (std::size_t i = 0; i < land.size(); ++i) {
     if (land[i].indices.empty()) continue;
     const MaterialInfo& material = palette[Material(i)];
-    const Json surface = {{"metallicFactor", int{material.metal}}, {"roughnessFactor", material.roughness}};
-    document.add_primitive(land[i], {{"name", material.name}, {"pbrMetallicRoughness", surface}});
+    Json look = {{"name", material.name}};
+    Json& surface = look["pbrMetallicRoughness"];
+    surface = {{"metallicFactor", int{material.metal}}, {"roughnessFactor", material.roughness}};
+    if (material.clarity > 0) {
+      surface["baseColorFactor"] = {1, 1, 1, 1 - 0.8 * material.clarity};
+      look["alphaMode"] = "BLEND";
+    }
+    if (const glm::vec3 light = linear_colour(material.colour) * material.glow; material.glow > 0)
+      look["emissiveFactor"] = {light.r, light.g, light.b};
+    document.add_primitive(land[i], look);
   }
   document.end_mesh("ground");
 

@@ -6,6 +6,9 @@
 
 namespace terrella {
 
+/// Throws a UsageError if it is too large, or has a voxel that it cannot.
+void validate_model(const VoxelModel& model);
+
 /// Which material each of a model's colours becomes.
 struct ModelMaterials {
   std::array<Material, 256> of_colour{};

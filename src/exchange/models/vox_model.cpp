@@ -131,7 +131,8 @@ VoxelModel parse_vox(std::span<const std::uint8_t> bytes) {
   });
   std::ranges::sort(keys);
 
-  VoxelModel model = {glm::ivec3(size[0], size[1], size[2]), {}, scene.palette, instances.warning()};
+  VoxelModel model = {
+      glm::ivec3(size[0], size[1], size[2]), {}, scene.palette, instances.warning(), scene.glow, scene.clarity};
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const std::uint64_t place = keys[i] >> turn_bits;
     if (i + 1 < keys.size() && keys[i + 1] >> turn_bits == place) continue;

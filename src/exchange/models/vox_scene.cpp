@@ -10,6 +10,8 @@
 #include <cstring>
 #include <optional>
 
+#include "base/text.hpp"
+
 namespace terrella {
 namespace {
 
@@ -129,6 +131,26 @@ void read_vox_node(std::string_view kind, VoxCursor& chunk, VoxScene& scene) {
   }
 }
 
+// Older files give every kind's strength as its weight. What is chosen to be glass or to shine does so visibly.
+void read_vox_material(VoxCursor& chunk, VoxScene& scene) {
+  const std::size_t colour = chunk.count() % scene.palette.size();
+  std::map<std::string_view, std::string_view> values;
+  for (std::uint32_t left = chunk.count(); left > 0; --left) {
+    const std::string_view key = chunk.text(chunk.count());
+    values[key] = chunk.text(chunk.count());
+  }
+  const auto strength = [&values](std::initializer_list<std::string_view> keys, double otherwise) {
+    for (const std::string_view key : keys) {
+      if (const std::optional<double> number = parse_number(values[key])) return float(std::clamp(*number, 0.0, 1.0));
+    }
+    return float(otherwise);
+  };
+  const std::string_view type = values["_type"];
+  if (type == "_emit") scene.glow[colour] = std::max(strength({"_emit", "_weight"}, 1), 0.3F);
+  if (type == "_glass") scene.clarity[colour] = std::max(strength({"_trans", "_alpha", "_weight"}, 0.8), 0.3F);
+  if (type == "_blend") scene.clarity[colour] = strength({"_trans", "_alpha"}, 0);
+}
+
 }  // namespace
 
 VoxTransform VoxTransform::after(const VoxTransform& inner) const {
@@ -177,6 +199,8 @@ VoxScene read_vox_scene(std::span<const std::uint8_t> bytes) {
       scene.shapes_are_frames = true;
     } else if (kind == "RGBA") {
       for (std::size_t i = 1; i < scene.palette.size(); ++i) std::memcpy(&scene.palette[i], chunk.take(4).data(), 3);
+    } else if (kind == "MATL") {
+      read_vox_material(chunk, scene);
     } else if (kind == "LAYR") {
       const std::int32_t layer = chunk.number();
       if (chunk.attributes().hidden && layer >= 0) scene.hidden_layers.insert(layer);

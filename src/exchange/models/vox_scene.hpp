@@ -40,6 +40,8 @@ struct VoxScene {
   std::set<std::int32_t> hidden_layers;
   bool shapes_are_frames = false;  ///< As an old file says with a PACK chunk.
   decltype(VoxelModel::palette) palette{};
+  std::array<float, 256> glow{};
+  std::array<float, 256> clarity{};
 };
 
 /// Of an animation, it takes the first frame. Throws an Error to follow the file's name.

@@ -157,6 +157,8 @@ class ModelStamp {
   std::vector<Vec3> points_ = std::vector<Vec3>(chunk_cells);
 };
 
+}  // namespace
+
 void validate_model(const VoxelModel& model) {
   for (int axis = 0; axis < 3; ++axis) require_range("a model's size", model.size[axis], 1, VoxelModel::max_size);
   require_range("a model's number of voxels", double(model.voxels.size()), 0, VoxelModel::max_voxels);
@@ -165,8 +167,6 @@ void validate_model(const VoxelModel& model) {
     throw UsageError(fmt::format("a model's voxel at {}, {}, {} is outside its size, or has the colour 0", x, y, z));
   }
 }
-
-}  // namespace
 
 Tally place_model(World& world, const VoxelModel& model, const Vec3& foot, double heading) {
   validate_model(model);

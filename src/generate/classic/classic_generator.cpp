@@ -1,6 +1,7 @@
 #include "generate/classic/classic_generator.hpp"
 
 #include "generate/classic/props.hpp"
+#include "generate/heightmap/inset_roofs.hpp"
 
 namespace terrella {
 
@@ -12,6 +13,7 @@ ClassicGenerator::ClassicGenerator(Landscape landscape, const Lattice& lattice)
                           .lowest = landscape.lowest(),
                           .highest = landscape.highest(),
                           .max_slope = landscape.max_slope(),
+                          .max_bend = landscape.max_bend(),
                           .mountain_height = landscape.mountain_height(),
                           .cave_depth = landscape.cave_depth(),
                           .cave_spacing = Landscape::max_cave_spacing,
@@ -21,10 +23,12 @@ ClassicGenerator::ClassicGenerator(Landscape landscape, const Lattice& lattice)
 void ClassicGenerator::fill(Block& block, Aspects aspects) const {
   Survey survey;
   if (lattice().has_plumb_rows()) {
-    survey_columns(landscape_, block, aspects, lattice().sea_level_x(block.region.level), survey);
+    columns_.survey(landscape_, block, lattice().sea_level_x(block.region.level), survey);
   } else {
     survey_cubes(landscape_, block, aspects, survey);
   }
+  if (survey.has_caves)
+    roof_tunnels(landscape_.insets(), block, [&survey](int at) { return survey.depth(at); }, survey.cave);
   fill_block(landscape_, survey, block);
   add_props(landscape_, lattice(), survey, block);
 }

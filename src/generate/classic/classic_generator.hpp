@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generate/classic/landscape.hpp"
+#include "generate/classic/survey.hpp"
 #include "voxel/generator.hpp"
 
 namespace terrella {
@@ -25,6 +25,7 @@ class ClassicGenerator final : public Generator {
   }
 
   Landscape landscape_;
+  ColumnSurveyor columns_;
 };
 
 }  // namespace terrella

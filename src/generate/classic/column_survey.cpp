@@ -1,47 +1,21 @@
-// A column has one ground, so the landscape is asked once for each row. Caves are sampled at every fourth layer.
+// A column has one ground, so the landscape is asked once for each row.
 
 #include <cstring>
 
 #include "generate/classic/survey.hpp"
 
 namespace terrella {
-namespace {
 
-void survey_caves(const Landscape& landscape, const Block& block, Survey& survey) {
-  constexpr int stride = 4;
-  const int size = block.region.size;
-  const int skipped = block.region.first.x & (stride - 1);
-  const int per_row = (skipped + size + stride - 2) / stride + 1;
-  std::vector<Vec3> points(std::size_t(size) * std::size_t(size) * std::size_t(per_row));
-  Vec3* point = points.data();
-  for_each_row(size, [&](int y, int z) {
-    for (int i = 0; i < per_row; ++i) *point++ = block.position(block.row(y, z), i * stride - skipped);
-  });
-  std::vector<float> caves(points.size() + Block::row_stride);
-  landscape.sample_caves(points, caves);
-  const float* along = caves.data();
-  for_each_row(size, [&](int y, int z) {
-    std::array<float, Block::row_stride + stride> row;
-    for (std::size_t i = 0; i < row.size() / stride; ++i) {
-      for (std::size_t k = 0; k < stride; ++k)
-        row[i * stride + k] = along[i] + (along[i + 1] - along[i]) * (float(k) / stride);
-    }
-    std::memcpy(&survey.cave[Block::offset(0, y, z)], row.data() + skipped, Block::row_stride * sizeof(float));
-    along += per_row;
-  });
-}
-
-}  // namespace
-
-void survey_columns(const Landscape& landscape, const Block& block, Aspects aspects, double sea_level_x,
-                    Survey& survey) {
+void ColumnSurveyor::survey(const Landscape& landscape, const Block& block, double sea_level_x, Survey& survey) const {
   const Region& region = block.region;
-  std::vector<Vec3> directions;
-  directions.reserve(std::size_t(region.size) * std::size_t(region.size));
-  for_each_row(region.size, [&](int y, int z) { directions.push_back(block.row(y, z).axis); });
-
-  survey.grounds.resize(directions.size());
-  landscape.sample(directions, landscape.resolution(block.spacing), survey.grounds, aspects);
+  survey.grounds = *grounds_.get({region.patch, region.level, region.first.y, region.first.z, region.size}, [&] {
+    std::vector<Vec3> directions;
+    directions.reserve(std::size_t(region.size) * std::size_t(region.size));
+    for_each_row(region.size, [&](int y, int z) { directions.push_back(block.row(y, z).axis); });
+    auto grounds = std::make_shared<std::vector<Ground>>(directions.size());
+    landscape.sample(directions, landscape.resolution(block.spacing), *grounds);
+    return grounds;
+  });
   std::array<float, Block::row_stride> altitudes{};
   for (int x = 0; x < Block::row_stride; ++x)
     altitudes.data()[x] = float((region.first.x + x - sea_level_x) * block.spacing);
@@ -53,7 +27,7 @@ void survey_columns(const Landscape& landscape, const Block& block, Aspects aspe
     std::memcpy(&survey.altitude[first], altitudes.data(), sizeof altitudes);
   });
   survey.sound(landscape, block);
-  if (survey.has_caves) survey_caves(landscape, block, survey);
+  if (survey.has_caves) landscape.tunnels().sample_rows(block, survey.cave);
   survey.cover_depth = region.level == 0 ? 1.001F : 2.5F;
 }
 

@@ -3,9 +3,17 @@
 
 #include <cstring>
 
+#include "base/bits.hpp"
 #include "generate/classic/survey.hpp"
 
-namespace terrella {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "generate/classic/cube_survey.cpp"
+#include <hwy/foreach_target.h>  // NOLINT(bugprone-suspicious-include)
+#include <hwy/highway.h>
+
+// These are plain loops, which the compiler vectorises for each target.
+HWY_BEFORE_NAMESPACE();
+namespace terrella::HWY_NAMESPACE {
 namespace {
 
 // The samples with even coordinates that surround a region.
@@ -47,31 +55,78 @@ void interpolate(const EvenLattice& lattice, const std::vector<float>& values, i
   });
 }
 
-// Far terrain has few triangles to spare, so there every sample near the surface gets its own ground.
-void refine(const Landscape& landscape, const Block& block, Survey& survey) {
-  const auto near = float(1.75 * block.spacing);
-  std::vector<int> samples;
-  std::vector<Vec3> directions;
-  for_each_row(block.region.size, [&](int y, int z) {
-    for (int x = 0; x < block.region.size; ++x) {
-      const Int3 odd = (block.region.first + Int3(x, y, z)) & 1;
-      if (std::abs(survey.depth(Block::offset(x, y, z))) > near || odd == Int3(0)) continue;
-      samples.push_back(Block::offset(x, y, z));
-      directions.push_back(up_at(block.position(block.row(y, z), x)));
-    }
-  });
+// As `up_at`.
+void find_directions(const Vec3* HWY_RESTRICT points, std::size_t count, Vec3* HWY_RESTRICT directions) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const double length = glm::length(points[i]);
+    const double divisor = length > 0 ? length : 1;
+    directions[i].x = points[i].x / divisor;
+    directions[i].y = (length > 0 ? points[i].y : 1) / divisor;
+    directions[i].z = points[i].z / divisor;
+  }
+}
+
+// Gives some samples their own ground.
+void resample(const Landscape& landscape, const Block& block, std::span<const std::uint16_t> samples, Aspects aspects,
+              Survey& survey) {
+  std::array<Vec3, noise_batch> points;
+  std::array<Vec3, noise_batch> directions;
   const std::size_t first = survey.grounds.size();
   survey.grounds.resize(first + samples.size());
-  landscape.sample(directions, landscape.resolution(block.spacing), std::span(survey.grounds).subspan(first));
+  for (std::size_t done = 0; done < samples.size(); done += noise_batch) {
+    const std::size_t count = std::min(noise_batch, samples.size() - done);
+    for (std::size_t i = 0; i < count; ++i) {
+      const int row = samples[done + i] / Block::row_stride;
+      const Int3 at(samples[done + i] % Block::row_stride, row % Block::max_size, row / Block::max_size);
+      points[i] = Vec3(block.region.first + at) * block.spacing;
+    }
+    find_directions(points.data(), count, directions.data());
+    landscape.sample({directions.data(), count}, landscape.resolution(block.spacing),
+                     std::span(survey.grounds).subspan(first + done, count), aspects);
+  }
   for (std::size_t i = 0; i < samples.size(); ++i) {
     survey.ground[samples[i]] = std::uint16_t(first + i);
     survey.height[samples[i]] = survey.grounds[first + i].height;
   }
 }
 
-}  // namespace
+// Far terrain has few triangles to spare, so there every sample near the surface gets its own ground. Those that seem
+// to be in the air get only a height, unless that shows them not to be.
+void refine(const Landscape& landscape, const Block& block, Survey& survey) {
+  const auto near = float(1.75 * block.spacing);
+  const auto aloft = float(-0.25 * block.spacing);
+  const Int3 first = block.region.first;
+  const std::uint32_t in_row = (1U << block.region.size) - 1;
+  const std::uint32_t odd = (first.x & 1) != 0 ? 0x55555 : 0xaaaaa;
+  Block::Samples<std::uint16_t> high;
+  Block::Samples<std::uint16_t> low;
+  int high_count = 0;
+  int low_count = 0;
+  for_each_row(block.region.size, [&](int y, int z) {
+    const int start = Block::offset(0, y, z);
+    std::uint32_t are_near = 0;
+#pragma GCC unroll 0
+    for (int x = 0; x < Block::row_stride; ++x)
+      are_near |= std::uint32_t{std::abs(survey.depth(start + x)) <= near} << x;
+    are_near &= (((first.y + y) | (first.z + z)) & 1) != 0 ? in_row : in_row & odd;
+    for_each_bit(are_near, [&](int x) {
+      const int at = start + x;
+      high[high_count] = low[low_count] = std::uint16_t(at);
+      const int is_high = int{survey.depth(at) < aloft};
+      high_count += is_high;
+      low_count += 1 - is_high;
+    });
+  });
+  const std::span<const std::uint16_t> in_air(high.data(), std::size_t(high_count));
+  resample(landscape, block, in_air, {.strata = false, .cover = false}, survey);
+  for (const std::uint16_t at : in_air) {
+    low[low_count] = at;
+    low_count += int{survey.depth(at) > aloft / 8};
+  }
+  resample(landscape, block, {low.data(), std::size_t(low_count)}, {}, survey);
+}
 
-void survey_cubes(const Landscape& landscape, const Block& block, Aspects aspects, Survey& survey) {
+HWY_FLATTEN void survey_grid(const Landscape& landscape, const Block& block, Aspects aspects, Survey& survey) {
   const Region& region = block.region;
   const EvenLattice lattice(region);
   const auto count = std::size_t(lattice.index(0, 0, lattice.size));
@@ -82,12 +137,12 @@ void survey_cubes(const Landscape& landscape, const Block& block, Aspects aspect
   Vec3* next = points.data();
   for_each_point(lattice.first, lattice.first + lattice.size - 1,
                  [&](const Int3& at) { *next++ = Vec3(at) * (2 * block.spacing); });
-  std::ranges::transform(points, directions.begin(), [](const Vec3& point) { return up_at(point); });
+  find_directions(points.data(), count, directions.data());
 
   std::vector<float> caves;
   const auto find_caves = [&] {
     caves.resize(count + EvenLattice::line_room);
-    landscape.sample_caves(points, caves);
+    landscape.tunnels().sample(points, caves);
   };
   if (aspects.height && aspects.is_buried()) {
     find_caves();
@@ -141,4 +196,18 @@ void survey_cubes(const Landscape& landscape, const Block& block, Aspects aspect
   survey.cover_depth = region.level == 0 ? 1.5F : 2.5F;
 }
 
+}  // namespace
+}  // namespace terrella::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terrella {
+
+HWY_EXPORT(survey_grid);
+
+void survey_cubes(const Landscape& landscape, const Block& block, Aspects aspects, Survey& survey) {
+  HWY_DYNAMIC_DISPATCH(survey_grid)(landscape, block, aspects, survey);
+}
+
 }  // namespace terrella
+#endif

@@ -6,17 +6,11 @@
 #include <cassert>
 
 #include "base/geometry.hpp"
+#include "generate/additions.hpp"
 #include "generate/classic/landscape_fields.hpp"
 
 namespace terrella {
 namespace {
-
-// How often the radius must be halved to come nearest to a wavelength.
-int halvings_to(double radius, double wavelength) {
-  int halvings = 0;
-  while (std::ldexp(radius, -halvings) > wavelength * std::numbers::sqrt2) ++halvings;
-  return halvings;
-}
 
 Landscape::Strata plan_strata(const Planet& planet) {
   using enum Material;
@@ -33,11 +27,6 @@ Landscape::Strata plan_strata(const Planet& planet) {
 
 }  // namespace
 
-// Mountains take a fifth of an asteroid's radius, then grow with the square root, to 8 km on Earth.
-double Landscape::mountain_height_for(double radius) {
-  return 1 / (1 / (0.2 * radius) + 1 / (9 * std::sqrt(radius)) + 1 / 12'500.0);
-}
-
 Landscape::Landscape(const Planet& planet)
     : planet_(planet), mountain_height_(mountain_height_for(planet.radius)), strata_(plan_strata(planet)) {
   shore_ = {has_sea() ? float(planet.cell_size / 2) : -1e9F, float(126 * 126 / mountain_height_)};
@@ -49,6 +38,11 @@ Landscape::Landscape(const Planet& planet)
     max_slope_ = planet.landscape->max_slope;
     has_props_ = false;
   }
+  own_range_ = {float(lowest_), float(highest_)};
+  if (planet.additions) insets_ = planet.additions->insets;
+  inset_slope_ = insets_.steepest(lowest_, highest_) / planet.radius;
+  insets_.include_in(lowest_, highest_);
+  if (!planet.heightmap) peak_height_ = std::max(mountain_height_, highest_ / 1.5);
 }
 
 void Landscape::plan_preset() {
@@ -59,7 +53,7 @@ void Landscape::plan_preset() {
   max_slope_ = 4 * std::max(planet.relief, 1.0);
   has_props_ = planet.vegetation > 0 && planet.cell_size <= 2;
   if (planet.caves > 0 && planet.cell_size <= 2) cave_depth_ = std::min(44.0, planet.radius * 0.2);
-  cave_width_ = float(planet.caves);
+  tunnels_ = Tunnels(planet, float(planet.caves));
   cave_limits_ = {float(cave_depth_), has_sea() ? 3.5F : -1e9F};
   plan_layers();
 }
@@ -72,12 +66,7 @@ void Landscape::plan_layers() {
   const int finest = near(2 * planet_.cell_size);
   std::uint64_t layers = 0;
   const auto layer = [&](int first, int last, double amplitude, double gain) {
-    Layer planned;
-    const std::uint64_t seed = mix(planet_.seed, ++layers);
-    for (int halvings = first; halvings <= last; ++halvings, amplitude *= gain) {
-      planned.octaves.push_back(Octave::make(seed, halvings, amplitude));
-    }
-    return planned;
+    return Layer{make_octaves(mix(planet_.seed, ++layers), first, last, amplitude, gain)};
   };
 
   // A heightmap holds all that is wider than its samples.
@@ -99,9 +88,8 @@ void Landscape::plan_layers() {
   std::erase_if(patches_.octaves,
                 [&](const Octave& octave) { return (noise_unit_bits - octave.shift - woods) % 2 != 0; });
 
-  const int tunnels = std::max(1, near(56));
-  cave_wavelength_ = float(width(tunnels));
-  caves_ = {layer(tunnels, tunnels + 1, 1, 0.25), layer(tunnels, tunnels, 1, 0), layer(tunnels - 1, tunnels - 1, 1, 0)};
+  // The tunnels have the next three seeds.
+  layers += 3;
 
   if (planet_.preset == Preset::desert) {
     const int dunes = std::max({2, near(std::min(0.4 * mountain_height_, 300.0)), unmapped});
@@ -159,11 +147,14 @@ Landscape::Fields Landscape::sample_fields(std::span<const Vec3> directions, int
 void Landscape::sample(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
                        Aspects aspects) const {
   assert(ground.size() >= directions.size());
-  if (planet_.landscape) return sample_custom(directions, ground);
+  if (planet_.landscape) {
+    sample_custom(directions, ground);
+    return lay_insets(directions, resolution, ground, nullptr);
+  }
   if (continents_.octaves.empty() && !planet_.heightmap) {
     const Ground level = {has_ground() ? 0 : -1e9F, float(3 * planet_.cell_size), 0, Material::grass, Material::dirt};
     std::fill_n(ground.begin(), directions.size(), level);
-    return;
+    return lay_insets(directions, resolution, ground, nullptr);
   }
   const int finest_shift = noise_unit_bits - halvings_to(planet_.radius, resolution);
   for (std::size_t first = 0; first < directions.size(); first += noise_batch) {
@@ -181,9 +172,22 @@ void Landscape::sample(std::span<const Vec3> directions, double resolution, std:
         made[i] = planet_.preset == Preset::desert ? desert(fields, i) : moon(fields, i);
     }
     for (std::size_t i = 0; i < made.size(); ++i) {
-      made[i].height = std::clamp(made[i].height, float(lowest_), float(highest_));
+      if (aspects.height) made[i].height = std::clamp(made[i].height, own_range_.first, own_range_.second);
       made[i].strata_shift = fields.patches[i] * 9;
     }
+    if (aspects.height) lay_insets(batch, resolution, made, &fields);
+  }
+}
+
+void Landscape::lay_insets(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+                           Fields* fields) const {
+  for (std::size_t i = 0; i < directions.size() && !insets_.empty(); ++i) {
+    const auto [height, share] = insets_.lay(directions[i], ground[i].height, resolution / 2 / planet_.radius);
+    ground[i].height = float(height);
+    if (share == 0 || fields == nullptr) continue;
+    fields->continent[i] = float(height / peak_height_);
+    fields->range[i] *= float(1 - share);
+    cover_mapped(*fields, i, float(directions[i].y), ground[i]);
   }
 }
 
@@ -201,30 +205,6 @@ Ground Landscape::sample(const Vec3& direction, Aspects aspects) const {
   Ground ground;
   sample({&direction, 1}, resolution(0), {&ground, 1}, aspects);
   return ground;
-}
-
-// Tunnels follow the curves where two noises are both zero. A third widens them into chambers and pinches them shut.
-void Landscape::sample_caves(std::span<const Vec3> points, std::span<float> distance) const {
-  const auto widest = cave_width_ * std::min(cave_wavelength_ * 0.2F, 9.0F);
-  for (std::size_t first = 0; first < points.size(); first += noise_batch) {
-    const std::size_t count = std::min(noise_batch, points.size() - first);
-    std::array<Vec3, noise_batch> near;
-    const double reach = planet_.radius * 1.1;
-    for (std::size_t i = 0; i < count; ++i) {
-      // Samples far above the ground have no cave, and would leave the noise's range.
-      const Vec3& point = points[first + i];
-      near[i] = glm::dot(point, point) < 2.5 * reach * reach ? point : Vec3(0);
-    }
-    const NoisePoints batch({near.data(), count}, 1 / planet_.radius);
-    std::array<NoiseValues, 3> noise{};
-    for (std::size_t i = 0; i < noise.size(); ++i) add_gradient_noise(batch, caves_[i].octaves, noise[i]);
-    for (std::size_t i = 0; i < count; ++i) {
-      const float off_axis = std::sqrt(noise[0][i] * noise[0][i] + noise[1][i] * noise[1][i]) * cave_wavelength_ * 1.3F;
-      const float openness = noise[2][i];
-      distance[first + i] = off_axis + 2 - (widest * 0.6F + 1) * ramp(-0.04F, 0.08F, openness) -
-                            widest * 0.8F * ramp(0.22F, 0.45F, openness);
-    }
-  }
 }
 
 }  // namespace terrella

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "generate/classic/rainfall.hpp"
+#include "generate/heightmap/insets.hpp"
 #include "generate/noise.hpp"
 #include "generate/planet.hpp"
+#include "generate/tunnels.hpp"
 #include "voxel/palette.hpp"
 
 namespace terrella {
@@ -77,6 +79,7 @@ class Landscape {
   explicit Landscape(const Planet& planet);
 
   const Planet& planet() const { return planet_; }
+  const Insets& insets() const { return insets_; }
   bool has_ground() const { return planet_.preset != Preset::empty; }
   bool has_sea() const { return planet_.preset == Preset::earthlike; }
   bool has_air() const { return planet_.preset != Preset::moon && has_ground(); }
@@ -84,7 +87,6 @@ class Landscape {
 
   /// The height of a typical mountain at `relief` 1.
   double mountain_height() const { return mountain_height_; }
-  static double mountain_height_for(double radius);
   /// Bounds on every height.
   double lowest() const { return lowest_; }
   double highest() const { return highest_; }
@@ -92,6 +94,8 @@ class Landscape {
   double max_slope() const;
   /// The same, within a distance of a place, as measured at sea level. On a heightmap it can be far lower.
   double max_slope_near(const Vec3& direction, double distance) const;
+  /// As a Generator's.
+  double max_bend() const;
   /// No cave lies further below the ground; 0 if there are none.
   double cave_depth() const { return cave_depth_; }
 
@@ -103,8 +107,8 @@ class Landscape {
               Aspects aspects = {}) const;
   Ground sample(const Vec3& direction, Aspects aspects = {}) const;
 
-  /// Roughly how far each point is from a cave's wall, in metres: negative inside, before its `cave_limits`.
-  void sample_caves(std::span<const Vec3> points, std::span<float> distance) const;
+  /// Before its `cave_limits`.
+  const Tunnels& tunnels() const { return tunnels_; }
   const CaveLimits& cave_limits() const { return cave_limits_; }
 
   /// No `soil_depth` is greater.
@@ -132,6 +136,8 @@ class Landscape {
   void plan_preset();
   void plan_layers();
   Fields sample_fields(std::span<const Vec3> directions, int finest_shift, Aspects aspects) const;
+  /// With the fields, their ground is covered afresh.
+  void lay_insets(std::span<const Vec3> directions, double resolution, std::span<Ground> ground, Fields* fields) const;
   void sample_custom(std::span<const Vec3> directions, std::span<Ground> ground) const;
 
   // In mapped_landscape.cpp.
@@ -153,11 +159,12 @@ class Landscape {
   double cave_depth_ = 0;
   bool has_props_ = false;
   CaveLimits cave_limits_;
-  float cave_wavelength_ = 0;
-  float cave_width_ = 0;
+  Tunnels tunnels_;
+  Insets insets_;
+  double inset_slope_ = 0;
+  std::pair<float, float> own_range_;  ///< Of its heights, without the insets.
   Shore shore_;
   Layer continents_, ranges_, ridges_, hills_, moisture_, patches_, dunes_, craters_;
-  std::array<Layer, 3> caves_;
   Strata strata_{};
 
   // For a heightmap.

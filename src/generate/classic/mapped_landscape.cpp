@@ -20,7 +20,7 @@ void Landscape::plan_map() {
   peak_height_ = std::max(1.2 * map.highest(), 0.3 * mountain_height_);
   if (has_sea()) rainfall_ = Rainfall(map, peak_height_);
   has_props_ = has_props_ && detail > 0;
-  cave_width_ *= float(std::min(detail, 1.0));
+  tunnels_ = Tunnels(planet_, float(planet_.caves) * float(std::min(detail, 1.0)));
   if (detail == 0) cave_depth_ = 0;
   if (planet_.preset == Preset::ball) {
     max_slope_ = 0;
@@ -41,12 +41,18 @@ double Landscape::with_map_slope(double metres_per_radian) const {
 }
 
 double Landscape::max_slope() const {
-  return planet_.heightmap ? with_map_slope(planet_.heightmap->steepest()) : max_slope_;
+  return inset_slope_ + (planet_.heightmap ? with_map_slope(planet_.heightmap->steepest()) : max_slope_);
+}
+
+double Landscape::max_bend() const {
+  if (planet_.heightmap || planet_.landscape || !insets_.empty()) return HUGE_VAL;
+  return 1.5 * std::max(planet_.relief, 0.7);
 }
 
 double Landscape::max_slope_near(const Vec3& direction, double distance) const {
-  if (!planet_.heightmap) return max_slope_;
-  return with_map_slope(planet_.heightmap->steepest_near(direction, distance / planet_.radius));
+  const double of_insets = insets_.are_near(direction, distance / planet_.radius) ? inset_slope_ : 0;
+  if (!planet_.heightmap) return of_insets + max_slope_;
+  return of_insets + with_map_slope(planet_.heightmap->steepest_near(direction, distance / planet_.radius));
 }
 
 void Landscape::sample_map(std::span<const Vec3> directions, double resolution, Fields& fields,

@@ -2,8 +2,8 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "generate/limb.hpp"
 #include "voxel/generator.hpp"
-#include "voxel/row_bundles.hpp"
 
 namespace terrella {
 namespace {
@@ -13,15 +13,6 @@ namespace {
 constexpr double pitch = 8;
 // No prop reaches further from its foot, sideways.
 constexpr double prop_radius = 5.5;
-
-// A cone with rounded ends; a ball if they coincide.
-struct Limb {
-  Vec3 from;
-  Vec3 to;
-  double from_radius;
-  double to_radius;
-  Material material;
-};
 
 using Limbs = absl::InlinedVector<Limb, 6>;
 
@@ -75,7 +66,7 @@ std::vector<Site> find_sites(const Landscape& landscape, const Lattice& lattice,
 
   if (landscape.cave_depth() > 0) {
     std::vector<float> caves(feet.size());
-    landscape.sample_caves(feet, caves);
+    landscape.tunnels().sample(feet, caves);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       if (landscape.cave_limits().apply(caves[i], 0, sites[i].ground.height) < 1.5F) sites[i].ground.prop = Prop::none;
     }
@@ -136,7 +127,7 @@ Limbs grow(const Site& site, double thinnest, double scale) {
 struct Growth {
   // A limb shapes the density this many samples beyond its surface, for the sake of normals.
   double influence = 0;
-  std::vector<std::pair<Limb, Sphere>> limbs;  // Each with the sphere that it shapes.
+  std::vector<Limb> limbs{};
 };
 
 Growth growth_in(const Landscape& landscape, const Lattice& lattice, const Region& region) {
@@ -158,35 +149,10 @@ Growth growth_in(const Landscape& landscape, const Lattice& lattice, const Regio
       if (limb.from_radius == 0) continue;
       limb.from += sink;
       limb.to += sink;
-      const Sphere bounds = {(limb.from + limb.to) / 2.0, glm::distance(limb.from, limb.to) / 2 +
-                                                              std::max(limb.from_radius, limb.to_radius) + margin};
-      if (bounds.touches(around)) growth.limbs.emplace_back(limb, bounds);
+      if (limb.bounds(margin).touches(around)) growth.limbs.push_back(limb);
     }
   }
   return growth;
-}
-
-void stamp(const Limb& limb, const Sphere& bounds, double influence, const Row& row, int first, const Survey& survey,
-           Block& block) {
-  const auto [from, to] = row.span_within(bounds, block.spacing, block.region.first.x, block.region.size);
-  if (from >= to) return;
-  const Vec3 axis = limb.to - limb.from;
-  const double per_length = 1 / std::max(glm::dot(axis, axis), 1e-9);
-  for (int x = from; x < to; ++x) {
-    const int i = first + x;
-    if (survey.depth(i) <= -Generator::prop_height || survey.depth(i) >= float(2 * block.spacing)) continue;
-    const Vec3 offset = block.position(row, x) - limb.from;
-    const double along = glm::clamp(glm::dot(offset, axis) * per_length, 0.0, 1.0);
-    const double radius = limb.from_radius + (limb.to_radius - limb.from_radius) * along;
-    const Vec3 away = axis * along - offset;
-    const double furthest = radius + (influence + 0.01) * block.spacing;
-    if (glm::dot(away, away) > furthest * furthest) continue;
-    const double depth = (radius - glm::length(away)) / block.spacing;
-    if (depth < -influence) continue;
-    const std::uint8_t density = encode_density(float(depth));
-    if (is_solid(density) && !is_solid(block.density[i])) block.material[i] = std::uint8_t(limb.material);
-    block.density[i] = std::max(block.density[i], density);
-  }
 }
 
 }  // namespace
@@ -200,9 +166,10 @@ void add_props(const Landscape& landscape, const Lattice& lattice, const Survey&
   const Growth growth = growth_in(landscape, lattice, block.region);
   if (growth.limbs.empty()) return;
   const RowBundles bundles(block);
-  for (const auto& part : growth.limbs) {
-    bundles.for_each_row_near(part.second, [&](int y, int z) {
-      stamp(part.first, part.second, growth.influence, block.row(y, z), Block::offset(0, y, z), survey, block);
+  for (const Limb& limb : growth.limbs) {
+    for_each_sample_in(limb, growth.influence, block, bundles, [&](int i, double depth) {
+      if (survey.depth(i) > -Generator::prop_height && survey.depth(i) < float(2 * block.spacing))
+        add_solid(block, i, depth, limb.material);
     });
   }
 }

@@ -30,7 +30,7 @@ std::pair<double, Spawn> judge(const Landscape& landscape, LatLon place) {
   if (landscape.cave_depth() > 0) {
     const Vec3 foot = frame.up * (landscape.planet().radius + here.height);
     float cave = 0;
-    landscape.sample_caves({&foot, 1}, {&cave, 1});
+    landscape.tunnels().sample({&foot, 1}, {&cave, 1});
     if (landscape.cave_limits().apply(cave, 0, here.height) < 3) score -= 100;
   }
   for (const Ground& near : look_around(landscape, frame, 4)) score -= std::abs(near.height - here.height) * 0.08;

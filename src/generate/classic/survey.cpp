@@ -1,5 +1,7 @@
 #include "generate/classic/survey.hpp"
 
+#include "generate/slice_filter.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "generate/classic/survey.cpp"
 #include <hwy/foreach_target.h>  // NOLINT(bugprone-suspicious-include)
@@ -77,18 +79,13 @@ void fill_materials(const Landscape& landscape, const Survey& survey, int z, Blo
 
   const float shallow = std::max(cover, float(landscape.deepest_soil()));
   if (survey.shallowest >= shallow) return;
-  std::array<std::uint16_t, Block::slice_stride> topsoil;
-  std::size_t found = 0;
-  for (int i = 0; i < count; ++i) {
-    topsoil[found] = std::uint16_t(i);
-    found += std::size_t(int{material[i] != 0} & int{survey.depth(first + i) < shallow});
-  }
-  for (const int i : std::span(topsoil).first(found)) {
+  const auto is_topsoil = [&](int i) { return int{material[i] != 0} & int{survey.depth(first + i) < shallow}; };
+  for_each_in_slice_if(count, is_topsoil, [&](int i) {
     const float depth = survey.depth(first + i);
     const Ground& above = grounds[ground[i]];
-    if (depth < above.soil_depth) material[i] = std::uint8_t(above.soil);
-    if (depth < cover) material[i] = std::uint8_t(above.cover);
-  }
+    const std::uint8_t under = depth < above.soil_depth ? std::uint8_t(above.soil) : material[i];
+    material[i] = depth < cover ? std::uint8_t(above.cover) : under;
+  });
 }
 
 void fill_slices(const Landscape& landscape, const Survey& survey, Block& block) {

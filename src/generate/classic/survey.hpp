@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/memo.hpp"
 #include "generate/classic/landscape.hpp"
 #include "voxel/block.hpp"
 
@@ -19,7 +20,7 @@ struct Survey {
   Block::Samples<std::uint16_t> ground;  ///< An index into `grounds`.
   Block::Samples<float> height;          ///< Of the ground above or below the sample.
   Block::Samples<float> altitude;        ///< Of the sample, above sea level.
-  Block::Samples<float> cave;            ///< As Landscape::sample_caves gives it, if `has_caves`.
+  Block::Samples<float> cave;            ///< As Tunnels::sample gives it, if `has_caves`.
   float shallowest = 0;
   float deepest = 0;
   bool has_caves = false;  ///< Whether a cave could change any sample.
@@ -34,9 +35,16 @@ struct Survey {
   bool may_reach(float from, float to) const { return deepest > from && shallowest < to; }
 };
 
-/// For a block whose rows are plumb, and cross sea level at `sea_level_x`.
-void survey_columns(const Landscape& landscape, const Block& block, Aspects aspects, double sea_level_x,
-                    Survey& survey);
+/// Surveys blocks whose rows are plumb. It remembers their ground, which the blocks above and below share. Thread-safe.
+class ColumnSurveyor {
+ public:
+  /// The rows cross sea level at `sea_level_x`. The landscape must always be the same.
+  void survey(const Landscape& landscape, const Block& block, double sea_level_x, Survey& survey) const;
+
+ private:
+  Memo<std::array<int, 5>, std::vector<Ground>> grounds_{256};
+};
+
 /// For a block on a Cartesian grid about the planet's centre.
 void survey_cubes(const Landscape& landscape, const Block& block, Aspects aspects, Survey& survey);
 

@@ -33,7 +33,7 @@ void require_grid_size(std::int64_t width, std::int64_t height) {
 
 // Pull and push (Gortler et al., "The Lumigraph", 1996): the known samples are averaged into a grid of half the size,
 // which is filled in the same way, and the gaps are interpolated from that.
-std::int64_t fill_gaps(int width, int height, std::span<float> samples) {
+std::int64_t fill_gaps(int width, int height, std::span<float> samples, bool wraps) {
   const std::int64_t gaps = std::ranges::count_if(samples, is_gap);
   if (gaps == 0) return 0;
   if (gaps == std::ssize(samples)) throw Error("has no heights: every sample is marked as having no data");
@@ -56,14 +56,15 @@ std::int64_t fill_gaps(int width, int height, std::span<float> samples) {
       half[index(x, y, half_width)] = count > 0 ? sum / count : NAN;
     }
   }
-  fill_gaps(half_width, half_height, half);
+  fill_gaps(half_width, half_height, half, wraps);
 
   for (int y = 0; y < height; ++y) {
     const int other_y = std::clamp(y / 2 + (y % 2 == 0 ? -1 : 1), 0, half_height - 1);
     for (int x = 0; x < width; ++x) {
       float& sample = samples[index(x, y, width)];
       if (!is_gap(sample)) continue;
-      const int other_x = (x / 2 + (x % 2 == 0 ? half_width - 1 : 1)) % half_width;
+      const int beside = x / 2 + (x % 2 == 0 ? -1 : 1);
+      const int other_x = wraps ? (beside + half_width) % half_width : std::clamp(beside, 0, half_width - 1);
       const auto along = [&](int row) {
         return 0.75F * half[index(x / 2, row, half_width)] + 0.25F * half[index(other_x, row, half_width)];
       };

@@ -42,7 +42,8 @@ void require_grid_size(std::int64_t width, std::int64_t height);
 inline bool is_gap(float sample) { return !(sample > -1e30F && sample < 1e30F); }
 
 /// Fills each gap from the samples around it, and returns how many there were. Throws an Error if all are gaps.
-std::int64_t fill_gaps(int width, int height, std::span<float> samples);
+/// `wraps` says that the last column lies beside the first.
+std::int64_t fill_gaps(int width, int height, std::span<float> samples, bool wraps = true);
 
 /// Whole numbers that span at most 65,535 are kept exactly. Any others are rounded to a 65,535th of their span.
 HeightGrid quantise_heights(int width, int height, std::span<const float> samples);

@@ -4,7 +4,6 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "generate/classic/landscape.hpp"
 #include "generate/heightmap/portable_angles.hpp"
 
 namespace terrella {
@@ -55,12 +54,11 @@ void fit_to_planet(const HeightGrid& grid, const Planet& planet, MapPlacement& p
   double sea_level = lowest < 0 && highest > 0 ? 0 : lowest;
   if (lowest < highest && (lowest >= 0 || highest <= 0)) {
     // Half a step more puts an ocean that the map draws as one flat value under water.
-    const double code =
-        planet.preset == Preset::earthlike ? code_above_share(grid, 0.7) + 0.5 : code_above_share(grid, 0.5);
+    const double code = has_sea(planet.preset) ? code_above_share(grid, 0.7) + 0.5 : code_above_share(grid, 0.5);
     sea_level = grid.base + grid.step * std::min(code, last - 0.5);
   }
   // A map crowds a whole world's ranges onto a small planet, so there they are kept lower than generated ones.
-  const double mountain = Landscape::mountain_height_for(planet.radius);
+  const double mountain = mountain_height_for(planet.radius);
   const double peak = mountain * (0.3 + 0.7 * mountain / 8000) * planet.relief;
   placement.height_scale = lowest < highest ? peak / std::max(highest - sea_level, sea_level - lowest) : 1;
   placement.height_offset = -sea_level * placement.height_scale;

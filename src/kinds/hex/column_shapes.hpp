@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <terrella/grid/geodesic_grid.hpp>
+#include <vector>
 
 namespace terrella {
 
@@ -19,13 +19,17 @@ inline const ColumnShape& shape_of(const GeodesicGrid& grid, Column column) {
     Column column;
     ColumnShape shape;
   };
-  // 900 kB, which is enough for a few hundred walkers. Columns near each other never share a place.
-  using Entries = std::array<Entry, 4096>;
-  thread_local const auto entries = std::make_unique<Entries>();
+  // It grows once it has been filled a few times over, to 7 MB for a thousand walkers. Columns near each other never
+  // share a place.
+  thread_local std::vector<Entry> entries(1024);
+  thread_local std::size_t misses = 0;
   const auto place = std::size_t(column.x()) + 67 * std::size_t(column.y()) + 409 * std::size_t(column.patch());
-  Entry& entry = (*entries)[place % entries->size()];
-  if (entry.resolution != grid.resolution() || entry.column != column)
+  if (misses > 16 * entries.size() && entries.size() < 32'768) entries.assign(2 * entries.size(), {});
+  Entry& entry = entries[place & (entries.size() - 1)];
+  if (entry.resolution != grid.resolution() || entry.column != column) {
     entry = {grid.resolution(), column, {grid.neighbours(column), grid.outline(column).values}};
+    ++misses;
+  }
   return entry.shape;
 }
 

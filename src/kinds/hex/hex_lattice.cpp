@@ -4,6 +4,8 @@
 #include <bit>
 #include <tuple>
 
+#include "kinds/hex/grid/centres.hpp"
+
 namespace terrella {
 namespace {
 
@@ -130,6 +132,24 @@ Row HexLattice::row(int patch, int level, int y, int z) const {
   }
   const Vec3 up = grid.centre(found);
   return {found.patch(), found.x(), found.y() - 1, up * layer_radius(level == 0 ? 0.5 : 0), up};
+}
+
+void HexLattice::lay_out(const Region& region, Block& block) const {
+  const GeodesicGrid grid = grid_at(region.level);
+  const Int3& first = region.first;
+  if (is_pole(region.patch) || std::min(first.y, first.z) < 0 ||
+      std::max(first.y, first.z) + region.size > grid.resolution())
+    return Lattice::lay_out(region, block);
+  block.region = region;
+  block.spacing = spacing(region.level);
+  const double base = layer_radius(region.level == 0 ? 0.5 : 0);
+  std::array<Vec3, Block::max_size> room;
+  const std::span ups(room.data(), std::size_t(region.size));
+  for (int z = 0; z < region.size; ++z) {
+    centres_from(grid, grid.column(region.patch, first.y, first.z + z + 1), ups);
+    for (int y = 0; y < region.size; ++y)
+      block.row(y, z) = {region.patch, first.y + y, first.z + z, ups.data()[y] * base, ups.data()[y]};
+  }
 }
 
 void HexLattice::conform(Block& block, bool has_ground) const {

@@ -43,6 +43,7 @@ class HexLattice final : public Lattice {
   Sphere bounds(const Region& region) const override;
   Row row(int patch, int level, int y, int z) const override;
   double sea_level_x(int level) const override { return (layer_count() >> level) * 0.25 - (level == 0 ? 0.5 : 0); }
+  void lay_out(const Region& region, Block& block) const override;
   void conform(Block& block, bool has_ground) const override;
   absl::InlinedVector<Cell, 6> cells_beside(const Cell& cell) const override;
   double volume_by_row(const Cell& cell) const override;

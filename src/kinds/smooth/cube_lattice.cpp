@@ -52,6 +52,14 @@ Row CubeLattice::row(int /*patch*/, int level, int y, int z) const {
   return {0, y, z, Vec3(0, y, z) * spacing(level), Vec3(1, 0, 0)};
 }
 
+void CubeLattice::lay_out(const Region& region, Block& block) const {
+  block.region = region;
+  block.spacing = spacing(region.level);
+  for_each_row(region.size, [&](int y, int z) {
+    block.row(y, z) = CubeLattice::row(0, region.level, region.first.y + y, region.first.z + z);
+  });
+}
+
 std::optional<CellRange> CubeLattice::cells_within(const Sphere& sphere) const {
   return CellRange{0, cell_at(sphere.centre - sphere.radius).at, cell_at(sphere.centre + sphere.radius).at};
 }

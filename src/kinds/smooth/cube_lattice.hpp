@@ -18,6 +18,7 @@ class CubeLattice final : public Lattice {
   Sphere bounds(const Region& region) const override;
   Row row(int patch, int level, int y, int z) const override;
   std::optional<CellRange> cells_within(const Sphere& sphere) const override;
+  void lay_out(const Region& region, Block& block) const override;
   Cell cell_at(const Vec3& position) const override;
   Vec3 centre(const Cell& cell) const override { return Vec3(cell.at) * cell_size(); }
   absl::InlinedVector<Cell, 6> cells_beside(const Cell& cell) const override;

@@ -1,130 +1,82 @@
 #include "net/interest/entity_feed.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <entt/entity/registry.hpp>
-#include <terrella/core/error.hpp>
 
 namespace terrella {
-namespace {
 
-// So many fit a datagram.
-constexpr std::size_t most_poses = 50;
-constexpr std::size_t always_sent = 34;
-constexpr std::size_t entity_bytes_per_update = 32 << 10;
-
-std::size_t size_of(const ComponentBytes& components) {
-  std::size_t size = 0;
-  for (const auto& [type, bytes] : components) size += 3 + bytes.size();
-  return size;
+bool EntityFeed::matters(std::uint32_t index) const {
+  const auto& [entity, is_player, moves, version, position] = snapshot_.summaries()[index];
+  if (entity == entt::null || is_player || !position) return entity != entt::null;
+  // The eye and the entity may each have moved unnoticed.
+  const double range = snapshot_.range() * (known_[index].entity == entity ? 1.1 : 1 + 3 * EntitySnapshot::slack);
+  return glm::dot(*position - eye_, *position - eye_) < range * range;
 }
 
-EntityPose entity_pose_of(entt::entity entity, const Pose& pose, const Walker* walker) {
-  const auto byte = [](double value) { return std::int8_t(std::lround(std::clamp(value, -127.0, 127.0))); };
-  return {.entity = entity,
-          .forward = {byte(pose.forward.x * 127), byte(pose.forward.y * 127), byte(pose.forward.z * 127)},
-          .pitch = byte(walker != nullptr ? degrees(walker->pitch) : 0),
-          .stance = walker == nullptr ? EntityPose::Stance::none
-                    : walker->flying  ? EntityPose::Stance::flying
-                                      : EntityPose::Stance::walking};
+void EntityFeed::consider(std::uint32_t index) {
+  Known& known = known_[index];
+  if (known.is_queued || known.version == (matters(index) ? snapshot_.summaries()[index].version : 0)) return;
+  known.is_queued = true;
+  queue_.push_back(index);
 }
 
-}  // namespace
-
-void EntitySnapshot::take(const entt::registry& registry, std::span<const ComponentType> types, std::uint64_t tick) {
-  for (std::size_t i = 0; i < entries_.size(); ++i) {
-    const entt::entity entity = entries_[i].entity;
-    if (entity == entt::null || (registry.valid(entity) && registry.all_of<Replicated>(entity))) continue;
-    entries_[i] = {};
-    positions_[i].reset();
-    ++revision_;
-  }
-  ComponentBytes components;
-  for (const entt::entity entity : registry.view<Replicated>()) {
-    components.clear();
-    for (std::size_t i = 0; i < types.size(); ++i) {
-      try {
-        if (std::optional<Bytes> bytes = types[i].save(registry, entity)) components.emplace_back(i, std::move(*bytes));
-      } catch (const UsageError& fault) {
-        throw UsageError(fmt::format("the component '{}': {}", types[i].name, fault.what()));
-      }
-    }
-    if (size_of(components) > largest_entity)
-      throw UsageError(fmt::format("an entity's replicated components take {} bytes; the limit is {}",
-                                   size_of(components), largest_entity));
-    entries_.resize(std::max<std::size_t>(entries_.size(), entt::to_entity(entity) + 1));
-    positions_.resize(entries_.size());
-    Entry& entry = entries_[entt::to_entity(entity)];
-    std::optional<Vec3>& position = positions_[entt::to_entity(entity)];
-    if (entry.entity != entity || entry.components != components) entry = {entity, ++revision_, components};
-    entry.is_player = registry.all_of<Player>(entity);
-    const std::optional<Vec3> was_at = std::exchange(position, std::nullopt);
-    const EntityPose was = entry.pose;
-    if (const auto [pose, walker] = registry.try_get<Pose, Walker>(entity); pose != nullptr) {
-      position = pose->position - pose->up() * (walker != nullptr ? walker->step_lag : 0);
-      entry.pose = entity_pose_of(entity, *pose, walker);
-    }
-    // It may come into a client's range, or leave it.
-    if (!entry.is_player && (position || was_at)) ++revision_;
-    if (position != was_at || entry.pose.forward != was.forward) entry.moved_at = tick;
-    entry.is_lively = entry.is_player || tick < entry.moved_at + ticks_per_second;
+void EntityFeed::look_from(const Vec3& eye) {
+  known_.resize(snapshot_.entries().size());
+  const std::optional listed = snapshot_.listed_since(std::exchange(listed_, snapshot_.listed()));
+  if (listed && glm::distance(eye, eye_) < EntitySnapshot::slack * snapshot_.range()) {
+    for (const std::uint32_t index : *listed) consider(index);
+  } else {
+    eye_ = eye;
+    for (std::uint32_t index = 0; index < known_.size(); ++index) consider(index);
   }
 }
 
-std::optional<EntityUpdate> EntityFeed::take_update(const EntitySnapshot& snapshot, const Vec3& eye, double range) {
-  if (revision_ == snapshot.revision()) return std::nullopt;
-  EntityUpdate update;
-  std::size_t bytes = 0;
-  known_.resize(snapshot.entries().size());
-  for (std::size_t i = 0; i < known_.size(); ++i) {
-    const EntitySnapshot::Entry& entry = snapshot.entries()[i];
-    Known& known = known_[i];
-    if (entry.is_player && known.version == entry.version) continue;
-    const std::optional<Vec3>& position = snapshot.positions()[i];
-    const bool matters = entry.entity != entt::null &&
-                         (entry.is_player || !position ||
-                          glm::distance(*position, eye) < range * (known.entity == entry.entity ? 1.1 : 1));
-    if (known.entity != entt::null && (!matters || known.entity != entry.entity))
-      update.gone.push_back(std::exchange(known, {}).entity);
-    if (!matters || known.version == entry.version || bytes > entity_bytes_per_update) continue;
-    known = {entry.entity, entry.version};
-    update.changed.emplace_back(entry.entity, entry.components);
-    bytes += 5 + size_of(entry.components);
+std::optional<EntityUpdate> EntityFeed::take_update() {
+  constexpr std::size_t most_bytes = 32 << 10;
+  EntityUpdate update = {.tick = snapshot_.tick()};
+  for (std::size_t bytes = 0; !queue_.empty() && bytes <= most_bytes; queue_.pop_front(), ++progress_) {
+    const std::uint32_t index = queue_.front();
+    const auto& [entity, is_player, moves, version, position] = snapshot_.summaries()[index];
+    const Known was = std::exchange(known_[index], matters(index) ? Known{entity, false, version} : Known());
+    if (was.entity != entt::null && was.entity != known_[index].entity) update.gone.push_back(was.entity);
+    if (known_[index].entity == entt::null || was.version == version) continue;
+    const EntitySnapshot::Entry& entry = snapshot_.entries()[index];
+    update.changed.push_back({entity, entry.components, is_player ? std::nullopt : entry.placement, !entry.is_lively});
+    bytes += 60 + size_of(entry.components);
   }
-  if (bytes <= entity_bytes_per_update) revision_ = snapshot.revision();
   if (update.gone.empty() && update.changed.empty()) return std::nullopt;
   return update;
 }
 
-std::vector<EntityPose> EntityFeed::poses(const EntitySnapshot& snapshot, entt::entity own, const Vec3& eye,
-                                          double range) {
+std::vector<EntityPose> EntityFeed::poses(entt::entity own, const Vec3& eye) {
+  constexpr std::size_t datagram_room = 1100;
   struct Candidate {
-    double rank;
-    std::size_t index;
+    float squared;
+    std::uint32_t index;
   };
+  const std::span movers = snapshot_.movers_near(eye);
   std::vector<Candidate> near;
-  near.reserve(most_poses);
-  for (std::size_t i = 0; const std::optional<Vec3>& position : snapshot.positions()) {
-    const EntitySnapshot::Entry& entry = snapshot.entries()[i];
-    const double squared = position ? glm::dot(*position - eye, *position - eye) : HUGE_VAL;
-    if (squared < range * range && entry.entity != own)
-      near.push_back({squared + (entry.is_lively ? 0 : range * range), i});
-    ++i;
+  near.reserve(movers.size());
+  std::size_t bytes = 0;
+  for (const auto& [position, index] : movers) {
+    const double squared = glm::dot(position - eye, position - eye);
+    if (squared >= snapshot_.range() * snapshot_.range() || index == entt::to_entity(own)) continue;
+    near.push_back({float(squared), index});
+    bytes += snapshot_.entries()[index].pose.usual_size();
   }
-  if (near.size() > most_poses) {
-    const auto rest = near.begin() + always_sent;
-    std::ranges::nth_element(near, rest, {}, &Candidate::rank);
+  if (bytes > datagram_room) {
+    const std::size_t most = near.size() * datagram_room / bytes;
+    const auto rest = near.begin() + std::ptrdiff_t(most * 3 / 5);
+    std::ranges::nth_element(near, rest, {}, &Candidate::squared);
     // The rest are sent in rotation by entity index, which unlike distance is stable as they move.
-    std::ranges::nth_element(rest, near.begin() + most_poses, near.end(), {},
+    std::ranges::nth_element(rest, near.begin() + std::ptrdiff_t(most), near.end(), {},
                              [this](const Candidate& other) { return other.index - turn_; });
-    turn_ = near[most_poses].index;
-    near.resize(most_poses);
+    turn_ = near[most].index;
+    near.resize(most);
   }
   std::vector<EntityPose> seen(near.size());
   for (std::size_t i = 0; i < near.size(); ++i) {
-    seen[i] = snapshot.entries()[near[i].index].pose;
-    seen[i].offset = snapshot.positions()[near[i].index].value_or(eye) - eye;
+    seen[i] = snapshot_.entries()[near[i].index].pose;
+    seen[i].offset = snapshot_.summaries()[near[i].index].position.value_or(eye) - eye;
   }
   return seen;
 }

@@ -1,59 +1,44 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <deque>
 
-#include <entt/entity/entity.hpp>
-
-#include "net/component_type.hpp"
-#include "net/protocol.hpp"
+#include "net/interest/entity_snapshot.hpp"
 
 namespace terrella {
 
-/// The replicated entities as they are now, serialised once for all clients.
-class EntitySnapshot {
- public:
-  struct Entry {
-    entt::entity entity = entt::null;
-    std::uint64_t version = 0;  ///< Changes with the components, and is never that of another entity.
-    ComponentBytes components;
-    bool is_player = false;
-    std::uint64_t moved_at = 0;
-    bool is_lively = false;  ///< It is a player, or has moved or turned in the last second.
-    EntityPose pose;         ///< But for its offset.
-  };
-
-  /// Throws a UsageError if an entity's components are too large, or cannot be sent.
-  void take(const entt::registry& registry, std::span<const ComponentType> types, std::uint64_t tick);
-  /// Indexed by entt::to_entity, with null entities between.
-  const std::vector<Entry>& entries() const { return entries_; }
-  /// Indexed alike. They are apart from the entries because every client looks through them all.
-  const std::vector<std::optional<Vec3>>& positions() const { return positions_; }
-  /// Changes whenever what a client should know of the entities may have.
-  std::uint64_t revision() const { return revision_; }
-
- private:
-  std::vector<Entry> entries_;
-  std::vector<std::optional<Vec3>> positions_;
-  std::uint64_t revision_ = 0;
-};
-
-/// Decides what one client is told of the entities.
+/// Decides what one client is told of the entities. It only reads the snapshot, which must outlive it.
 class EntityFeed {
  public:
-  /// What has changed among all players, entities that have no place, and those within `range` of the eye.
-  std::optional<EntityUpdate> take_update(const EntitySnapshot& snapshot, const Vec3& eye, double range);
-  /// Where the other entities in range are. In a crowd, the nearest that are moving always go, and the rest take turns.
-  std::vector<EntityPose> poses(const EntitySnapshot& snapshot, entt::entity own, const Vec3& eye, double range);
+  explicit EntityFeed(const EntitySnapshot& snapshot) : snapshot_(snapshot) {}
+
+  /// Queues what has changed among all players, entities that have no place, and those within range of the eye.
+  void look_from(const Vec3& eye);
+  std::optional<EntityUpdate> take_update();
+  /// An update that is full leaves the rest of the queue to the next. So once `progress` has reached what `full_round`
+  /// gives now, the client has each entity as it is now, or as it was later.
+  std::uint64_t progress() const { return progress_; }
+  std::uint64_t full_round() const { return progress_ + queue_.size(); }
+  /// Where the other entities that are in range and not at rest are. In a crowd, the nearest always go, and the rest
+  /// take turns.
+  std::vector<EntityPose> poses(entt::entity own, const Vec3& eye);
 
  private:
   struct Known {
     entt::entity entity = entt::null;
+    bool is_queued = false;
     std::uint64_t version = 0;
   };
 
-  std::vector<Known> known_;    ///< Indexed as the snapshot is.
-  std::uint64_t revision_ = 0;  ///< Of the snapshot that it last heard all of.
-  std::size_t turn_ = 0;
+  bool matters(std::uint32_t index) const;
+  void consider(std::uint32_t index);
+
+  const EntitySnapshot& snapshot_;
+  std::vector<Known> known_;  ///< Indexed as the snapshot is.
+  std::deque<std::uint32_t> queue_;
+  Vec3 eye_{HUGE_VAL};  ///< When it last looked through them all.
+  std::uint64_t listed_ = 0;
+  std::uint64_t progress_ = 0;
+  std::uint32_t turn_ = 0;
 };
 
 }  // namespace terrella

@@ -10,7 +10,6 @@ constexpr double eye_slack = 6;
 constexpr double detail_margin = 12;
 // A node is closed only when it is this much further than where it was opened.
 constexpr double closing_leniency = 1.3;
-constexpr double coarse_interval = 1;
 // Each may mean reading and compressing a chunk.
 constexpr int nodes_per_update = 24;
 
@@ -33,8 +32,35 @@ void TerrainFeed::set_muted(const ChunkKey& key, Node& node, bool muted) {
   if (std::exchange(node.is_muted, muted) != muted) source_.set_muted(number_, key, muted);
 }
 
+double TerrainFeed::distance_to(const ChunkKey& key) const {
+  const Sphere bounds = lattice_.bounds(key);
+  double distance = bounds.distance_to(eye_);
+  for (const WireSphere& place : watched_) distance = std::min(distance, bounds.distance_to(place.centre));
+  return distance;
+}
+
 bool TerrainFeed::wants_open(const ChunkKey& key, double leniency) const {
-  return key.level > 0 && distance_to(key) < (detail_ + detail_margin) * lattice_.spacing(key.level) * leniency;
+  if (key.level == 0) return false;
+  const Sphere bounds = lattice_.bounds(key);
+  return bounds.distance_to(eye_) < (detail_ + detail_margin) * lattice_.spacing(key.level) * leniency ||
+         std::ranges::any_of(
+             watched_, [&](const WireSphere& place) { return bounds.touches({place.centre, place.radius}); });
+}
+
+void TerrainFeed::watch(std::vector<WireSphere> places) {
+  watched_ = std::move(places);
+  replan();
+}
+
+// Nodes wait nearest first, so all that is nearer than the first has been sent.
+void TerrainFeed::tell_what_is_known() {
+  const double sent = waiting_.empty() ? HUGE_VAL : std::max(std::floor(waiting_.top().first), 0.0);
+  absl::InlinedVector<WireSphere, 2> known(watched_.begin(), watched_.end());
+  known.push_back({eye_, (detail_ + detail_margin) * lattice_.spacing(1)});
+  for (WireSphere& place : known) place.radius = std::min(place.radius, sent);
+  if (std::ranges::equal(known, known_)) return;
+  known_.assign(known.begin(), known.end());
+  update_.known = known_;
 }
 
 void TerrainFeed::look_from(const Vec3& eye, double detail) {
@@ -78,11 +104,16 @@ void TerrainFeed::forget_below(const ChunkKey& key) {
   }
 }
 
+// In seconds. Every client follows every far site, so with many of both that would be most of a server's work.
+double TerrainFeed::interval_for(const ChunkKey& key) const {
+  return std::clamp(double(source_.listeners()) * (key.level - 1) / 250, 1.0, 15.0);
+}
+
 void TerrainFeed::mark_stale(const ChunkKey& key, Node& node) {
   set_muted(key, node, true);
   if (std::exchange(node.held, Held::stale) == Held::stale) return;
   if (key.level > 0) {
-    resting_.emplace_back(now_ + coarse_interval, key);
+    resting_.emplace(now_ + interval_for(key), key);
   } else {
     waiting_.emplace(distance_to(key), key);
   }
@@ -94,7 +125,7 @@ void TerrainFeed::open(const ChunkKey& key) {
   set_muted(key, nodes_[key], false);
   nodes_[key] = {Held::open};
   for (int octant = 0; octant < 8; ++octant) {
-    if ((children >> octant & 1) == 0) continue;
+    if (!has_octant(children, octant)) continue;
     nodes_[key.child(octant)] = {};
     waiting_.emplace(distance_to(key.child(octant)), key.child(octant));
   }
@@ -177,8 +208,8 @@ void TerrainFeed::refuse_command(std::string reason) {
 std::optional<TerrainUpdate> TerrainFeed::take(double now, bool behind) {
   now_ = now;
   behind_ = behind;
-  for (; !resting_.empty() && resting_.front().first <= now; resting_.pop_front())
-    waiting_.emplace(distance_to(resting_.front().second), resting_.front().second);
+  for (; !resting_.empty() && resting_.top().first <= now; resting_.pop())
+    waiting_.emplace(distance_to(resting_.top().second), resting_.top().second);
 
   for (int done = 0; !behind && !waiting_.empty() && done < nodes_per_update && budget_.available(now) > 0;) {
     const ChunkKey key = waiting_.top().second;
@@ -188,16 +219,16 @@ std::optional<TerrainUpdate> TerrainFeed::take(double now, bool behind) {
     if (wants_open(key)) {
       open(key);
       ++done;
-    } else if (found->second.held == Held::stale &&
-               (key.level == 0 || now >= found->second.sent_at + coarse_interval)) {
+    } else if (found->second.held == Held::stale && (key.level == 0 || now >= found->second.sent_at + 0.99)) {
       send_whole(key);
       ++done;
     }
   }
 
+  tell_what_is_known();
   update_.complete = waiting_.empty() && resting_.empty();
-  const bool has_news =
-      !update_.changes.empty() || update_.accepted + update_.refused + update_.queries > 0 || !update_.notice.empty();
+  const bool has_news = !update_.changes.empty() || update_.accepted + update_.refused + update_.queries > 0 ||
+                        !update_.notice.empty() || update_.known;
   if (std::exchange(was_complete_, update_.complete) == update_.complete && !has_news) return std::nullopt;
   last_brush_.reset();
   return std::exchange(update_, {});

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <queue>
 
 #include "base/rate_limit.hpp"
@@ -29,6 +28,8 @@ class TerrainFeed final : public TerrainSource::Listener {
   /// In bytes. Whatever else counts as terrain shares it.
   RateLimit& budget() { return budget_; }
   void look_from(const Vec3& eye, double detail);
+  /// Keeps the finest terrain in these too. Each has been checked against the protocol's limits.
+  void watch(std::vector<WireSphere> places);
   /// A client's `own` edit goes out whatever the budget, since its verdict will.
   void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) override;
   /// Ignores keys that the client should not hold at level 0.
@@ -55,10 +56,13 @@ class TerrainFeed final : public TerrainSource::Listener {
   };
   using Waiting = std::pair<double, ChunkKey>;
 
-  double distance_to(const ChunkKey& key) const { return lattice_.bounds(key).distance_to(eye_); }
+  /// From the eye, or from the nearest watched place.
+  double distance_to(const ChunkKey& key) const;
+  void tell_what_is_known();
   bool wants_open(const ChunkKey& key, double leniency = 1) const;
   void replan();
   void set_muted(const ChunkKey& key, Node& node, bool muted);
+  double interval_for(const ChunkKey& key) const;
   void mark_stale(const ChunkKey& key, Node& node);
   void open(const ChunkKey& key);
   void forget_below(const ChunkKey& key);
@@ -74,9 +78,12 @@ class TerrainFeed final : public TerrainSource::Listener {
   bool behind_ = false;
   Vec3 eye_{};
   double detail_ = 0;
+  std::vector<WireSphere> watched_;
+  std::vector<WireSphere> known_;
   absl::flat_hash_map<ChunkKey, Node> nodes_;
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting_;  ///< By distance.
-  std::deque<Waiting> resting_;  ///< Coarse nodes that were sent a moment ago, by when they may be again.
+  std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>>
+      resting_;  ///< Coarse nodes that were sent a moment ago, by when they may be again.
   TerrainUpdate update_;
   std::optional<WireBrush> last_brush_;
   bool was_complete_ = false;

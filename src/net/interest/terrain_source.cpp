@@ -1,5 +1,6 @@
 #include "net/interest/terrain_source.hpp"
 
+#include "base/bits.hpp"
 #include "base/hash.hpp"
 #include "store/codec.hpp"
 #include "voxel/edits/brush.hpp"
@@ -45,10 +46,12 @@ void TerrainSource::broadcast(const Edit& edit, const Brush* brush, std::optiona
       if (!made) made = std::make_unique<const ChunkChange>(change_for(writes, brush));
       return *made;
     };
-    for (std::size_t i = 0; i < listeners_.size(); ++i) {
-      Listener* listener = listeners_[i];
-      if (listener != nullptr && (i == author || (deaf[i / 64] >> i % 64 & 1) == 0))
-        listener->edited(writes.key, change, i == author);
+    if (author) deaf[*author / 64] &= ~(std::uint64_t{1} << *author % 64);
+    for (std::size_t word = 0; word < deaf.size(); ++word) {
+      for_each_bit(~deaf[word], [&](std::size_t bit) {
+        const std::size_t i = 64 * word + bit;
+        if (i < listeners_.size() && listeners_[i] != nullptr) listeners_[i]->edited(writes.key, change, i == author);
+      });
     }
   }
 }

@@ -33,6 +33,8 @@ class TerrainSource final : TerrainObserver {
 
   /// Returns the listener's number.
   std::size_t add(Listener& listener);
+  /// The most that there have been at once.
+  std::size_t listeners() const { return listeners_.size(); }
   /// It must have nothing muted.
   void remove(std::size_t listener) { listeners_[listener] = nullptr; }
   /// A listener does not hear of others' edits below a chunk that it has muted. So an edit costs nothing for all those
@@ -43,7 +45,7 @@ class TerrainSource final : TerrainObserver {
 
  private:
   /// A bit for each listener.
-  using Listeners = absl::InlinedVector<std::uint64_t, 4>;
+  using Listeners = absl::InlinedVector<std::uint64_t, 16>;
 
   void cells_changed(const ChunkKey& key, const CellBox& /*cells*/) override { encoded_.erase(key); }
   ChunkChange change_for(const ChunkWrites& writes, const Brush* brush);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
+#include <openssl/rand.h>
 #include <openssl/sha.h>
 
 #include <array>
@@ -68,6 +69,12 @@ bool is_fingerprint(std::string_view text) {
 bool secrets_match(std::string_view first, std::string_view second) {
   const auto digest = [](std::string_view text) { return sha256(std::vector<std::uint8_t>(text.begin(), text.end())); };
   return CRYPTO_memcmp(digest(first).data(), digest(second).data(), std::size_t{2} * SHA256_DIGEST_LENGTH) == 0;
+}
+
+std::string random_hex(std::size_t digits) {
+  std::array<std::uint8_t, 32> bytes{};
+  require_openssl(RAND_bytes(bytes.data(), bytes.size()) == 1);
+  return sha256(bytes).substr(0, digits);
 }
 
 std::string sha256(std::span<const std::uint8_t> bytes) {

@@ -32,6 +32,9 @@ bool is_fingerprint(std::string_view text);
 /// Takes a time that does not depend on where they differ.
 bool secrets_match(std::string_view first, std::string_view second);
 
+/// Up to 64 digits that no one can guess.
+std::string random_hex(std::size_t digits);
+
 /// In lower-case hex.
 std::string sha256(std::span<const std::uint8_t> bytes);
 

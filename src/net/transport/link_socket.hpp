@@ -53,6 +53,7 @@ class LinkSocket {
     double deadline = HUGE_VAL;
     bool closing = false;
     std::optional<Parting> fault;
+    std::vector<std::pair<Channel, Bytes>> staged;
   };
 
   /// If it fails, `enet` is null and errno says why.
@@ -106,6 +107,7 @@ class LinkSocket {
   }
 
   void close(Link& link) const {
+    transmit_staged(link);
     link.closing = true;
     link.deadline = context_.clock.seconds() + closing_seconds;
     enet_peer_disconnect_later(link.peer, enet_uint32(Parting::closed));
@@ -127,8 +129,18 @@ class LinkSocket {
     if (enet_peer_send(link.peer, enet_uint8(channel), packet) != 0) enet_packet_destroy(packet);
   }
 
+  void transmit_staged(Link& link) const {
+    for (const auto& [channel, bytes] : link.staged) transmit(link, channel, bytes);
+    link.staged.clear();
+  }
+
+  void flush() {
+    for (Link& link : links_) transmit_staged(link);
+    enet_host_flush(enet_.get());
+  }
+
   void poll(Listener& listener) {
-    const double end = context_.clock.seconds() + poll_seconds;
+    const double end = context_.clock.seconds() + poll_seconds + poll_seconds_a_link * double(enet_->connectedPeers);
     // ENet stops after so many datagrams even if none made an event, so under a flood it must be asked again.
     for (bool more = true; more;) {
       const enet_uint32 before = enet_->totalReceivedPackets;
@@ -153,6 +165,7 @@ class LinkSocket {
 
  private:
   static constexpr double poll_seconds = 0.004;
+  static constexpr double poll_seconds_a_link = 10e-6;
   static constexpr double closing_seconds = 2;
 
   struct Destroy {

@@ -102,12 +102,17 @@ void Transport::poll(Listener& listener) {
 }
 
 void Transport::flush() {
-  for (const LinkSocket& socket : sockets_->open) enet_host_flush(socket.enet());
+  for (LinkSocket& socket : sockets_->open) socket.flush();
+}
+
+void Transport::stage(LinkId link, Channel channel, std::span<const std::uint8_t> message) {
+  LinkSocket::Link* found = sockets_->find(link);
+  if (found != nullptr && found->cipher) found->staged.emplace_back(channel, found->cipher->seal(channel, message));
 }
 
 void Transport::send(LinkId link, Channel channel, std::span<const std::uint8_t> message) {
-  LinkSocket::Link* found = sockets_->find(link);
-  if (found != nullptr && found->cipher) found->host->transmit(*found, channel, found->cipher->seal(channel, message));
+  stage(link, channel, message);
+  if (LinkSocket::Link* found = sockets_->find(link)) found->host->transmit_staged(*found);
 }
 
 void Transport::close(LinkId link) {

@@ -66,6 +66,9 @@ class Transport {
 
   // These do nothing, or give zero, for a link that is gone.
   void send(LinkId link, Channel channel, std::span<const std::uint8_t> message);
+  /// Seals a message, which goes with the link's next, or with `flush`. Threads may call this at once for different
+  /// links.
+  void stage(LinkId link, Channel channel, std::span<const std::uint8_t> message);
   /// After what has been sent has arrived, if that is soon.
   void close(LinkId link);
   /// At once. The listener hears of it in the next `poll`.

@@ -32,7 +32,7 @@ vec3 skylight_at(Spot spot) {
   if (!has_air()) return vec3(0.012, 0.013, 0.016) + vec3(0.04) * ramp(-0.1, 0.5, elevation);
   vec3 day = frame.rayleigh * 0.85 + frame.dust_colour * (0.13 + frame.mie * 0.6);
   vec3 dusk = vec3(0.13, 0.11, 0.15);
-  vec3 night = vec3(0.011, 0.016, 0.032);
+  vec3 night = vec3(0.014, 0.021, 0.044);
   return night + mix(dusk, day, ramp(0.0, 0.4, elevation)) * ramp(-0.3, 0.08, elevation);
 }
 

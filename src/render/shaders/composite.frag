@@ -1,12 +1,17 @@
 #version 450
-// Adds the sea, the sky and the air to the lit terrain, and maps the result to the display's range.
+// Adds liquids, the sea, the sky and the air to the lit terrain, and maps the result to the display's range.
 #include "frame.glsl"
 #include "noise.glsl"
 #include "atmosphere.glsl"
 #include "lighting.glsl"
 #include "sky.glsl"
 #include "sea.glsl"
+#include "display.glsl"
 #include "scene_samples.glsl"
+
+layout(set = 0, binding = 2) uniform sampler2D scene_colour;
+layout(set = 0, binding = 10) uniform sampler2D sky_picture;
+layout(set = 0, binding = 11) uniform sampler2D cloud_picture;
 
 layout(location = 0) out vec4 colour;
 
@@ -31,69 +36,54 @@ vec3 add_sea(vec3 direction, inout float distance, vec4 scene, float threshold) 
   return sea_surface(direction, distance, scene.rgb, depth, path, threshold);
 }
 
-vec3 radiance(vec3 direction, float distance, vec4 scene, float threshold) {
-  Spot eye = Spot(frame.eye_up, frame.eye_altitude);
-  vec3 light = sight == anything ? add_sea(direction, distance, scene, threshold) : scene.rgb;
-  bool sky = sight == open_air || (sight != dry_land && distance == far_away);
-  Air air = sky ? sky_along(eye, direction, 5 + 3 * detail) : air_to_ground(direction, distance, 2 + 2 * detail);
-  if (sky)
-    light = space_along(direction, air.light.g * frame.exposure) +
-            (has_air() ? skylight_at(eye) * 0.17 * (1.0 - air.passing.b) : vec3(0.0));
-  light =
-      light * air.passing +
-      air.light * (sky ? 1.0 : mix(0.8, 0.4, ramp(0.1, 0.8, -dot(direction, spot_at(direction * distance).up))));
+// The same for the nearest surface of any other liquid, and the sea with it.
+vec3 add_liquid(vec3 direction, inout float distance, vec4 scene, float threshold) {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  vec4 surface = texelFetch(liquid_surfaces, pixel, 0);
+  float to_liquid = distance_at(texelFetch(liquid_depth, pixel, 0).r, view_ray(screen));
+  float height = (spot_at(direction * to_liquid).altitude - frame.sea_altitude) / (frame.cell_size + to_liquid * 0.002);
+  float behind = distance;
+  vec3 with_sea = add_sea(direction, distance, scene, threshold);
+  bool is_under_sea = distance < behind && height < -0.25;
+  if (to_liquid >= behind || is_under_sea) return with_sea;
+  // One that is level with the sea takes its place.
+  bool is_over_sea = height > 0.25;
+  vec3 floor_light = behind == far_away ? skylight_at(spot_at(direction * to_liquid)) : is_over_sea ? with_sea : scene.rgb;
+  behind = is_over_sea ? distance : behind;
+  distance = to_liquid;
+  return liquid_surface(frame.liquids[int(surface.a + 0.5)], normalize(surface.xyz + 1e-6), direction, distance, behind,
+                        floor_light, threshold);
+}
 
-  float to_cloud = distance_to_cloud(direction);
-  if (sight != dry_land && to_cloud < distance) {
-    vec4 cloud = cloud_at(direction, to_cloud);
-    float haze_path = frame.eye_altitude < 2.0 * cloud_altitude() ? to_cloud / frame.scale_height : 0.0;
-    float clear = exp(-(frame.rayleigh.g + frame.mie) * frame.haze * min(haze_path, 30.0));
-    light = mix(light, cloud.rgb, cloud.a * clear * ramp(0.0, 0.1 * cloud_altitude(), distance - to_cloud));
+vec3 sky_behind(vec3 direction) {
+  vec4 sky = textureLod(sky_picture, screen * 0.5 + 0.5, 0.0);
+  vec3 thickness = (frame.rayleigh + frame.mie + 1e-6) / (frame.rayleigh.g + frame.mie + 1e-6);
+  return sky.rgb + space_along(direction, sky.g * frame.exposure) * pow(vec3(max(sky.a, 1e-6)), thickness);
+}
+
+vec3 radiance(vec3 direction, float distance, float threshold) {
+  vec3 light = vec3(0.0);
+  if (sight != open_air) {
+    vec4 scene = texelFetch(scene_colour, ivec2(gl_FragCoord.xy), 0);
+    light = sight == shallows ? add_sea(direction, distance, scene, threshold)
+            : sight == liquid ? add_liquid(direction, distance, scene, threshold)
+                              : scene.rgb;
+    Air air = air_to_ground(direction, distance, 2 + detail);
+    light = light * air.passing + air.light * mix(0.8, 0.4, ramp(0.1, 0.8, -dot(direction, spot_at(direction * distance).up)));
+  }
+  if (sight == open_air || (sight == under_water && distance == far_away)) light = sky_behind(direction);
+  if (sight != dry_land) {
+    vec4 cloud = textureLod(cloud_picture, screen * 0.5 + 0.5, 0.0);
+    if (sight != open_air) cloud *= ramp(0.0, 0.1 * cloud_altitude(), distance - distance_to_cloud(direction));
+    light = light * (1.0 - cloud.a) + cloud.rgb;
   }
   return sight == under_water ? under_sea(direction, distance, light) : light;
 }
 
-// A filmic curve with a short toe and a long shoulder, on which bright colours fade to white; then the sRGB encoding.
-vec3 to_display(vec3 light) {
-  vec3 x = max(light, 0.0) * frame.exposure;
-  x += max(dot(x, vec3(0.3)) - 1.0, 0.0) * 0.25;
-  vec3 mapped = (1.0 - exp(-1.9 * x)) * (x + 0.022) / (x + 0.062) * 1.02;
-  return mix(mapped * 12.92, 1.055 * pow(mapped, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, mapped));
-}
-
-vec3 shade(vec4 scene, float depth, float threshold) {
-  vec3 ray = view_ray();
-  return to_display(radiance(normalize(ray), distance_at(depth, ray), scene, threshold));
-}
-
 void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
-  float nearest = depth_range(pixel).x;
+  vec3 ray = view_ray(screen);
+  float depth = sight == open_air ? 0.0 : pixel_depth();
   float threshold = dither(gl_FragCoord.xy);
-#if SAMPLES == 1
-  vec3 shown = shade(texelFetch(scene_colour, pixel, 0), nearest, threshold);
-#else
-  // The samples of a pixel are shaded in two groups at most: those near the front, and those well behind.
-  vec4 front = vec4(0.0);
-  vec4 back = vec4(0.0);
-  vec2 depth = vec2(0.0);
-  vec2 count = vec2(0.0);
-  [[unroll]] for (int i = 0; i < SAMPLES; ++i) {
-    float sample_depth = texelFetch(scene_depth, pixel, i).r;
-    vec2 group = sample_depth < nearest * 0.9 ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
-    vec4 texel = texelFetch(scene_colour, pixel, i);
-    front += texel * group.x;
-    back += texel * group.y;
-    depth += sample_depth * group;
-    count += group;
-  }
-  vec3 shown = vec3(0.0);
-  do {
-    shown += shade(front / count.x, depth.x / count.x, threshold) * count.x / float(SAMPLES);
-    front = back;
-    depth.x = depth.y;
-    count = vec2(count.y, 0.0);
-  } while (count.x > 0.0);
-#endif
-  colour = vec4(frame.mask ? vec3(nearest > 0.0 ? 1.0 : 0.0) : shown + (threshold - 0.5) / 255.0, 1.0);
+  colour = to_display(radiance(normalize(ray), distance_at(depth, ray), threshold)) + vec4(vec3(threshold - 0.5) / 255.0, 0.0);
+  if (frame.mask) colour = vec4(vec3(depth > 0.0 ? 1.0 : 0.0), 0.0);
 }

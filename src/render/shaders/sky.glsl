@@ -1,10 +1,23 @@
-// The sun, the stars and a layer of cloud.
+// The sun, the moon, the stars and a layer of cloud.
+
+vec3 moon_along(vec3 direction) {
+  const float size = 0.034;
+  vec3 disc = (direction - frame.moon) / size;
+  float off = length(disc);
+  vec3 normal = disc - frame.moon * sqrt(max(1.0 - off * off, 0.0));
+  vec3 right = normalize(cross(frame.moon, vec3(0.0, 1.0, 0.0)));
+  vec3 face = normal * mat3(right, cross(right, frame.moon), frame.moon);
+  float seas = ramp(-0.25, 0.25, noise(face * 2.3 + 4.0).w + 0.45 * noise(face * 7.0).w);
+  float lit = ramp(-0.05, 0.45, dot(normal, frame.sun)) * (0.5 + 0.5 * seas) + 0.01;
+  return vec3(0.95, 0.97, 1.05) * lit * ramp(1.0, 1.0 - frame.pixel_angle / size, off) * 0.95 +
+         vec3(0.02, 0.028, 0.05) * exp(-off * 0.3) * min(frame.mie * 70.0, 1.0);
+}
 
 vec3 space_along(vec3 direction, float daylight) {
   float off_sun = length(direction - frame.sun);
   vec3 light = vec3(60.0) * ramp(0.012 + frame.pixel_angle, 0.012, off_sun) +
                vec3(1.0, 0.9, 0.75) * 0.6 * exp(-off_sun * 55.0);
-  if (daylight > 0.03) return light;
+  if (!with_stars) return light;
 
   vec2 turn = vec2(cos(frame.star_angle), sin(frame.star_angle));
   vec3 sky =
@@ -17,7 +30,8 @@ vec3 space_along(vec3 direction, float daylight) {
   vec3 stars = mix(vec3(1.0, 0.8, 0.62), vec3(0.7, 0.82, 1.0), star.z * 0.5 + 0.5) * brightness *
                    exp(-off_star * off_star * 2.2) +
                vec3(0.004, 0.004, 0.007) * band * (1.0 + 0.6 * noise(sky * 9.0).w);
-  return light + stars * ramp(0.03, 0.002, daylight) / frame.exposure;
+  stars *= step(0.036, length(direction - frame.moon));
+  return light + (stars * ramp(0.03, 0.002, daylight) + moon_along(direction) * ramp(0.25, 0.02, daylight)) / frame.exposure;
 }
 
 float cloud_altitude() { return min(frame.mountain_height * 1.1, 5500.0); }
@@ -45,7 +59,7 @@ vec4 cloud_at(vec3 direction, float distance) {
   float octave = log2(width / puff);
   float size = puff * exp2(ceil(octave));
   float blend = ceil(octave) - octave;
-  const int count = 3 + 2 * detail - detail / 2;
+  const int count = 4 + detail;
   vec4 sum = vec4(0.0);
   for (int i = 0; i < count; ++i) {
     float weight =
@@ -68,5 +82,5 @@ vec4 cloud_at(vec3 direction, float distance) {
               0.8 * pow(max(dot(direction, frame.sun), 0.0), 12.0);
   // Clouds share the sunset of the one who looks at them.
   spot = Spot(normalize(mix(spot.up, frame.eye_up, 0.85 * frame.grounded)), 0.2 * frame.scale_height);
-  return vec4(sunlight_at(spot) * lit * 0.85 + skylight_at(spot) * 0.8, opacity);
+  return vec4((sunlight_at(spot) + frame.moonlight * 0.16) * lit * 0.85 + skylight_at(spot) * 0.8 * (1.0 - 0.8 * ramp(0.0, -0.25, dot(spot.up, frame.sun))), opacity);
 }

@@ -4,6 +4,7 @@ layout(location = 0) in uvec3 packed_vertex;
 layout(location = 1) in vec4 chunk_origin;  // In whole steps from the eye, and a step in cells.
 layout(location = 2) in vec4 chunk_rest;    // What is left of that offset, in cells, and the Fade.
 
+
 uint vertex_material() { return packed_vertex.y >> 16 & 255u; }
 
 // Every operation but the last two is exact, so a vertex that two chunks share lands on the same bits in both, whatever

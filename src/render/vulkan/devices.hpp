@@ -10,6 +10,7 @@ namespace terrella {
 
 // What the renderer draws into.
 inline constexpr VkFormat scene_format = VK_FORMAT_R16G16B16A16_SFLOAT;
+inline constexpr VkFormat surface_format = VK_FORMAT_R32G32B32A32_UINT;
 inline constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 inline constexpr VkFormat output_format = VK_FORMAT_B8G8R8A8_UNORM;
 

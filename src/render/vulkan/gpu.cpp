@@ -40,6 +40,7 @@ void Gpu::choose_queue() {
     VkBool32 presents = VK_TRUE;
     if (surface() != VK_NULL_HANDLE)
       vkGetPhysicalDeviceSurfaceSupportKHR(physical_, queue_family_, surface(), &presents);
+    timestamp_bits_ = families[queue_family_].timestampValidBits;
     if (presents == VK_TRUE && (families[queue_family_].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0) return;
   }
   throw Error(surface() != VK_NULL_HANDLE ? "it cannot draw to this window" : "it cannot draw");

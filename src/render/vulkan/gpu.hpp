@@ -34,6 +34,8 @@ class Gpu {
 
   const VkPhysicalDeviceProperties& properties() const { return properties_; }
   bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
+  /// How many bits its queue's timestamps have; 0 if it has none.
+  std::uint32_t timestamp_bits() const { return timestamp_bits_; }
   bool has_multi_draw() const { return multi_draw_; }
   int validation_messages() const { return instance_.validation_messages(); }
   bool can(VkFormat format, VkFormatFeatureFlags features) const;
@@ -66,6 +68,7 @@ class Gpu {
   VkPhysicalDeviceProperties properties_{};
   VkQueue queue_ = VK_NULL_HANDLE;
   std::uint32_t queue_family_ = 0;
+  std::uint32_t timestamp_bits_ = 0;
   bool multi_draw_ = false;
   mutable std::shared_future<VkResult> borrower_;
 };

@@ -3,31 +3,57 @@
 #include <array>
 
 namespace terrella {
+namespace {
+
+VkPipelineColorBlendAttachmentState blending_for(Blend blend) {
+  constexpr auto zero = VK_BLEND_FACTOR_ZERO;
+  constexpr auto one = VK_BLEND_FACTOR_ONE;
+  // For the source and the destination, of colour and then of alpha.
+  constexpr std::array<std::array<VkBlendFactor, 4>, 4> factors = {
+      {{one, zero, one, zero},
+       {VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, zero, one},
+       {zero, VK_BLEND_FACTOR_SRC_COLOR, zero, VK_BLEND_FACTOR_SRC_ALPHA},
+       {one, one, one, one}}};
+  const std::array<VkBlendFactor, 4>& chosen = factors[std::size_t(blend)];
+  return {VkBool32(blend != Blend::none),
+          chosen[0],
+          chosen[1],
+          VK_BLEND_OP_ADD,
+          chosen[2],
+          chosen[3],
+          VK_BLEND_OP_ADD,
+          0xf};
+}
+
+}  // namespace
 
 vk::RenderPass make_pass(const Gpu& gpu, const PassRecipe& recipe) {
   std::vector<VkAttachmentDescription> attachments;
-  const auto attach = [&](VkFormat format, VkImageLayout layout) {
-    attachments.push_back({.format = format,
-                           .samples = recipe.samples,
-                           .loadOp = recipe.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                           .initialLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                           .finalLayout = recipe.copied ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
-                                                        : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+  const auto attach = [&](VkFormat format, VkImageLayout layout, bool is_kept) {
+    attachments.push_back(
+        {.format = format,
+         .samples = VK_SAMPLE_COUNT_1_BIT,
+         .loadOp = is_kept         ? VK_ATTACHMENT_LOAD_OP_LOAD
+                   : recipe.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                   : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+         .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+         .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+         .initialLayout = is_kept ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_UNDEFINED,
+         .finalLayout =
+             recipe.copied ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
     return VkAttachmentReference{std::uint32_t(attachments.size() - 1), layout};
   };
-  VkSubpassDescription subpass = {.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS};
-  VkAttachmentReference colour{};
+  std::vector<VkAttachmentReference> colours(recipe.colour != VK_FORMAT_UNDEFINED ? recipe.colours : 0);
+  for (VkAttachmentReference& colour : colours)
+    colour = attach(recipe.colour, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, false);
+  VkSubpassDescription subpass = {.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                  .colorAttachmentCount = std::uint32_t(colours.size()),
+                                  .pColorAttachments = colours.data()};
   VkAttachmentReference depth{};
-  if (recipe.colour != VK_FORMAT_UNDEFINED) {
-    colour = attach(recipe.colour, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-    subpass.colorAttachmentCount = 1;
-    subpass.pColorAttachments = &colour;
-  }
-  if (recipe.depth) {
-    depth = attach(depth_format, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+  if (recipe.depth != PassRecipe::Depth::none) {
+    depth =
+        attach(depth_format, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, recipe.depth == PassRecipe::Depth::kept);
     subpass.pDepthStencilAttachment = &depth;
   }
 
@@ -78,7 +104,7 @@ void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer frame
 }
 
 vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout layout, const PipelineRecipe& recipe) {
-  constexpr std::array<VkSpecializationMapEntry, 3> constants = {{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
+  constexpr std::array<VkSpecializationMapEntry, 4> constants = {{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
   const VkSpecializationInfo variant = {constants.size(), constants.data(), sizeof recipe.variant, &recipe.variant};
   std::vector<vk::ShaderModule> modules;
   std::vector<VkPipelineShaderStageCreateInfo> stages;
@@ -113,16 +139,16 @@ vk::Pipeline make_pipeline(const Gpu& gpu, VkRenderPass pass, VkPipelineLayout l
       .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
       .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo samples = {
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = recipe.samples};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
   const VkPipelineDepthStencilStateCreateInfo depth = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
       .depthTestEnable = VK_TRUE,
       .depthWriteEnable = VkBool32(recipe.writes_depth),
       .depthCompareOp = recipe.depth_test};
-  const VkPipelineColorBlendAttachmentState opaque = {.colorWriteMask = 0xf};
+  const std::vector mixing(recipe.fragment_shader.empty() ? 0 : recipe.colours, blending_for(recipe.blend));
   const VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                     .attachmentCount = recipe.fragment_shader.empty() ? 0U : 1U,
-                                                     .pAttachments = &opaque};
+                                                     .attachmentCount = std::uint32_t(mixing.size()),
+                                                     .pAttachments = mixing.data()};
   const std::array changing = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
   const VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                     .dynamicStateCount = changing.size(),

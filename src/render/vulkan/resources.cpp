@@ -16,18 +16,19 @@ GpuBuffer::GpuBuffer(const Gpu& gpu, std::size_t size, VkBufferUsageFlags usage,
   data_ = static_cast<std::byte*>(mapped);
 }
 
-GpuImage::GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
-                   VkSampleCountFlagBits samples, std::uint32_t layers)
+GpuImage::GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage, std::uint32_t layers,
+                   std::uint32_t levels)
     : device_(gpu.device()),
       format_(format),
+      levels_(levels),
       image_(device_, vkCreateImage,
              VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = format,
                                .extent = {size.width, size.height, 1},
-                               .mipLevels = 1,
+                               .mipLevels = levels,
                                .arrayLayers = layers,
-                               .samples = samples,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
                                .usage = usage}) {
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device_, image_, &needs);
@@ -43,7 +44,7 @@ vk::ImageView GpuImage::view_of(std::uint32_t first_layer, std::uint32_t layers)
                                 .image = image_,
                                 .viewType = layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
                                 .format = format_,
-                                .subresourceRange = {aspect, 0, 1, first_layer, layers}}};
+                                .subresourceRange = {aspect, 0, levels_, first_layer, layers}}};
 }
 
 Commands::Commands(const Gpu& gpu)

@@ -23,12 +23,12 @@ class GpuBuffer {
   std::byte* data_ = nullptr;
 };
 
-/// An image to draw into.
+/// An image to draw into, or to sample.
 class GpuImage {
  public:
   GpuImage() = default;
-  GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
-           VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT, std::uint32_t layers = 1);
+  GpuImage(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage, std::uint32_t layers = 1,
+           std::uint32_t levels = 1);
 
   VkImage handle() const { return image_; }
   /// Of every layer.
@@ -38,6 +38,7 @@ class GpuImage {
  private:
   VkDevice device_ = VK_NULL_HANDLE;
   VkFormat format_ = VK_FORMAT_UNDEFINED;
+  std::uint32_t levels_ = 1;
   vk::Memory memory_;
   vk::Image image_;
   vk::ImageView view_;

@@ -52,6 +52,7 @@ using ImageView = Owned<VkImageView, vkDestroyImageView>;
 using Memory = Owned<VkDeviceMemory, vkFreeMemory>;
 using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
 using PipelineLayout = Owned<VkPipelineLayout, vkDestroyPipelineLayout>;
+using QueryPool = Owned<VkQueryPool, vkDestroyQueryPool>;
 using RenderPass = Owned<VkRenderPass, vkDestroyRenderPass>;
 using Sampler = Owned<VkSampler, vkDestroySampler>;
 using Semaphore = Owned<VkSemaphore, vkDestroySemaphore>;

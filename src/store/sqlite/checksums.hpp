@@ -23,9 +23,16 @@ inline std::int64_t checksum(const EditTotals& totals) {
                         {});
 }
 
+inline std::span<const std::uint8_t> bytes_of_name(std::string_view name) {
+  return {reinterpret_cast<const std::uint8_t*>(name.data()), name.size()};
+}
+
 inline std::int64_t checksum(const LayerTotals& totals) {
-  return checksum({totals.version, std::int64_t(totals.hash)},
-                  {reinterpret_cast<const std::uint8_t*>(totals.name.data()), totals.name.size()});
+  return checksum({totals.version, std::int64_t(totals.hash)}, bytes_of_name(totals.name));
+}
+
+inline std::int64_t record_checksum(std::string_view name, std::span<const std::uint8_t> data) {
+  return std::int64_t(hash_bytes(hash_bytes(0, bytes_of_name(name)), data));
 }
 
 }  // namespace terrella

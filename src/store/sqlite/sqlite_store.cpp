@@ -6,6 +6,7 @@
 
 #include "base/os/writer_lock.hpp"
 #include "store/sqlite/checksums.hpp"
+#include "store/sqlite/material_finish.hpp"
 #include "store/sqlite/sqlite_writer.hpp"
 
 namespace terrella {
@@ -45,6 +46,8 @@ ChunkKey piece_key_in(const Query& row) {
 bool holds_sound_piece(const Query& row) {
   return std::uint64_t(row.integer(6)) == hash_piece(std::string(row.text(0)), piece_key_in(row), row.blob(7));
 }
+
+bool holds_sound_record(const Query& row) { return row.integer(1) == record_checksum(row.text(0), row.blob(2)); }
 
 std::optional<JournalEntry> journal_entry_in(const Query& row) {
   std::optional<Edit> edit =
@@ -135,14 +138,14 @@ class SqliteStore final : public WorldStore {
     if (format_version_ < 2) return palette;
     for (Query row = reader_.query("SELECT * FROM own_materials"); row.next();) {
       const auto channel = [&row](int shift) { return std::uint8_t(row.integer(2) >> shift); };
+      MaterialInfo info = {std::string(row.text(1)), {channel(16), channel(8), channel(0)},  float(row.real(3)),
+                           float(row.real(4)),       Material(std::uint8_t(row.integer(5))), row.integer(6) != 0,
+                           row.integer(7) != 0};
+      if (const auto finish = from_bytes<MaterialFinish>(read_record(MaterialFinish::record_for(info))))
+        std::tie(info.glow, info.clarity, info.textured_like) =
+            std::tuple(finish->glow, finish->clarity, Material(finish->textured_like));
       try {
-        palette.define(Material(std::uint8_t(row.integer(0))), {std::string(row.text(1)),
-                                                                {channel(16), channel(8), channel(0)},
-                                                                float(row.real(3)),
-                                                                float(row.real(4)),
-                                                                Material(std::uint8_t(row.integer(5))),
-                                                                row.integer(6) != 0,
-                                                                row.integer(7) != 0});
+        palette.define(Material(std::uint8_t(row.integer(0))), info);
       } catch (const UsageError& fault) {
         throw damage(fmt::format("a material is damaged ({})", fault.what()));
       }
@@ -195,6 +198,26 @@ class SqliteStore final : public WorldStore {
       if (!holds_sound_piece(row)) throw damage(describe(layer, piece_key_in(row)) + " is damaged");
       visit(piece_key_in(row), row.blob(7));
     }
+  }
+
+  Bytes load_record(const std::string& name) override {
+    const std::scoped_lock turn(reading_);
+    return read_record(name);
+  }
+
+  std::vector<std::string> list_records(const std::string& prefix) override {
+    const std::scoped_lock turn(reading_);
+    std::vector<std::string> names;
+    if (!has_record_table(reader_)) return names;
+    for (Query row = reader_.query("SELECT name FROM records WHERE name >= ? ORDER BY name", std::string_view(prefix));
+         row.next() && row.text(0).starts_with(prefix);)
+      names.emplace_back(row.text(0));
+    return names;
+  }
+
+  bool has_players() override {
+    const std::scoped_lock turn(reading_);
+    return reader_.query("SELECT 1 FROM players").next();
   }
 
   void save(const SaveBatch& batch) override {
@@ -259,6 +282,18 @@ class SqliteStore final : public WorldStore {
     }
   }
 
+  void verify_records(Faults& faults) override {
+    const std::scoped_lock turn(reading_);
+    if (!has_record_table(reader_)) return;
+    const std::size_t faults_before = faults.size();
+    std::int64_t all = 0;
+    for (Query row = reader_.query("SELECT * FROM records"); row.next(); all ^= row.integer(1)) {
+      if (!row.text(0).empty() && !holds_sound_record(row))
+        faults.push_back(fmt::format("its record '{}' is damaged", row.text(0)));
+    }
+    if (all != 0 && faults.size() == faults_before) faults.emplace_back("one of its records is missing");
+  }
+
   void verify_pieces(const std::string& layer, Faults& faults, const PieceVisitor& visit) override {
     const std::scoped_lock turn(reading_);
     if (!has_layer_tables(reader_)) return;
@@ -272,6 +307,14 @@ class SqliteStore final : public WorldStore {
   }
 
  private:
+  Bytes read_record(const std::string& name) {
+    if (!has_record_table(reader_)) return {};
+    Query row = reader_.query("SELECT * FROM records WHERE name = ?", std::string_view(name));
+    if (!row.next()) return {};
+    if (!holds_sound_record(row)) throw damage(fmt::format("its record '{}' is damaged", name));
+    return {row.blob(2).begin(), row.blob(2).end()};
+  }
+
   SqliteStore(WorldConnection connection, const GeneratorCatalogue& catalogue)
       : planet_(planet_of(connection, catalogue)),
         format_version_(connection.format_version),

@@ -4,6 +4,7 @@
 
 #include "base/stopwatch.hpp"
 #include "store/sqlite/checksums.hpp"
+#include "store/sqlite/material_finish.hpp"
 #include "store/sqlite/world_file.hpp"
 
 namespace terrella {
@@ -67,9 +68,13 @@ class SqliteWriter final : public StoreWriter {
   }
 
   void put_material(Material number, const MaterialInfo& m) override {
+    database_.run("DELETE FROM own_materials WHERE name = ?", std::string_view(m.name));
     database_.run("REPLACE INTO own_materials VALUES (?, ?, ?, ?, ?, ?, ?, ?)", int(number), std::string_view(m.name),
                   m.colour[0] << 16 | m.colour[1] << 8 | m.colour[2], double{m.roughness}, double{m.bumpiness},
                   int(m.on_cliffs), int{m.plant}, int{m.metal});
+    const MaterialFinish finish = {m.glow, m.clarity, std::uint8_t(m.textured_like)};
+    if (const bool is_plain = finish == MaterialFinish(); !is_plain || has_record_table(database_))
+      put_record(MaterialFinish::record_for(m), is_plain ? Bytes() : to_bytes(finish));
   }
 
   void put_note(const std::string& name, const std::string& text) override {
@@ -91,6 +96,22 @@ class SqliteWriter final : public StoreWriter {
     }
   }
 
+  void put_record(const std::string& name, const Bytes& record) override {
+    if (!std::exchange(has_record_table_, true)) add_record_table(database_);
+    std::int64_t all = 0;
+    for (Query row = database_.query("SELECT checksum FROM records WHERE name IN ('', ?)", std::string_view(name));
+         row.next();)
+      all ^= row.integer(0);
+    if (record.empty()) {
+      database_.run("DELETE FROM records WHERE name = ?", std::string_view(name));
+    } else {
+      const std::int64_t own = record_checksum(name, record);
+      database_.run("REPLACE INTO records VALUES (?, ?, ?)", std::string_view(name), own, std::span(record));
+      all ^= own;
+    }
+    database_.run("UPDATE records SET checksum = ? WHERE name = ''", all);
+  }
+
   void put_layer_totals(const LayerTotals& totals) override {
     require_layer_tables();
     database_.run("REPLACE INTO layers VALUES (?, ?, ?, ?)", std::string_view(totals.name), totals.version,
@@ -104,6 +125,7 @@ class SqliteWriter final : public StoreWriter {
 
   Database& database_;
   bool has_layer_tables_ = false;
+  bool has_record_table_ = false;
 };
 
 }  // namespace

@@ -58,6 +58,12 @@ CREATE TABLE pieces (
   PRIMARY KEY (layer, patch, x, y, z, place)) WITHOUT ROWID;
 )";
 
+// The row with no name holds the XOR of all the others' checksums, so that a missing one is noticed.
+constexpr const char* record_schema = R"(
+CREATE TABLE records (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL) WITHOUT ROWID;
+INSERT INTO records VALUES ('', 0, x'');
+)";
+
 // SQLite copies a value whole, so a heightmap is stored in parts.
 constexpr std::size_t heightmap_part_bytes = std::size_t{1} << 20;
 // More than the largest heightmap takes, even if it does not compress.
@@ -234,8 +240,19 @@ WorldConnection connect_to_world(const fs::path& path) {
   return {std::move(database), std::move(planet), int(version)};
 }
 
+std::pair<PlanetRecord::Values, std::vector<std::uint8_t>> glance_at_world(const std::filesystem::path& path,
+                                                                           std::string_view record) {
+  WorldConnection world = connect_to_world(path);
+  world.database.allow_checkpoint(true);
+  if (!has_record_table(world.database)) return {world.planet.values, {}};
+  Query row = world.database.query("SELECT data FROM records WHERE name = ?", record);
+  if (!row.next()) return {world.planet.values, {}};
+  return {world.planet.values, {row.blob(0).begin(), row.blob(0).end()}};
+}
+
 Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue) {
-  if (world.planet.values.contains("heightmap")) world.planet.attachment = read_attachment(world.database);
+  if (world.planet.values.contains("heightmap") || world.planet.values.contains("additions"))
+    world.planet.attachment = read_attachment(world.database);
   try {
     return planet_from(world.planet, catalogue);
   } catch (const UsageError& fault) {
@@ -255,8 +272,9 @@ std::vector<std::string> find_faults_in_layout(Database& world, int format_versi
   if (header[write_version] > 2) faults.emplace_back("its header is damaged");
 
   Database model = Database::in_memory();
-  model.run_script(
-      fmt::format("{}{}{}", schema, format_version > 1 ? schema_2 : "", has_layer_tables(world) ? layer_schema : ""));
+  model.run_script(fmt::format("{}{}{}{}", schema, format_version > 1 ? schema_2 : "",
+                               has_layer_tables(world) ? layer_schema : "",
+                               has_record_table(world) ? record_schema : ""));
   for (Query wanted = model.query("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"); wanted.next();) {
     Query found = world.query("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", wanted.text(0));
     if (!found.next() || found.text(0) != wanted.text(1))
@@ -271,6 +289,14 @@ bool has_layer_tables(Database& world) {
 
 void add_layer_tables(Database& world) {
   if (!has_layer_tables(world)) world.run_script(layer_schema);
+}
+
+bool has_record_table(Database& world) {
+  return world.query("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = 'records'").next();
+}
+
+void add_record_table(Database& world) {
+  if (!has_record_table(world)) world.run_script(record_schema);
 }
 
 void upgrade_world(WorldConnection& world) {

@@ -29,6 +29,10 @@ struct WorldConnection {
 /// the caller, having read its planet, allows checkpoints.
 WorldConnection connect_to_world(const std::filesystem::path& path);
 
+/// A world's parameters and one of its records, or no bytes, without the cost of making its planet.
+std::pair<PlanetRecord::Values, std::vector<std::uint8_t>> glance_at_world(const std::filesystem::path& path,
+                                                                           std::string_view record);
+
 /// The planet of a connected world, as `planet_from` gives it.
 Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue);
 
@@ -39,6 +43,9 @@ std::vector<std::string> find_faults_in_layout(Database& world, int format_versi
 /// The tables for layers of pieces are optional, and are added by the first save that needs them.
 bool has_layer_tables(Database& world);
 void add_layer_tables(Database& world);
+/// The same for the table of records.
+bool has_record_table(Database& world);
+void add_record_table(Database& world);
 
 /// Brings a world up to this version's format, in one transaction. Only its writer may.
 void upgrade_world(WorldConnection& world);

@@ -5,7 +5,8 @@
 
 #include "base/stopwatch.hpp"
 #include "render/renderer.hpp"
-#include "ui/hud/multiplayer_hud.hpp"
+#include "ui/hud/chat_box.hpp"
+#include "ui/play/play.hpp"
 
 namespace terrella {
 
@@ -15,18 +16,23 @@ struct FrameFigures {
   double simulation_seconds = 0;
   double streaming_seconds = 0;
   Renderer::Statistics drawn;
+  std::optional<PassSeconds> passes;
+  double resolution = 1;
   std::size_t mesh_bytes = 0;
   Quality quality = Quality::low;
   const char* device = "";
 };
 
-/// What is drawn over the game: crosshair, position, tools, materials, controls, chat and figures.
+/// What is drawn over the game: crosshair, position, compass, tools, materials, controls, chat and figures.
 class Hud {
  public:
   /// Both must outlive it.
-  Hud(const App& app, const Settings& settings) : app_(app), settings_(settings), help_(app.shows.help) {}
+  Hud(const App& app, const Settings& settings)
+      : app_(app), settings_(settings), shown_(app.shows.help ? Shown::all : Shown::no_help) {}
 
-  void toggle_help() { help_ = !help_; }
+  /// Hides the list of controls, then all the rest, and then brings both back.
+  void cycle();
+  bool is_hidden() const { return shown_ == Shown::nothing; }
   void toggle_figures() { figures_ = !figures_; }
   /// Shows a line for a few seconds.
   void announce(std::string notice);
@@ -35,12 +41,15 @@ class Hud {
   void draw(Play& game, const Camera& camera, bool is_typing, const FrameFigures& figures);
 
  private:
+  enum class Shown : std::uint8_t { all, no_help, nothing };
+
+  void draw_parts(Play& game, const Play::Status& status, const Camera& camera);
   void draw_figures(Play& game, const FrameFigures& figures);
 
   const App& app_;
   const Settings& settings_;
   ChatBox chat_;
-  bool help_;
+  Shown shown_;
   bool figures_ = false;
   std::string notice_;
   Stopwatch since_notice_;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "ui/window/gui.hpp"
+#include "ui/window/widgets.hpp"
 
 namespace terrella {
 namespace {

@@ -10,7 +10,8 @@ namespace terrella {
 /// The fields of the start menu for joining and hosting. The name and the last server are kept in the settings.
 class NetworkPages {
  public:
-  explicit NetworkPages(Settings& settings);
+  /// `hosting` gives what the fields do not ask for.
+  NetworkPages(Settings& settings, ServerOptions hosting);
 
   // Each draws its fields and its button, and gives what was asked for once that is pressed.
   std::optional<JoinOptions> draw_join();
@@ -24,10 +25,11 @@ class NetworkPages {
   JoinOptions chosen();
 
   Settings& settings_;
+  ServerOptions hosting_;
   std::array<char, 300> server_{};
   std::array<char, 100> name_{};
   std::array<char, 500> password_{};
-  std::uint16_t port_ = default_port;
+  std::array<char, 100> invitation_{};
   bool is_public_ = false;
   std::string changed_key_;
 };

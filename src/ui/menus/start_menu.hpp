@@ -5,6 +5,7 @@
 
 #include "render/scene.hpp"
 #include "ui/menus/network_pages.hpp"
+#include "ui/menus/world_list.hpp"
 
 namespace terrella {
 
@@ -44,12 +45,15 @@ class StartMenu {
   void draw_first(Choice& choice);
   void draw_create(Choice& choice);
   void draw_open(Choice& choice);
-  void draw_worlds();
+  /// Returns whether one was double-clicked.
+  bool draw_worlds();
   void draw_join(Choice& choice);
   void draw_host(Choice& choice);
   /// With no path, it makes a world of the draft.
   void open(const std::filesystem::path& path, Choice& choice);
   void preview(std::unique_ptr<WorldState> world);
+  void choose_random_seed();
+  /// With no path, it previews the draft.
   void select(const std::filesystem::path& path);
 
   const App& app_;
@@ -57,9 +61,11 @@ class StartMenu {
   JobPool& jobs_;
   MeshDevice& device_;
   Page page_ = Page::first;
-  std::vector<std::filesystem::path> worlds_;
+  WorldList list_;
   std::array<char, 4096> path_{};
   std::array<char, 64> name_{};
+  std::array<char, 100> seed_{};
+  NatureRules nature_ = {true, true};
   Planet draft_;
   std::string problem_;
   std::unique_ptr<Preview> preview_;

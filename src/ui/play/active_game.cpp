@@ -1,6 +1,7 @@
 #include "ui/play/active_game.hpp"
 
 #include "session/local_session.hpp"
+#include "world/user_worlds.hpp"
 
 namespace terrella {
 namespace {
@@ -35,10 +36,24 @@ ActiveGame::ActiveGame(const Game& game, GameRequest request, JobPool& jobs)
   session_ = std::make_unique<RemoteSession>(game, std::move(setup), jobs);
 }
 
+void ActiveGame::set_picture(const Picture& picture) {
+  picture_.clear();
+  const auto row = std::size_t(picture.width);
+  for_each_point(Int3(0), {2, WorldPicture::width - 1, WorldPicture::height - 1}, [&](const Int3& at) {
+    const std::size_t first = 2 * (std::size_t(at.z) * row + std::size_t(at.y));
+    int sum = 0;
+    for (const std::size_t pixel : {first, first + 1, first + row, first + row + 1})
+      sum += picture.pixels[pixel][std::size_t(at.x)];
+    picture_.push_back(std::uint8_t(sum / 4));
+  });
+}
+
 void ActiveGame::save() {
   if (hosted_) hosted_->stop();
   session_->autosave();
-  if (world_) world_->save();
+  if (!world_) return;
+  if (!picture_.empty()) WorldState::of(*world_).records().put(WorldPicture::record_name, std::exchange(picture_, {}));
+  world_->save();
 }
 
 }  // namespace terrella

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exchange/picture.hpp"
 #include "server/hosted_server.hpp"
 #include "session/remote_session.hpp"
 #include "ui/view_request.hpp"
@@ -30,12 +31,17 @@ class ActiveGame {
   /// Whether the game's world is saved, here or elsewhere.
   bool is_saved() const { return is_saved_; }
 
+  bool has_own_world() const { return world_ && is_saved_; }
+  /// To be saved with that world. It is twice as wide and high as a WorldPicture.
+  void set_picture(const Picture& picture);
+
   /// Stops any server that is hosted here, and waits until all is durable. Throws an Error if that fails.
   void save();
 
  private:
   std::optional<World> world_;
   bool is_saved_;
+  Bytes picture_;
   std::unique_ptr<HostedServer> hosted_;
   std::unique_ptr<Session> session_;
 };

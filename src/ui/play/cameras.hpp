@@ -16,7 +16,4 @@ Camera orbit_camera(const Generator& generator, const Pose& over, double aspect)
 /// Looks over a pose's shoulder from so far away, or from nearer if ground is in the way. The angles are in radians.
 Camera chase_camera(TerrainReader& terrain, Pose pose, double swing, double pitch, double distance);
 
-/// From 1 under the sky to 0 deep in a cave.
-double open_sky_at(TerrainReader& terrain, const Vec3& eye);
-
 }  // namespace terrella

@@ -1,21 +1,16 @@
 #pragma once
 
-#include <terrella/sim/components.hpp>
-
 #include "render/scene.hpp"
+#include "ui/play/explorer.hpp"
+#include "voxel/terrain/terrain_reader.hpp"
 
 namespace terrella {
 
 struct Rules;
 
-/// Adds the explorer who stands for a player, so many metres tall. `stride` swings its limbs, in radians, and `name`
-/// picks the colour of its suit.
-void add_explorer(Scene& scene, const Pose& pose, double height, double stride, std::string_view name);
-
-/// Adds one of a game's models, if it has that one.
-void add_model(Scene& scene, const Rules& rules, Model model, const Pose& pose, double scale);
-
-/// Adds glowing lines along the edges of a block.
-void add_block_outline(Scene& scene, const Cell& cell);
+/// One of a game's models, or the explorer, whose suit has a colour for each name. Null if it has no such one.
+std::shared_ptr<const ModelData> model_for(const Rules& rules, Model model, std::string_view name = {});
+/// From a FallingPiece's look. Null if there is nothing to draw.
+std::shared_ptr<const ModelData> piece_model(const TerrainReader& terrain, std::span<const std::uint8_t> look);
 
 }  // namespace terrella

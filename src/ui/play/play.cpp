@@ -1,167 +1,188 @@
 #include "ui/play/play.hpp"
 
+#include <fmt/format.h>
+
+#include "game/mining.hpp"
+#include "sim/body.hpp"
 #include "sim/dweller/dweller.hpp"
 #include "sim/walker.hpp"
 #include "ui/hud/presentation.hpp"
 #include "ui/play/cameras.hpp"
+#include "ui/play/debris.hpp"
 #include "ui/play/models.hpp"
+#include "ui/screens/screen_context.hpp"
+#include "ui/window/widgets.hpp"
 
 namespace terrella {
-namespace {
 
-constexpr double radians_per_count = 0.0022;
-
-}  // namespace
-
-Play::Play(const App& app, Session& session, const Settings& settings, JobPool& jobs, MeshDevice& device)
+Play::Play(const App& app, Session& session, const Devices& devices)
     : app_(app),
       session_(session),
-      settings_(settings),
-      hotbar_(hotbar_of(app)),
-      meshes_(session.state().terrain(), jobs, device),
+      settings_(devices.settings),
+      speaker_(devices.speaker),
+      meshes_(session.state().terrain(), devices.jobs, devices.meshes),
+      controls_(app, session, devices.settings, devices.pads),
+      soundscape_(session, devices.speaker, app.sounds_like),
       chase_forward_(own<Pose>().forward) {
-  own<Toolbox>().material = hotbar_.front();
-  if (app.toolbox) own<Toolbox>() = *app.toolbox;
   session_.tells_strokes = app.shows.tools;
 }
 
 Play::Status Play::status() const {
   const auto& pose = own<Pose>();
-  const LocalFrame frame = LocalFrame::at(pose.position);
-  const double heading = degrees(std::atan2(glm::dot(pose.forward, frame.east), glm::dot(pose.forward, frame.north)));
   return {.position = pose.position,
-          .heading = glm::mod(heading, 360.0),
+          .heading = glm::mod(heading_of(pose.position, pose.forward), 360.0),
           .hour = hour_at(pose.position, session_.state().sun_longitude),
-          .mode = !walks()                 ? "cell by cell"
-                  : own<Walker>().flying   ? "flying"
-                  : own<Walker>().swimming ? "swimming"
-                                           : "walking",
+          .mode = session_.registry().all_of<AttachedTo>(session_.player()) ? "riding"
+                  : !walks()                                                ? "cell by cell"
+                  : own<Walker>().flying                                    ? "flying"
+                  : own<Walker>().landing                                   ? "landing"
+                  : own<Walker>().swimming                                  ? "swimming"
+                                                                            : "walking",
           .dwelling = !walks(),
           .toolbox = own<Toolbox>(),
           .may = session_.state().avatar(session_.player()).abilities()};
 }
 
-std::optional<Control> Play::handle(const SDL_Event& event) {
-  if (event.type == SDL_MOUSEMOTION) {
-    const double scale = radians_per_count * settings_.sensitivity;
-    turn(event.motion.xrel * scale, event.motion.yrel * (settings_.invert_y ? scale : -scale));
-  } else if (event.type == SDL_MOUSEWHEEL && app_.shows.tools) {
-    own<Toolbox>().radius = resize_brush(world().lattice(), own<Toolbox>().radius, event.wheel.y);
-  } else if (event.type == SDL_KEYDOWN) {
-    press(event.key.keysym);
-  }
-  const std::optional<Control> control = keys_.handle(event, settings_);
-  if (control) act(*control);
-  return control;
-}
-
-void Play::turn(double right, double up) {
-  if (walks()) {
-    own<Input>().turn += right;
-    own<Input>().tilt += up;
-  } else {
-    chase_swing_ = std::remainder(chase_swing_ + right, radians(360));
-    chase_pitch_ = std::clamp(chase_pitch_ + up, radians(-85), radians(15));
-  }
-}
-
 void Play::look_towards(const ViewRequest& view) {
   if (walks())
-    turn(view.heading ? radians(*view.heading - status().heading) : 0,
-         view.pitch ? radians(*view.pitch) - own<Walker>().pitch : 0);
-}
-
-void Play::press(const SDL_Keysym& key) {
-  if (const auto slot = std::size_t(key.scancode - SDL_SCANCODE_1); slot < hotbar_.size() && app_.shows.tools)
-    own<Toolbox>().material = hotbar_[slot];
-  if ((key.mod & KMOD_CTRL) != 0 && (key.sym == SDLK_y || key.sym == SDLK_z))
-    session_.undo(key.sym == SDLK_y || (key.mod & KMOD_SHIFT) != 0);
+    controls_.turn(view.heading ? radians(*view.heading - status().heading) : 0,
+                   view.pitch ? radians(*view.pitch) - own<Walker>().pitch : 0);
 }
 
 void Play::act(Control control) {
-  auto& input = own<Input>();
-  auto& toolbox = own<Toolbox>();
-  switch (control) {
-    case Control::fly:
-      input.toggle_flight = !input.toggle_flight;
-      break;
-    case Control::cells:
-      if (world().lattice().columns() == nullptr) notice_ = "Moving cell by cell needs hex terrain";
-      input.toggle_cells = !input.toggle_cells;
-      chase_forward_ = own<Pose>().forward;
-      chase_swing_ = 0;
-      break;
-    case Control::tool:
-      if (app_.shows.tools) toolbox.tool = toolbox.tool == Tool::flatten ? Tool::build : Tool(int(toolbox.tool) + 1);
-      break;
-    case Control::shape:
-      if (app_.shows.tools) toolbox.shape = session_.state().rules().next_shape(toolbox.shape);
-      break;
-    case Control::lamp:
-      lamp_ = !lamp_;
-      notice_ = lamp_ ? "Lamp on" : "Lamp off";
-      break;
-    case Control::later:
-      session_.skip_hours(3);
-      break;
-    default:
-      break;
+  if (control == Control::cells) {
+    if (world().lattice().columns() == nullptr) notice_ = "Moving cell by cell needs hex terrain";
+    chase_forward_ = own<Pose>().forward;
+  } else if (control == Control::lamp) {
+    lamp_ = !lamp_;
+    notice_ = lamp_ ? "Lamp on" : "Lamp off";
   }
-}
-
-void Play::feed_tick() {
-  auto& input = own<Input>();
-  input.forward = keys_.axis(Control::forward, Control::back);
-  input.right = keys_.axis(Control::right, Control::left);
-  input.jump = keys_[Control::jump];
-  input.descend = keys_[Control::descend];
-  input.sprint = keys_[Control::sprint];
-  input.dig = keys_[Control::dig];
-  input.use = keys_[Control::use];
-  for (std::size_t i = built_in_controls; i < settings_.keys.size(); ++i)
-    input.hold(Action(i - built_in_controls), keys_[Control(i)]);
-  // A tap waits for a dweller to finish what it is doing.
-  const auto* dweller = session_.registry().try_get<CellDweller>(session_.player());
-  if (dweller == nullptr || dweller->busy <= 1) keys_.forget_taps();
 }
 
 void Play::advance(double seconds) {
   time_ += seconds;
-  session_.advance(seconds, [this] { feed_tick(); });
+  controls_.begin_frame(seconds);
+  session_.advance(seconds, [this] { controls_.feed_tick(); });
+  const ClientFrame frame = {seconds, screen_, controls_.take_presses(), [this](const std::string& name) {
+                               const std::optional<Control> control = settings_.control_named(name);
+                               if (!control) throw UsageError("there is no control called '" + name + "'");
+                               return controls_.label_of(*control);
+                             }};
+  for (const auto& handler : Presentation::of(app_).on_frame) handler(session_.simulation(), frame);
+  take_cues();
+  unheard_edits_ = session_.take_seen_edits();
+  for (const SeenEdit& edit : unheard_edits_) add_debris(edit, world().terrain(), particles_);
+  if (time_ >= next_map_query_ && session_.state().avatar(session_.player()).abilities().map) {
+    session_.ask_for_map({shows_map});
+    next_map_query_ = time_ + 0.5;
+  }
 }
 
-Scene Play::scene(double seconds) {
+// A name may have come from a server, so one that is unknown ends nothing.
+void Play::take_cues() {
+  for (const Cue& cue : session_.state().take_cues()) {
+    const bool is_sound = cue.kind == Cue::Kind::sound;
+    if (cue.burst) {
+      particles_.add(*cue.burst);
+    } else if (is_sound ? !speaker_.has(cue.name)
+                        : !cue.name.empty() && !Presentation::of(app_).screens.contains(cue.name)) {
+      notice_ = fmt::format("The game has no {} called '{}'", is_sound ? "sound" : "screen", cue.name);
+    } else if (is_sound) {
+      speaker_.play({cue.name, cue.place, cue.volume, cue.pitch});
+    } else {
+      std::tie(screen_, subject_) = std::tie(cue.name, cue.subject);
+    }
+  }
+}
+
+void Play::draw_screen() {
+  const entt::registry& registry = session_.registry();
+  if (subject_ != entt::null && (!registry.valid(subject_) || registry.all_of<SleepingEntity>(subject_)))
+    close_screen();
+  if (!has_screen()) return;
+  const Presentation& presentation = Presentation::of(app_);
+  const gui::Panel panel(("screen " + screen_).c_str(), {0.5F, 0.45F}, true);
+  ScreenContext context = {presentation, world().terrain().palette(), subject_};
+  context.fill([&](ScreenPage& page) { presentation.screens.at(screen_)(session_.simulation(), page); });
+  if (context.was_clicked) speaker_.play({.name = "click", .in_the_ear = true});
+  if (context.is_closed) close_screen();
+}
+
+Scene Play::scene(double seconds, bool with_ghosts) {
   Scene scene = {.parts = &world().terrain().parts(),
                  .palette = &world().terrain().palette(),
                  .meshes = &meshes_,
                  .sun_longitude = session_.state().sun_longitude,
                  .time = time_,
-                 .lamp = lamp_};
-  walks() ? show_walker(scene) : show_dweller(scene, seconds);
+                 .lamp = lamp_,
+                 .textures = Presentation::of(app_).textures};
+  if (walks()) {
+    const auto [pose, walker] = shown_walker();
+    scene.camera = camera_at(walker.eye(pose), pose, walker.pitch);
+  } else {
+    show_dweller(scene, seconds);
+  }
   scene.camera.field_of_view = radians(settings_.field_of_view);
-  entities_.add_to(scene, session_, seconds);
-  Presentation::of(app_).draw_models(session_.simulation(), scene);
-  open_sky_ = std::lerp(open_sky_at(world().terrain(), scene.camera.position), open_sky_, std::exp(-2.5 * seconds));
-  scene.open_sky = open_sky_;
+  const Presentation& presentation = Presentation::of(app_);
+  const bool shows_player = presentation.direct_camera(session_.simulation(), scene.camera, !walks());
+  piece_.reset();
+  if (with_ghosts && session_.state().avatar(session_.player()).abilities().edit) show_ghosts(scene);
+  labels_.clear();
+  show_entities(session_, seconds, shows_player, scene, labels_);
+  presentation.draw_canvas(session_.simulation(), scene, labels_);
+  surroundings_.describe(scene, seconds);
+  // They stand still while the game does.
+  const double played = time_ - std::exchange(shown_at_, time_);
+  add_splashes(session_, scene.camera.position, played, particles_);
+  particles_.show(world().terrain(), gravity_on(world().planet()), played, scene);
   return scene;
 }
 
-void Play::show_walker(Scene& scene) {
+std::pair<Pose, Walker> Play::shown_walker() {
   // The head turns at once, without waiting for a tick.
   auto [pose, walker] = std::pair(own<Pose>(), own<Walker>());
+  if (session_.registry().all_of<AttachedTo>(session_.player())) pose = session_.shown_pose(session_.player());
   look(pose, walker, own<Input>());
   pose.move_to(session_.shown_pose(session_.player()).position);
   walker.step_lag = 0;
-  scene.camera = camera_at(walker.eye(pose), pose, walker.pitch);
-  if (!status().may.edit) return;
+  return {pose, walker};
+}
 
+void Play::show_ghosts(Scene& scene) {
+  constexpr double highest_cells = 150;
+  Terrain& terrain = world().terrain();
+  if (!walks()) {
+    const auto* dweller = session_.registry().try_get<CellDweller>(session_.player());
+    if (const HexLattice* columns = terrain.lattice().columns(); columns != nullptr && dweller != nullptr)
+      add_block_outline(scene, cell_in_front(*columns, *dweller));
+    return;
+  }
+  const auto [pose, walker] = shown_walker();
   const auto& toolbox = own<Toolbox>();
-  scene.highlight = aim(world().terrain(), pose, walker, toolbox, Tool::dig);
-  const std::optional<Brush> target =
-      scene.highlight ? scene.highlight : aim(world().terrain(), pose, walker, toolbox, toolbox.tool);
-  if (target) add_block_outline(scene, world().lattice().cell_at(target->centre));
-  // A game's own shape is shown by the box that holds it.
-  if (scene.highlight && scene.highlight->shape > Shape::cylinder) scene.highlight->shape = Shape::box;
+  const std::optional<Brush> digging = controls_.aimed(pose, walker, Tool::dig);
+  // High up, with nothing in reach, a player is looking at the view.
+  if (!digging && !toolbox.stroking && terrain.generator().has_ground() &&
+      height_over_ground(terrain.generator(), pose.position) > highest_cells * terrain.lattice().cell_size())
+    return;
+  if (toolbox.piece != Toolbox::Piece::none) {
+    piece_ = controls_.dragged(pose, walker);
+    if (piece_) ghost_.show(scene, terrain, *piece_);
+    return;
+  }
+  const Rules& rules = session_.state().rules();
+  const std::optional<Brush> used =
+      toolbox.material != Material::air ? controls_.aimed(pose, walker, toolbox.tool) : std::nullopt;
+  if (digging && digging->radius == 0) add_block_outline(scene, terrain.lattice().cell_at(digging->centre));
+  // A brush that is at work shows what it does.
+  if (toolbox.stroking) return;
+  if (digging && digging->radius > 0) digging_ghost_.show(scene, terrain, rules.completed(*digging), true);
+  if (!used) return;
+  const Brush brush = rules.completed(*used);
+  if (!is_for_liquids(brush.tool)) return ghost_.show(scene, terrain, brush);
+  Brush space = on_liquid(world(), gaze_of(pose, walker), brush);
+  space.tool = Tool::build;
+  ghost_.show(scene, terrain, space, false,
+              brush.tool == Tool::pour ? world().nature()[brush.liquid].colour : Ghost::Colour{255, 255, 255});
 }
 
 void Play::show_dweller(Scene& scene, double seconds) {
@@ -169,12 +190,8 @@ void Play::show_dweller(Scene& scene, double seconds) {
   Pose behind = {pose.position, glm::mix(pose.forward, chase_forward_, std::exp(-5 * seconds))};
   behind.move_to(pose.position);
   chase_forward_ = behind.forward;
-  scene.camera =
-      chase_camera(world().terrain(), behind, chase_swing_, chase_pitch_, 4.5 * world().lattice().cell_size());
-  const HexLattice* columns = world().lattice().columns();
-  const auto* dweller = session_.registry().try_get<CellDweller>(session_.player());
-  if (columns != nullptr && dweller != nullptr && status().may.edit)
-    add_block_outline(scene, cell_in_front(*columns, *dweller));
+  scene.camera = chase_camera(world().terrain(), behind, controls_.chase_swing, controls_.chase_pitch,
+                              4.5 * world().lattice().cell_size());
 }
 
 }  // namespace terrella

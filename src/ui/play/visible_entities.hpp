@@ -1,33 +1,20 @@
 #pragma once
 
-#include <map>
-
-#include "render/scene.hpp"
 #include "session/session.hpp"
+#include "ui/play/playback.hpp"
 
 namespace terrella {
 
-struct NameTag {
+/// Text that is shown at a place.
+struct WorldText {
   Vec3 position;
-  std::string name;
+  std::string text;
+  std::array<std::uint8_t, 3> colour = {255, 255, 255};
+  bool is_marker = false;  ///< As Canvas::label's.
 };
 
-/// Draws the entities that can be seen: players, and whatever has an Appearance.
-class VisibleEntities {
- public:
-  /// Adds them to a scene whose camera is set, `seconds` after the last. A walker does not see themselves.
-  void add_to(Scene& scene, Session& session, double seconds);
-  /// Of the other players who were near, and in plain sight, in the last scene.
-  const std::vector<NameTag>& tags() const { return tags_; }
-
- private:
-  struct Gait {
-    Vec3 position{};
-    double stride = 0;
-  };
-
-  std::map<entt::entity, Gait> gaits_;
-  std::vector<NameTag> tags_;
-};
+/// Adds the entities that can be seen to a scene whose camera is set, `seconds` after the last: players, and whatever
+/// has an Appearance. It adds the names and the FloatingLabels of those that are near and in plain sight.
+void show_entities(Session& session, double seconds, bool shows_player, Scene& scene, std::vector<WorldText>& labels);
 
 }  // namespace terrella

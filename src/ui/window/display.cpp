@@ -1,5 +1,7 @@
 #include "ui/window/display.hpp"
 
+#include <numeric>
+
 namespace terrella {
 
 Display::Display(const std::string& title, const ViewRequest& view, const Settings& settings)
@@ -9,6 +11,7 @@ Display::Display(const std::string& title, const ViewRequest& view, const Settin
       window_(title, view.width, view.height) {
   open_first_device(list_devices(), view.device,
                     [this](const DeviceInfo& device) { graphics_ = std::make_unique<Graphics>(*this, device); });
+  governor_ = ResolutionGovernor(QualitySettings::of(quality_on(gpu())).resolution);
   follow_settings();
 }
 
@@ -29,7 +32,15 @@ void Display::follow_settings() {
 }
 
 bool Display::present(const Scene& scene) {
-  return renderer().present(scene, graphics_->swapchain, resolution(), Gui::record);
+  // With fewer lines than these, a scene is too blurred to be worth its speed.
+  constexpr double fewest_lines = 360;
+  const double least = std::max(fewest_lines / std::max(window_.pixels().height, 1U), Settings::min_resolution);
+  const double most = QualitySettings::of(renderer().quality()).resolution;
+  if (const std::optional<PassSeconds>& passes = renderer().pass_seconds(); passes && !settings_.resolution)
+    governor_.note_frame(std::reduce(passes->begin(), passes->end()), 1 / settings_.frame_rate, least,
+                         std::max(most, 1.0));
+  return renderer().present(scene, graphics_->swapchain, resolution(),
+                            [this](VkCommandBuffer commands) { gui_->record(commands); });
 }
 
 Quality Display::quality_on(const Gpu& device) const {
@@ -38,16 +49,8 @@ Quality Display::quality_on(const Gpu& device) const {
       .value_or(device.is_software() ? Quality::low : Quality::medium);
 }
 
-// A software renderer's time goes on pixels, so it is given few.
-double Display::resolution() const {
-  constexpr double software_pixels = 704 * 396;
-  const auto [width, height] = window_.pixels();
-  const bool thrifty = gpu().is_software() && quality_on(gpu()) == Quality::low;
-  return settings_.resolution.value_or(thrifty ? std::min(std::sqrt(software_pixels / width / height), 1.0) : 1);
-}
-
 DetailView Display::detail_for(const Scene& scene) const {
-  return graphics_->renderer->detail_for(scene, int(window_.pixels().height * resolution()));
+  return graphics_->renderer->detail_for(scene, int(window_.pixels().height), resolution());
 }
 
 }  // namespace terrella

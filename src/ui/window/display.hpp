@@ -5,6 +5,7 @@
 #include "ui/settings.hpp"
 #include "ui/view_request.hpp"
 #include "ui/window/gui.hpp"
+#include "ui/window/resolution_governor.hpp"
 
 namespace terrella {
 
@@ -17,7 +18,8 @@ class Display {
   Window& window() { return window_; }
   const Gpu& gpu() const { return graphics_->gpu; }
   MeshArena& arena() { return graphics_->arena; }
-  /// Valid until `follow_settings`.
+  // These two are valid until `follow_settings`.
+  Gui& gui() { return *gui_; }
   Renderer& renderer() { return *graphics_->renderer; }
 
   /// False if the window has still not taken the last picture after so many seconds. Until it has, whatever uses the
@@ -25,6 +27,8 @@ class Display {
   bool wait_until_ready(double seconds) const { return gpu().wait_for_queue(seconds); }
   /// Takes up a change of settings, or of the window's size or screen. Not between the widgets of a frame.
   void follow_settings();
+  /// The scene's pixels for each of the window's, along a side.
+  double resolution() const { return settings_.resolution.value_or(governor_.resolution()); }
   DetailView detail_for(const Scene& scene) const;
   /// Shows a scene under the widgets of this frame. False if the window cannot take a picture now.
   bool present(const Scene& scene);
@@ -41,7 +45,6 @@ class Display {
   };
 
   Quality quality_on(const Gpu& device) const;
-  double resolution() const;
 
   const Settings& settings_;
   std::optional<Quality> loaded_quality_;
@@ -49,6 +52,7 @@ class Display {
   Window window_;
   std::unique_ptr<Graphics> graphics_;
   std::unique_ptr<Gui> gui_;
+  ResolutionGovernor governor_;
 };
 
 }  // namespace terrella

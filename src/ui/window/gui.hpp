@@ -1,9 +1,8 @@
 #pragma once
 
-#include <imgui.h>
+#include <map>
 
-#include <string>
-
+#include "ui/window/gui_renderer.hpp"
 #include "ui/window/window.hpp"
 
 namespace terrella {
@@ -20,42 +19,38 @@ class Gui {
   bool suits(const Window& window) const;
   static void handle(const SDL_Event& event);
   /// Widgets go between these two.
-  static void begin_frame();
+  void begin_frame();
   static void end_frame();
-  static void record(VkCommandBuffer commands);
+  void record(VkCommandBuffer commands) { renderer_.record(commands, *ImGui::GetDrawData()); }
+
+  /// Text that Pango has drawn, in points.
+  struct ShapedText {
+    std::unique_ptr<const GuiRenderer::Texture> texture;
+    ImVec2 size;
+    float caret;
+    std::uint64_t last_shown;
+  };
+
+  /// The one that widgets are being drawn with.
+  static Gui& current() { return *static_cast<Gui*>(ImGui::GetIO().UserData); }
+  // What these give is valid for the frame.
+  /// At the size of the present font. A `width` of 0 does not wrap.
+  const ShapedText& shaped(const std::string& text, float width, std::size_t caret = 0);
+  /// The picture must outlive this.
+  ImTextureID texture_of(const PixelImage& picture);
+  /// For one that need not: it is known by a hash of its pixels, and dropped once it is no longer shown.
+  ImTextureID passing_texture_of(const PixelImage& picture, std::uint64_t hash);
 
  private:
   const Gpu& gpu_;
   float font_size_;
   float density_;
-  vk::DescriptorPool descriptors_;
+  GuiRenderer renderer_;
+  std::unique_ptr<const GuiRenderer::Texture> font_texture_;
+  std::map<std::tuple<std::string, float, int, std::size_t>, ShapedText> texts_;
+  std::map<const PixelImage*, std::unique_ptr<const GuiRenderer::Texture>> pictures_;
+  std::map<std::uint64_t, std::pair<std::unique_ptr<const GuiRenderer::Texture>, std::uint64_t>> passing_pictures_;
+  std::uint64_t frames_ = 0;
 };
-
-namespace gui {
-
-inline constexpr ImU32 accent = IM_COL32(255, 205, 110, 255);
-inline constexpr ImU32 dim = IM_COL32(190, 200, 215, 255);
-inline constexpr ImU32 alarm = IM_COL32(255, 130, 110, 255);
-
-/// A borderless panel that fits its contents. `anchor` is from (0, 0) to (1, 1), on both it and the screen. It is drawn
-/// while this object lives.
-class Panel {
- public:
-  Panel(const char* id, ImVec2 anchor, bool takes_input);
-  Panel(const Panel&) = delete;
-  Panel& operator=(const Panel&) = delete;
-  ~Panel() { ImGui::End(); }
-};
-
-/// Shows any text as it is: none of it is taken for a format or a label's id.
-void text(const std::string& words, ImU32 colour = IM_COL32_WHITE, float wrap_at = -1);
-void title(const char* words);
-/// Filled by a share from 0 to 1.
-void bar(double share, const std::string& label, ImU32 colour);
-/// As wide as a menu.
-bool button(const char* label);
-float menu_width();
-
-}  // namespace gui
 
 }  // namespace terrella

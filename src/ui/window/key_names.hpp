@@ -7,21 +7,33 @@
 
 namespace terrella {
 
-// Mouse buttons can be bound as keys are. They take scancodes that no keyboard has.
+/// A key, by its place on a US keyboard. Mouse buttons and the wheel count as keys, with codes that no keyboard has.
+/// With Ctrl, a letter goes by what it types instead, as it does in other programs.
+struct Key {
+  SDL_Scancode code = SDL_SCANCODE_UNKNOWN;
+  bool with_ctrl = false;
 
-struct KeyChange {
-  SDL_Scancode key;
-  bool down;
+  bool is_bound() const { return code != SDL_SCANCODE_UNKNOWN; }
+  bool is_ctrl() const { return code == SDL_SCANCODE_LCTRL || code == SDL_SCANCODE_RCTRL; }
+  bool operator==(const Key&) const = default;
 };
 
-/// Nothing for any other event, or for a key's repeat.
+struct KeyChange {
+  Key key;    ///< By itself.
+  Key chord;  ///< With Ctrl, whether or not that is down.
+  bool has_ctrl = false;
+  bool down = false;
+  bool is_tap = false;  ///< It is up again at once, as the wheel is.
+};
+
+/// Nothing for any other event, or for a key that is repeating.
 std::optional<KeyChange> key_change_in(const SDL_Event& event);
 
-/// As in a settings file, such as "Left Shift" or "Mouse Left". The unknown key has an empty name.
-std::string key_name(SDL_Scancode key);
-/// As printed on this keyboard.
-std::string key_label(SDL_Scancode key);
-/// In any letter case. Throws a UsageError that starts with `where`.
-SDL_Scancode key_named(const std::string& where, const std::string& typed);
+/// As a settings file has it.
+std::string key_name(const Key& key);
+/// As the player's keyboard has it.
+std::string key_label(const Key& key);
+/// In any letter case. An empty name is no key. Throws a UsageError that starts with `where`.
+Key key_named(const std::string& where, const std::string& typed);
 
 }  // namespace terrella

@@ -23,6 +23,8 @@ Window::Window(const std::string& title, int width, int height) {
     throw Error(
         "there is no display to open a window on; run this from a desktop, or use 'terrella render' for a picture");
   }
+  // The game is played without gamepads if this fails.
+  SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
   window_ = SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                              SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window_ != nullptr) return;

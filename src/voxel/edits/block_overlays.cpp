@@ -126,7 +126,13 @@ HWY_INLINE Samples change_coarse(const Changes& changes, int at, const Samples& 
   const Shorts eighths = hn::IfThenZeroElse(is_bedrock, hn::IfThenElse(natural.density > all(127), if_solid, if_air));
   static_assert(Overlay::coarse_scale == 8);
   const Shorts density = natural.density + hn::ShiftRight<3>(eighths + hn::And(hn::ShiftRight<15>(eighths), all(7)));
-  const Shorts painted = load(changes.material.data() + at);
+  // For the same reason, what was built or laid may be in the next sample, and one that has changed shows that.
+  const std::uint8_t* paint = changes.material.data() + at;
+  Shorts beside = all(0);
+  for (const int step : {1, Block::row_stride, Changes::slice_stride})
+    beside = hn::Max(beside, hn::Max(load(paint - step), load(paint + step)));
+  const auto borrows = hn::And(load(paint) == all(0), hn::Or(natural.material == all(0), eighths != all(0)));
+  const Shorts painted = hn::IfThenElse(borrows, beside, load(paint));
   const Shorts shown = hn::IfThenElse(hn::Or(painted == all(0), is_bedrock), natural.material, painted);
   return {density, hn::IfThenElse(hn::And(shown == all(0), density > all(127)), all(int(Material::stone)), shown)};
 }

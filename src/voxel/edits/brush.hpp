@@ -4,12 +4,15 @@
 #include <string_view>
 #include <terrella/terrain/brush.hpp>
 
+#include "voxel/edits/brush_shape.hpp"
 #include "voxel/edits/edit.hpp"
 
 namespace terrella {
 
 class Terrain;
 class Lattice;
+
+inline bool is_for_liquids(Tool tool) { return tool == Tool::pour || tool == Tool::drain; }
 
 /// Encloses every cell that a brush may change.
 Sphere reach_of(const Brush& brush, const Lattice& lattice);

@@ -19,7 +19,11 @@ void Edit::append(const Edit& later) {
     auto earlier = chunk->cells.begin();
     for (CellWrite write : added.cells) {
       while (earlier != chunk->cells.end() && earlier->index < write.index) merged.push_back(*earlier++);
-      if (earlier != chunk->cells.end() && earlier->index == write.index) write.before = earlier++->before;
+      if (earlier != chunk->cells.end() && earlier->index == write.index) {
+        // If something else has changed the cell between the two, such as a fall, undoing stops there.
+        if (earlier->after == write.before) write.before = earlier->before;
+        ++earlier;
+      }
       merged.push_back(write);
     }
     merged.insert(merged.end(), earlier, chunk->cells.end());

@@ -48,8 +48,8 @@ CellBox coarsen(const Overlay& child, const Chunk* cells, const CellBox& changed
           painted += shown != 0 ? 1 : 0;
           material = shown != 0 ? shown : material;
         }
-        // One painted cell must not colour a whole hill far away.
-        if (cells == nullptr && painted < 2) material = 0;
+        // One painted cell must not colour a whole hill far away, but what was built has nothing else to show.
+        if (cells == nullptr && painted < 2 && sum < 8 * Overlay::coarse_scale * 8) material = 0;
         const auto density = std::int16_t(cells != nullptr ? sum : sum / 8);
         const auto index = std::size_t(cell_index(corner + at));
         if (parent.density[index] == density && parent.material[index] == material) continue;

@@ -16,27 +16,6 @@ constexpr double density_band = 2.5;
 
 constexpr float far_away = 1000;
 
-bool is_outlined(const Brush& brush) { return brush.outline && brush.radius > 0; }
-
-// From a point to the surface of any brush but a plain sphere, in metres; negative inside.
-double distance_to(const Brush& brush, const LocalFrame& frame, const Vec3& point) {
-  const Vec3 offset = point - brush.centre;
-  const bool outlined = is_outlined(brush);
-  const Vec3 local(glm::dot(offset, frame.east), glm::dot(offset, frame.north), glm::dot(offset, frame.up));
-  const bool round = brush.shape == Shape::cylinder && !outlined;
-  const Vec3 beyond =
-      glm::abs(round ? Vec3(std::sqrt(local.x * local.x + local.y * local.y), 0, local.z) : local) - brush.radius;
-  const double distance = glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
-  return outlined ? std::max(distance, brush.outline(local / brush.radius) * brush.radius) : distance;
-}
-
-// To a brush's furthest corner.
-double radius_of(const Brush& brush) {
-  return brush.radius * std::sqrt(brush.outline || brush.shape == Shape::box ? 3
-                                  : brush.shape == Shape::cylinder           ? 2
-                                                                             : 1);
-}
-
 // The cells of one row of a chunk, a byte apiece, so that a tool can work on them all at once.
 using RowBytes [[gnu::vector_size(chunk_size)]] = std::uint8_t;
 
@@ -85,14 +64,14 @@ class Stamp {
       : terrain_(terrain),
         lattice_(terrain.lattice()),
         brush_(brush),
-        frame_(LocalFrame::at(brush.centre)),
+        shape_(brush),
         middle_(lattice_.cell_at(brush.centre)),
         whole_cells_(!lattice_.has_partial_cells()),
         cells_per_metre_(1 / lattice_.cell_size()),
         reads_neighbours_(brush.tool == Tool::smooth || brush.tool == Tool::flatten),
         // Whole cells count by their centres, but the one that holds the brush's centre always counts.
-        reach_{brush.centre, whole_cells_ ? std::max(radius_of(brush) + 1e-3, 1.4 * lattice_.cell_size())
-                                          : radius_of(brush) + density_band * lattice_.cell_size() + 1e-3},
+        reach_{brush.centre, whole_cells_ ? std::max(shape_.bounding_radius() + 1e-3, 1.4 * lattice_.cell_size())
+                                          : shape_.bounding_radius() + density_band * lattice_.cell_size() + 1e-3},
         range_(lattice_.cells_within(reach_)) {}
 
   Edit run() {
@@ -170,17 +149,17 @@ class Stamp {
     const auto [from, to] = row.span_within(reach_, lattice_.cell_size(), first, chunk_size);
     cells_away.fill(far_away);
     for (int x = from; x < to; ++x)
-      cells_away.data()[x] = float(distance_to(brush_, frame_, position(row, first + x)) * cells_per_metre_);
+      cells_away.data()[x] = float(shape_.distance(shape_.to_own(position(row, first + x))) * cells_per_metre_);
     return from < to;
   }
 
   RowDepths depths_along(const Row& row, const Cell& first) const {
     RowDistances cells_away;
-    const bool is_sphere = brush_.shape == Shape::sphere && !is_outlined(brush_);
+    const bool is_sphere = shape_.is_plain_sphere();
     if (!(is_sphere ? measure_sphere(row, first.at.x, cells_away) : measure_any(row, first.at.x, cells_away)))
       return {};
     const int middle = middle_.at.x - first.at.x;
-    if (whole_cells_ && !is_outlined(brush_) && middle >= 0 && middle < chunk_size &&
+    if (whole_cells_ && !shape_.is_outlined() && middle >= 0 && middle < chunk_size &&
         Cell{first.patch, first.at + Int3(middle, 0, 0)} == middle_)
       cells_away.data()[middle] = -1;
     return RowDepths::of(cells_away, whole_cells_ ? 0 : float(density_band));
@@ -247,7 +226,7 @@ class Stamp {
   Terrain& terrain_;
   const Lattice& lattice_;
   const Brush& brush_;
-  LocalFrame frame_;
+  BrushShape shape_;
   Cell middle_;
   bool whole_cells_;
   double cells_per_metre_;
@@ -260,12 +239,13 @@ class Stamp {
 }  // namespace
 
 Sphere reach_of(const Brush& brush, const Lattice& lattice) {
-  return {brush.centre, radius_of(brush) + (lattice.has_partial_cells() ? density_band : 2) * lattice.cell_size()};
+  return {brush.centre,
+          BrushShape(brush).bounding_radius() + (lattice.has_partial_cells() ? density_band : 2) * lattice.cell_size()};
 }
 
 Edit resolve(Terrain& terrain, const Brush& brush) {
   validate(brush, terrain);
-  return Stamp(terrain, brush).run();
+  return is_for_liquids(brush.tool) ? Edit() : Stamp(terrain, brush).run();
 }
 
 ChunkWrites resolve_in(Terrain& terrain, const Brush& brush, const ChunkKey& key, const Chunk& cells) {

@@ -85,7 +85,7 @@ std::optional<RayHit> find_ground_from(TerrainReader& terrain, const Vec3& direc
 }
 
 std::optional<RayHit> find_ground(TerrainReader& terrain, const Vec3& direction) {
-  return find_ground_from(terrain, direction, terrain.lattice().ceiling());
+  return find_ground_from(terrain, direction, std::min(terrain.top_towards(direction), terrain.lattice().ceiling()));
 }
 
 bool is_inside(TerrainReader& terrain, const Vec3& point) {

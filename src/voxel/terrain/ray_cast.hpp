@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "voxel/terrain/terrain_reader.hpp"
@@ -11,6 +12,11 @@ struct Ray {
   Vec3 direction;  ///< A unit vector.
 
   Vec3 at(double distance) const { return origin + direction * distance; }
+  /// Nothing if it never gets there.
+  std::optional<double> distance_to_plane(const Vec3& point, const Vec3& normal) const {
+    const double distance = glm::dot(point - origin, normal) / glm::dot(direction, normal);
+    return distance > 0 && distance < HUGE_VAL ? std::optional(distance) : std::nullopt;
+  }
 };
 
 struct RayHit {

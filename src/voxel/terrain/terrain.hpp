@@ -77,11 +77,15 @@ class Terrain final : public TerrainReader {
   const EditTree& edits() const { return edits_; }
   /// The sum, over all cells, of how each differs from the generator's. Zero for an untouched planet.
   std::uint64_t edit_hash() const { return edit_hash_; }
+  /// For when the generator's materials have other numbers than they had when that sum was made.
+  void correct_edit_hash(std::uint64_t by) { edit_hash_ += by; }
 
   void add_observer(TerrainObserver& observer) { observers_.push_back(&observer); }
   void remove_observer(TerrainObserver& observer) { std::erase(observers_, &observer); }
 
  private:
+  friend class Rehearsal;
+
   const Chunk& find_chunk(const ChunkKey& key) override;
   const EditTree& edit_tree() const override { return edits_; }
   bool ask_for_record(const ChunkKey& key) override;

@@ -1,6 +1,10 @@
 #include "voxel/terrain/terrain_reader.hpp"
 
+#include "base/bits.hpp"
+
 namespace terrella {
+
+constexpr std::size_t remembered_bounds = 512;
 
 void TerrainReader::read(const Cell& first, std::span<Voxel> voxels) {
   for (Cell cell = first; !voxels.empty();) {
@@ -31,6 +35,13 @@ std::vector<ChunkKey> TerrainReader::chunks_around(const Sphere& sphere) {
   return keys;
 }
 
+Sphere TerrainReader::bounds_of(const ChunkKey& key) {
+  if (bounds_.empty()) return lattice().bounds(key);
+  auto& known = bounds_[absl::Hash<ChunkKey>()(key) % remembered_bounds];
+  if (known.first != key) known = {key, lattice().bounds(key)};
+  return known.second;
+}
+
 bool TerrainReader::any_edit_within(const Sphere& sphere) {
   if (edit_tree().roots().empty()) return false;
   for (std::vector<ChunkKey> unvisited = chunks_around(sphere); !unvisited.empty();) {
@@ -38,7 +49,7 @@ bool TerrainReader::any_edit_within(const Sphere& sphere) {
     unvisited.pop_back();
     const std::optional<unsigned> children = children_if_edited(key);
     if (!children) continue;
-    const Sphere bounds = lattice().bounds(key);
+    const Sphere bounds = bounds_of(key);
     if (!bounds.touches(sphere)) continue;
     // Stopping at chunks much smaller than the sphere keeps the cost the same however many edits there are.
     if (key.level == 0 || bounds.radius < sphere.radius / 2) return true;
@@ -49,11 +60,34 @@ bool TerrainReader::any_edit_within(const Sphere& sphere) {
   return false;
 }
 
+double TerrainReader::top_towards(const Vec3& direction) {
+  const double fringe = 4 * lattice().cell_size();
+  double top = 0;
+  if (generator().has_ground()) {
+    const double slope = generator().max_slope_near(direction, 2 * fringe);
+    top = planet().radius + generator().tallest() + fringe +
+          std::min(generator().height_at(direction) + slope * 2 * lattice().cell_size(), generator().highest());
+  }
+  // One search passes through much the same chunks as the last.
+  bounds_.resize(remembered_bounds);
+  for (std::vector<ChunkKey> unvisited = edit_tree().roots(); !unvisited.empty();) {
+    const ChunkKey key = unvisited.back();
+    unvisited.pop_back();
+    const Sphere bounds = bounds_of(key);
+    const double along = glm::dot(bounds.centre, direction);
+    if (bounds.distance_to(direction * std::max(along, top)) > fringe) continue;
+    if (key.level == 0) top = std::max(top, along + bounds.radius + fringe);
+    const unsigned children = key.level > 0 ? children_if_edited(key).value_or(0) : 0;
+    for_each_bit(children, [&](int octant) { unvisited.push_back(key.child(octant)); });
+  }
+  return top;
+}
+
 double TerrainReader::clearance(const Vec3& point, double limit) {
   const double fringe = 4 * lattice().cell_size();
   double clear = limit;
   if (generator().has_ground()) {
-    const double altitude = glm::length(point) - planet().radius - Generator::prop_height - fringe;
+    const double altitude = glm::length(point) - planet().radius - generator().tallest() - fringe;
     double natural = altitude - generator().highest();
     if (natural < limit) {
       natural =

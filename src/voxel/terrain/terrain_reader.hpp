@@ -30,6 +30,8 @@ class TerrainReader : public CellSource {
 
   /// Whether an edited chunk of level 0 may touch a sphere.
   bool any_edit_within(const Sphere& sphere);
+  /// A distance from the centre beyond which there is surely no solid ground in a unit direction.
+  double top_towards(const Vec3& direction);
   /// A distance, up to `limit`, within which there is surely no solid ground around a point. It is 0 near the ground.
   double clearance(const Vec3& point, double limit);
 
@@ -51,8 +53,10 @@ class TerrainReader : public CellSource {
 
   std::optional<unsigned> children_if_edited(const ChunkKey& key);
   std::vector<ChunkKey> chunks_around(const Sphere& sphere);
+  Sphere bounds_of(const ChunkKey& key);
 
   const PlanetParts& parts_;
+  std::vector<std::pair<std::optional<ChunkKey>, Sphere>> bounds_;  ///< By hash, once `top_towards` has been called.
   std::array<Recent, 8> recent_{};  ///< By octant, so that the chunks around a corner all fit.
 };
 

@@ -3,6 +3,7 @@
 namespace terrella {
 
 const Chunk& TerrainView::find_chunk(const ChunkKey& key) {
+  read_.push_back(key);
   if (const Chunk* loaded = terrain_.loaded().use(key)) return *loaded;
   const auto [entry, is_new] = made_.try_emplace(key);
   Made& made = entry->second;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <map>
 #include <tuple>
 
@@ -19,6 +21,8 @@ class TerrainView final : public TerrainReader {
     std::optional<Chunk> edited;
   };
 
+  using Keys = absl::InlinedVector<ChunkKey, 8>;
+
   explicit TerrainView(const Terrain& terrain) : TerrainReader(terrain.parts()), terrain_(terrain) {}
 
   const Palette& palette() const override { return terrain_.palette(); }
@@ -28,15 +32,24 @@ class TerrainView final : public TerrainReader {
   /// The chunks whose records it lacked.
   const std::vector<ChunkKey>& missing() const { return missing_; }
   const std::map<ChunkKey, Made>& made() const { return made_; }
+  /// Nothing, unless it has read only the cells of loaded chunks.
+  std::optional<Keys> all_that_was_read() const {
+    return made_.empty() && !has_read_the_tree_ ? std::optional(read_) : std::nullopt;
+  }
 
  private:
   const Chunk& find_chunk(const ChunkKey& key) override;
-  const EditTree& edit_tree() const override { return terrain_.edits(); }
+  const EditTree& edit_tree() const override {
+    has_read_the_tree_ = true;
+    return terrain_.edits();
+  }
   bool ask_for_record(const ChunkKey& key) override;
 
   const Terrain& terrain_;
   std::map<ChunkKey, Made> made_;
   std::vector<ChunkKey> missing_;
+  Keys read_;
+  mutable bool has_read_the_tree_ = false;
 };
 
 /// Calls `step(view)`, which may change nothing but `state`. If the view missed something, that is read, and the step

@@ -1,5 +1,6 @@
 #include "world/layers/ground_layer.hpp"
 
+#include "generate/planet_record.hpp"
 #include "kinds/make_parts.hpp"
 
 namespace terrella {
@@ -25,7 +26,16 @@ void GroundLayer::write(const Edit& edit, const EditSource& source) {
   }
   terrain_.apply(edit);
   has_changed_ = true;
-  if (listener_) listener_(edit, source);
+  for (const std::weak_ptr<const Listener>& entry : listeners_) {
+    if (const std::shared_ptr<const Listener> listener = entry.lock()) (*listener)(edit, source);
+  }
+}
+
+std::shared_ptr<const GroundLayer::Listener> GroundLayer::listen(Listener listener) {
+  std::erase_if(listeners_, [](const auto& entry) { return entry.expired(); });
+  auto made = std::make_shared<const Listener>(std::move(listener));
+  listeners_.emplace_back(made);
+  return made;
 }
 
 std::int64_t GroundLayer::apply(const Edit& edit, const EditSource& source) {
@@ -46,7 +56,7 @@ Tally GroundLayer::apply(const Brush& brush) {
 bool GroundLayer::undo() {
   const std::shared_ptr<const Stroke> stroke = history_.last();
   if (!stroke) return false;
-  write(terrain_.reversal_of(stroke->edit));
+  write(terrain_.reversal_of(stroke->edit), {.direction = EditSource::Direction::undoing});
   history_.step_back(*stroke);
   return true;
 }
@@ -54,7 +64,7 @@ bool GroundLayer::undo() {
 bool GroundLayer::redo() {
   const std::shared_ptr<const Stroke> stroke = history_.next();
   if (!stroke) return false;
-  write(terrain_.reversal_of(stroke->edit.inverse()));
+  write(terrain_.reversal_of(stroke->edit.inverse()), {.direction = EditSource::Direction::redoing});
   history_.step_forward(*stroke);
   return true;
 }
@@ -66,7 +76,7 @@ void GroundLayer::restore_checkpoint() {
     if (ChunkWrites writes = terrain_.difference(key, cells); !writes.cells.empty())
       back.chunks.push_back(std::move(writes));
   }
-  if (!back.empty()) apply(back);
+  if (!back.empty()) apply(back, {.direction = EditSource::Direction::undoing});
   set_checkpoint();
 }
 
@@ -91,18 +101,19 @@ void GroundLayer::forget_saved(std::uint64_t number) {
 // The hash is worked out again from the cells.
 void GroundLayer::check(WorldStore& store, WorldCheck& found) const {
   const std::size_t faults_before = found.faults.size();
+  const bool has_own_cells = !is_stand_in(terrain_.planet());
   std::uint64_t sum = 0;
   store.verify_chunks(found.faults, [&](const EditRecord& record) {
     if (record.key.level != 0) return;
     ++found.chunks;
-    if (!record.overlay) return;
+    if (!record.overlay || !has_own_cells) return;
     const Chunk natural = terrain_.generator().generate_chunk(record.key);
     const Chunk edited = apply_overlay(natural, *record.overlay);
     for (int i = 0; i < chunk_cells; ++i) {
       if (natural[i] != edited[i]) sum += hash_change(record.key, i, natural[i], edited[i]);
     }
   });
-  if (found.faults.size() == faults_before && sum != store.load_edit_totals().edit_hash)
+  if (has_own_cells && found.faults.size() == faults_before && sum != store.load_edit_totals().edit_hash)
     found.faults.emplace_back("its cells do not match its content hash");
   store.verify_strokes(found.faults);
 }

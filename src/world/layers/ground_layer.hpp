@@ -9,12 +9,15 @@ namespace terrella {
 
 /// How an edit came about.
 struct EditSource {
+  enum class Direction : std::uint8_t { fresh, undoing, redoing };
+
   bool starts_stroke = true;     ///< False if it is undone along with its author's last, if no other came between.
   std::string author{};          ///< A player on a server, for the journal; otherwise empty.
   const Brush* brush = nullptr;  ///< What the edit was resolved from, if anything.
   bool by_player = false;        ///< With their own tool or undo.
   std::optional<std::int64_t> takes_back{};  ///< Set if it undoes all players' strokes from this number on.
   std::optional<std::size_t> predictor{};    ///< The number of the client that is showing it already.
+  Direction direction = Direction::fresh;    ///< A rollback counts as undoing.
 };
 
 /// A world's first layer: its terrain, with the history of its strokes. Every change to the terrain comes through here.
@@ -51,10 +54,12 @@ class GroundLayer final : public Layer {
   void set_checkpoint() { checkpoint_.emplace(); }
   void restore_checkpoint();
 
-  void listen(Listener listener) { listener_ = std::move(listener); }
+  /// Until the result is dropped.
+  [[nodiscard]] std::shared_ptr<const Listener> listen(Listener listener);
   /// While a game runs, a stroke that is no player's is the game's own, and players' undo passes over it.
   void begin_game() { ++games_; }
   void end_game() { --games_; }
+  bool has_game() const { return games_ > 0; }
 
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
   void forget_saved(std::uint64_t number) override;
@@ -69,7 +74,7 @@ class GroundLayer final : public Layer {
   Terrain terrain_;
   History history_;
   std::optional<std::map<ChunkKey, Chunk>> checkpoint_;  ///< Of the chunks changed since.
-  Listener listener_;
+  std::vector<std::weak_ptr<const Listener>> listeners_;
   std::string last_author_;
   int games_ = 0;
   bool has_changed_ = false;

@@ -16,13 +16,18 @@ std::int64_t History::record(const Edit& edit, bool starts_stroke, std::optional
     stroke = std::make_shared<Stroke>(Stroke{totals_.edits, totals_.cells, edit, skips_to});
   }
   kept_.erase(kept_.lower_bound(stroke->number), kept_.end());
-  kept_[stroke->number] = {stroke, 0};
+  keep_unsaved(stroke);
   end_with(*stroke);
   totals_.redo_end = totals_.edits;
   stroke_is_open_ = true;
   while (store_ == nullptr && totals_.has_expired(kept_.begin()->first, kept_.begin()->second.stroke->cells_before))
     kept_.erase(kept_.begin());
   return stroke->number;
+}
+
+void History::keep_unsaved(const std::shared_ptr<Stroke>& stroke) {
+  kept_[stroke->number] = {stroke, 0};
+  first_unsaved_ = std::min(first_unsaved_, stroke->number);
 }
 
 std::shared_ptr<const Stroke> History::find(std::int64_t number) {
@@ -45,6 +50,14 @@ std::shared_ptr<const Stroke> History::last_of_players() {
   return stroke;
 }
 
+void History::rewrite(const std::function<bool(Edit&)>& change) {
+  for (std::int64_t number = totals_.redo_end - 1; number >= 0; --number) {
+    const std::shared_ptr<const Stroke> stroke = find(number);
+    if (!stroke) break;
+    if (Stroke changed = *stroke; change(changed.edit)) keep_unsaved(std::make_shared<Stroke>(std::move(changed)));
+  }
+}
+
 void History::step_back(const Stroke& stroke) {
   ++moves_;
   totals_.edits = stroke.number;
@@ -63,7 +76,8 @@ void History::end_with(const Stroke& stroke) {
 }
 
 void History::take_unsaved(std::uint64_t number, SaveBatch& batch) {
-  for (auto& [index, kept] : kept_) {
+  for (auto next = kept_.lower_bound(std::exchange(first_unsaved_, INT64_MAX)); next != kept_.end(); ++next) {
+    auto& [index, kept] = *next;
     if (kept.batch != 0) continue;
     kept.batch = number;
     batch.put("ground", index, [stroke = kept.stroke](StoreWriter& to) { to.put_stroke(*stroke); });
@@ -71,6 +85,7 @@ void History::take_unsaved(std::uint64_t number, SaveBatch& batch) {
 }
 
 void History::forget_saved(std::uint64_t number) {
+  if (std::exchange(last_forgotten_, number) == number) return;
   std::erase_if(kept_, [&](const auto& entry) {
     const bool open = stroke_is_open_ && entry.first == totals_.edits - 1;
     return entry.second.batch != 0 && entry.second.batch <= number && !open;

@@ -28,6 +28,8 @@ class History {
   std::shared_ptr<const Stroke> last_of_players();
   void step_back(const Stroke& stroke);
   void step_forward(const Stroke& stroke);
+  /// Lets `change` alter each stroke's writes in place. It returns whether it did.
+  void rewrite(const std::function<bool(Edit&)>& change);
   /// How often it has stepped, either way.
   std::uint64_t moves() const { return moves_; }
 
@@ -41,12 +43,16 @@ class History {
     std::uint64_t batch = 0;  ///< 0 until it is in one; from then on the saver shares the stroke.
   };
 
+  void keep_unsaved(const std::shared_ptr<Stroke>& stroke);
   void end_with(const Stroke& stroke);
   std::shared_ptr<const Stroke> find(std::int64_t number);
 
   WorldStore* store_;
   EditTotals totals_;
   std::map<std::int64_t, Kept> kept_;
+  // These two spare it from going through all that waits for a slow disk.
+  std::int64_t first_unsaved_ = INT64_MAX;
+  std::uint64_t last_forgotten_ = 0;
   std::uint64_t moves_ = 0;
   bool stroke_is_open_ = false;
 };

@@ -45,8 +45,8 @@ std::span<const std::uint8_t> PieceLayer::get(const ChunkKey& key) {
 }
 
 bool PieceLayer::can_hold(const ChunkKey& key, std::span<const std::uint8_t> piece) const {
-  return key.level == 0 && lattice_.contains(key) && piece.size() <= largest_piece &&
-         (piece.empty() || !type_ || type_->is_sound(piece));
+  return key.level == 0 && lattice_.contains(key) &&
+         (piece.empty() || !type_ || (piece.size() <= type_->largest_piece && type_->is_sound(piece)));
 }
 
 void PieceLayer::replace(const ChunkKey& key, Bytes piece) {

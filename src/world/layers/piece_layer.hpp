@@ -16,6 +16,8 @@ struct LayerType {
   int version = 1;
   /// Whether some bytes are one of its pieces. It is asked of whatever is put, checked, or received from a server.
   std::function<bool(std::span<const std::uint8_t>)> is_sound;
+  /// In bytes. One that is sent to clients must keep the default.
+  std::size_t largest_piece = 256 << 10;
 };
 
 /// Holds some bytes, a piece, for any chunk of level 0. It saves, checks and hashes them without knowing what they
@@ -26,7 +28,6 @@ struct LayerType {
 class PieceLayer final : public Layer {
  public:
   /// In bytes.
-  static constexpr std::size_t largest_piece = 256 << 10;
   static constexpr std::size_t most_mirrored = 256 << 20;
 
   struct Piece {

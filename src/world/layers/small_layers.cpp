@@ -11,6 +11,7 @@ namespace {
 bool is_sound_note(const std::string& name, const std::string& text) {
   const std::vector<std::string> words = absl::StrSplit(text, ' ');
   if (name.starts_with("account/")) return words.size() == 3;
+  if (name.starts_with("invitation/")) return words.size() == 2;
   const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
   return !name.starts_with("region/") || (words.size() == 4 && std::ranges::all_of(words, is_number));
 }
@@ -26,6 +27,12 @@ void MaterialLayer::define(Material material, const MaterialInfo& info) {
   palette_.define(material, info);
   ++revision_;
   unsaved_[material] = info;
+}
+
+void MaterialLayer::renumber(const Palette& palette) {
+  palette_ = palette;
+  ++revision_;
+  unsaved_ = palette.own();
 }
 
 void MaterialLayer::take_unsaved(std::uint64_t /*number*/, SaveBatch& batch) {
@@ -56,6 +63,44 @@ std::map<std::string, std::string> NoteLayer::load() const {
       throw Error(fmt::format("the world's note '{}' is damaged; restore the world from a backup", name));
   }
   return notes;
+}
+
+const std::map<std::string, Sphere>& NoteLayer::regions() {
+  if (regions_) return *regions_;
+  std::map<std::string, Sphere> found;
+  for (const auto& [name, text] : load()) {
+    if (!name.starts_with("region/")) continue;
+    const std::vector<std::string> words = absl::StrSplit(text, ' ');
+    const auto number = [&words, &what = name](std::size_t i) { return require_number(what, words.at(i)); };
+    found[name.substr(name.find('/') + 1)] = {{number(0), number(1), number(2)}, number(3)};
+  }
+  return regions_.emplace(std::move(found));
+}
+
+void NoteLayer::protect(const std::string& name, const std::optional<Sphere>& region) {
+  std::map<std::string, Sphere> now = regions();
+  now.erase(name);
+  if (region) now[name] = *region;
+  regions_ = std::move(now);
+  ++regions_revision_;
+  put("region/" + name,
+      region ? fmt::format("{} {} {} {}", region->centre.x, region->centre.y, region->centre.z, region->radius) : "");
+}
+
+CellMask NoteLayer::protected_in(const Lattice& lattice, const ChunkKey& key) {
+  CellMask cells;
+  if (regions().empty()) return cells;
+  const Sphere bounds = lattice.bounds(key);
+  for (const auto& [name, region] : regions()) {
+    if (region.touches(bounds)) cells |= cells_within(lattice, key, region);
+  }
+  return cells;
+}
+
+bool NoteLayer::protects(const Lattice& lattice, const Cell& cell) {
+  if (regions().empty()) return false;
+  const Vec3 centre = lattice.centre(cell);
+  return std::ranges::any_of(regions(), [&centre](const auto& entry) { return entry.second.distance_to(centre) <= 0; });
 }
 
 void NoteLayer::take_unsaved(std::uint64_t /*number*/, SaveBatch& batch) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "voxel/cells_within.hpp"
 #include "voxel/palette.hpp"
 #include "world/layers/layer.hpp"
 
@@ -17,6 +18,8 @@ class MaterialLayer final : public Layer {
 
   /// As Palette::define.
   void define(Material material, const MaterialInfo& info);
+  /// Takes another palette, which has every material that this has, under any number.
+  void renumber(const Palette& palette);
   /// Above 0, and changes whenever the palette does.
   std::uint64_t revision() const { return revision_; }
 
@@ -54,12 +57,27 @@ class NoteLayer final : public Layer {
   /// An empty text removes the note.
   void put(const std::string& name, std::string text) { unsaved_[name] = std::move(text); }
 
+  /// The protected ones, by name. It throws as `load` does.
+  const std::map<std::string, Sphere>& regions();
+  /// With no region, the name is free again.
+  void protect(const std::string& name, const std::optional<Sphere>& region);
+  /// Changes whenever they do.
+  std::uint64_t regions_revision() const { return regions_revision_; }
+  /// Those of a chunk's cells whose centres are in any.
+  CellMask protected_in(const Lattice& lattice, const ChunkKey& key);
+  bool protects(const Lattice& lattice, const Cell& cell);
+  auto protection(const Lattice& lattice) {
+    return [this, &lattice](const Cell& cell) { return protects(lattice, cell); };
+  }
+
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
   void check(WorldStore& store, WorldCheck& found) const override;
 
  private:
   const Backing& backing_;
   std::map<std::string, std::string> unsaved_;
+  std::optional<std::map<std::string, Sphere>> regions_;
+  std::uint64_t regions_revision_ = 0;
 };
 
 }  // namespace terrella

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <numbers>
 #include <terrella/core/error.hpp>
-#include <terrella/grid/geodesic_grid.hpp>
+
+#include "kinds/hex/grid/centres.hpp"
 
 namespace terrella {
 namespace {
@@ -58,6 +59,17 @@ const std::array<Face, 20>& icosahedron() {
   return faces;
 }
 
+const Face& face_of(Column column, bool southern) {
+  return icosahedron()[2 * std::size_t(column.patch()) + (southern ? 1 : 0)];
+}
+
+[[gnu::always_inline]] inline Vec3 centre_in(const Face& face, bool southern, int n, int x, int y) {
+  const Vec3 weights = (southern ? Vec3(x + y - n, n - y, n - x) : Vec3(n - x - y, x, y)) * (1.0 / n);
+  const Vec3 bent = weights * (1.0 - warp * weights);
+  // Rounding to a multiple of 2^-50 makes the sum of three centres exact, whatever their order.
+  return (glm::normalize(face.tip * bent.x + face.west * bent.y + face.east * bent.z) + 6.0) - 6.0;
+}
+
 // The barycentric weights whose warped values are in the given proportions, by Newton's method on their common scale.
 Vec3 unwarp(const Vec3& proportions) {
   const Vec3 shares = proportions / (proportions.x + proportions.y + proportions.z);
@@ -84,14 +96,19 @@ double GeodesicGrid::spacing() const { return unit_spacing / n_; }
 
 Vec3 GeodesicGrid::centre(Column column) const {
   if (column.is_pole()) return {0, column.patch_ == Column::north_pole_patch ? 1 : -1, 0};
-  const int x = column.x_;
-  const int y = column.y_;
-  const bool southern = x + y > n_;
-  const Face& face = icosahedron()[2 * static_cast<std::size_t>(column.patch_) + (southern ? 1 : 0)];
-  const Vec3 weights = (southern ? Vec3(x + y - n_, n_ - y, n_ - x) : Vec3(n_ - x - y, x, y)) * (1.0 / n_);
-  const Vec3 bent = weights * (1.0 - warp * weights);
-  // Rounding to a multiple of 2^-50 makes the sum of three centres exact, whatever their order.
-  return (glm::normalize(face.tip * bent.x + face.west * bent.y + face.east * bent.z) + 6.0) - 6.0;
+  const bool southern = column.x_ + column.y_ > n_;
+  return centre_in(face_of(column, southern), southern, n_, column.x_, column.y_);
+}
+
+void centres_from(const GeodesicGrid& grid, Column first, std::span<Vec3> centres) {
+  const int n = grid.resolution();
+  const int count = int(centres.size());
+  const int northern = std::clamp(n - first.x() - first.y() + 1, 0, count);
+  Vec3* const into = centres.data();
+  const Face north = face_of(first, false);
+  for (int i = 0; i < northern; ++i) into[i] = centre_in(north, false, n, first.x() + i, first.y());
+  const Face south = face_of(first, true);
+  for (int i = northern; i < count; ++i) into[i] = centre_in(south, true, n, first.x() + i, first.y());
 }
 
 Around<Vec3> GeodesicGrid::outline(Column column) const {

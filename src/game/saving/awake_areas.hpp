@@ -1,0 +1,39 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <map>
+
+#include "store/records.hpp"
+#include "voxel/lattice.hpp"
+
+namespace terrella {
+
+/// Tracks the areas whose entities are awake: those near any of some viewers.
+class AwakeAreas {
+ public:
+  /// In cells. An area that a player comes this near to is woken; it may sleep once they are a third further away.
+  static constexpr double range = 144;
+
+  /// The lattice must outlive it.
+  explicit AwakeAreas(const Lattice& lattice) : lattice_(lattice) {}
+
+  /// Adds a viewer or moves one, and returns the areas that it has woken.
+  std::vector<ChunkKey> look_from(const std::string& viewer, const Sphere& sphere);
+  /// Forgets the viewers that have not looked since the last call, and the areas that none is near.
+  void let_the_rest_sleep();
+  bool holds(const ChunkKey& chunk) const { return awake_.contains(chunk.ancestor(area_level)); }
+
+ private:
+  struct Viewer {
+    Sphere sphere = {.radius = -1};
+    std::vector<ChunkKey> kept;
+    bool has_looked = true;
+  };
+
+  const Lattice& lattice_;
+  std::map<std::string, Viewer> viewers_;
+  absl::flat_hash_set<ChunkKey> awake_;
+};
+
+}  // namespace terrella
