@@ -49,7 +49,7 @@ endif()
 set(development_packages
   libabsl-dev libbullet-dev libenet-dev libfmt-dev libgeotiff-dev libglm-dev libhwy-dev libicu-dev libjpeg-dev libmeshoptimizer-dev
   libpng-dev libpugixml-dev libsqlite3-dev libssl-dev libstb-dev libtiff-dev libtinygltf-dev libtomlplusplus-dev
-  libxxhash-dev libzstd-dev pkg-config)
+  libxxhash-dev libzstd-dev libcivetweb-dev libpq-dev prometheus-cpp-dev pkg-config)
 if(TERRELLA_GRAPHICS)
   list(APPEND development_packages
     libimgui-dev libopenal-dev libpango1.0-dev libsdl2-dev libsndfile1-dev libvulkan-dev)

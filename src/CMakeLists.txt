@@ -8,7 +8,8 @@ terrella_module(mesh USES terrella::voxel)
 # The grid is a library of its own, for programs that need nothing else.
 terrella_module(grid FOLDER kinds/hex/grid USES terrella::base)
 terrella_module(kinds WITHOUT hex/grid USES terrella::generate terrella::grid terrella::mesh)
-terrella_module(store USES terrella::generate $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
+terrella_module(store USES terrella::generate PkgConfig::terrella_libpq
+                           $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
 terrella_module(world USES terrella::kinds terrella::store)
 terrella_module(exchange
   USES terrella::world JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml terrella_geotiff TIFF::TIFF
@@ -19,7 +20,7 @@ target_include_directories(terrella_sim INTERFACE $<INSTALL_INTERFACE:${CMAKE_IN
 terrella_module(physics USES terrella::sim terrella::world PkgConfig::terrella_bullet-float64)
 terrella_module(net USES terrella::sim terrella::world OpenSSL::SSL PkgConfig::terrella_libenet)
 terrella_module(game USES terrella::model terrella::net terrella::physics)
-terrella_module(server USES terrella::game)
+terrella_module(server USES terrella::game terrella_civetweb PkgConfig::terrella_prometheus-cpp-core)
 terrella_module(session USES terrella::server)
 # Programs link it as terrella::engine, which gives them all of the above.
 terrella_module(engine FOLDER cli

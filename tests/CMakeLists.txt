@@ -13,7 +13,8 @@ function(terrella_tests name)
   target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_include_directories(${name}_tests PRIVATE .)
-  target_compile_definitions(${name}_tests PRIVATE TERRELLA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  target_compile_definitions(${name}_tests PRIVATE TERRELLA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+                                                 TERRELLA_SCRIPTS="${PROJECT_SOURCE_DIR}/scripts")
   target_link_libraries(${name}_tests PRIVATE ${ARG_USES} GTest::gtest_main rapidcheck)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" LABELS "${name}${ARG_LABEL}")
@@ -54,6 +55,8 @@ terrella_program_tests(test_setup)
 terrella_program_tests(test_layout)
 terrella_program_tests(test_kills)
 terrella_program_tests(test_server)
+terrella_program_tests(test_postgres)
+terrella_program_tests(test_fleet)
 
 if(TERRELLA_GRAPHICS)
   terrella_tests(ui USES terrella::client)

@@ -1,8 +1,10 @@
-// Commands that look after world files: new, check and backup.
+// Commands that look after worlds: new, check, backup and fleet.
 
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "store/postgres/membership.hpp"
+#include "store/world_address.hpp"
 
 namespace terrella {
 namespace {
@@ -22,7 +24,7 @@ void check_file(const Arguments& arguments) {
   std::string list;
   for (std::size_t i = 0; i < std::min(faults.size(), most_named); ++i) list += faults[i] + "; ";
   if (faults.size() > most_named) list += fmt::format("and {} more faults; ", faults.size() - most_named);
-  throw Error(fmt::format("{}: {}restore it from a backup", arguments.text("WORLD"), list));
+  throw Error(fmt::format("{}: {}restore it from a backup", without_passwords(arguments.text("WORLD")), list));
 }
 
 void backup(const Arguments& arguments) {
@@ -30,6 +32,19 @@ void backup(const Arguments& arguments) {
   if (const std::optional<std::string> landscape = World::backup(arguments.text("WORLD"), arguments.text("COPY")))
     return print_report({{"landscape", *landscape}}, arguments.has("--json"));
   print_report(describe(World::inspect(arguments.text("COPY"))), arguments.has("--json"));
+}
+
+void list_servers(const Arguments& arguments) {
+  if (!is_url(arguments.text("URL")))
+    throw UsageError(
+        fmt::format("{}: only a world in PostgreSQL has a fleet; give its postgresql:// URL", arguments.text("URL")));
+  Field::Rows rows;
+  for (const FleetMember& server : list_fleet(arguments.text("URL")))
+    rows.push_back({{"address", server.address},
+                    {"players", std::int64_t{server.players}},
+                    {"regions", std::int64_t{server.regions}}});
+  if (arguments.has("--json") || rows.empty()) return print_report({{"servers", rows}}, arguments.has("--json"));
+  for (std::size_t i = 0; i < rows.size(); ++i) print_report({{std::to_string(i + 1), Field::Group{rows[i]}}}, false);
 }
 
 }  // namespace
@@ -42,8 +57,13 @@ std::vector<Command> world_commands() {
       {"backup",
        "Copy a world, even while it is being played",
        "backup my.world copy.world",
-       {world_option(), {"COPY", "FILE", "Must not exist yet", true}, json_option()},
-       backup}};
+       {world_option(), {"COPY", "FILE", "A file or a URL, which must not hold a world yet", true}, json_option()},
+       backup},
+      {"fleet",
+       "List the servers that share a world",
+       "fleet postgresql://terrella@localhost/earth",
+       {{"URL", "URL", "The world's", true}, json_option()},
+       list_servers}};
 }
 
 }  // namespace terrella

@@ -91,12 +91,13 @@ Options planet_options(const std::optional<Planet>& base) {
 }
 
 Options planet_or_world() {
-  return Options{
-             {"WORLD", "FILE", "A world file. Without one, the options below describe a planet that is not saved"}} +
+  return Options{{"WORLD", "FILE",
+                  "A world file or a postgresql:// URL. Without one, the options below describe a planet that is not "
+                  "saved"}} +
          planet_options();
 }
 
-Option world_option() { return {"WORLD", "FILE", "A world file", true}; }
+Option world_option() { return {"WORLD", "FILE", "A world file, or a postgresql:// URL", true}; }
 Option json_option() { return {"--json", "", "Print one JSON object, and nothing else, on standard output"}; }
 Option threads_option() { return {"--threads", "N", "Default: one for each processor"}; }
 

@@ -6,6 +6,7 @@
 #include "base/os/signals.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "store/world_address.hpp"
 
 namespace terrella {
 namespace {
@@ -60,7 +61,7 @@ void perform(const Command& command, Typed values) {
 int exit_status_of(const std::string& program, const std::function<void()>& work) {
   outlive_file_size_limit();
   const auto fail = [&program](const char* message, int status) {
-    std::fputs((program + ": " + printable(message) + "\n").c_str(), stderr);
+    std::fputs((program + ": " + printable(without_passwords(message)) + "\n").c_str(), stderr);
     return status;
   };
   try {

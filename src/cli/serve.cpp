@@ -29,20 +29,7 @@ class ConsoleInput {
   bool ended_ = false;
 };
 
-}  // namespace
-
-void serve(const Game& game, World& world, ServerOptions options, const std::function<void()>& on_listening) {
-  const StopSignals signals;
-  outlive_terminal();
-  LinePrinter answers(Stream::output);
-  LinePrinter log(Stream::errors);
-  options.log = [&log](const std::string& line) { log.print(local_time("%F %T ") + line); };
-  Server server(game, world, options);
-  on_listening();
-  answers.print(fmt::format("listening on {}:{}", options.address, server.port()));
-  options.log(fmt::format("the server's key is {}; 'help' lists the commands", server.fingerprint()));
-
-  ConsoleInput console;
+void run_with_console(Server& server, ConsoleInput& console, LinePrinter& answers, const ServerOptions& options) {
   server.run([&] {
     if (const std::optional<std::string> line = console.next()) {
       if (const std::string answer = server.command(*line); !answer.empty()) answers.print(answer);
@@ -53,6 +40,42 @@ void serve(const Game& game, World& world, ServerOptions options, const std::fun
       options.log(server.command("stats"));
     return !StopSignals::have_come();
   });
+}
+
+}  // namespace
+
+void serve(const Game& game, const Arguments& arguments, const std::optional<Planet>& base,
+           const ServerOptions& defaults) {
+  ServerOptions options = server_options_in(arguments, defaults);
+  const Access access = Rules::of(game).allows_fleet ? Access::share : Access::write;
+  std::optional<World> world(open_or_create(arguments, base, access));
+  const StopSignals signals;
+  outlive_terminal();
+  LinePrinter answers(Stream::output);
+  LinePrinter log(Stream::errors);
+  options.log = [&log](const std::string& line) { log.print(local_time("%F %T ") + line); };
+  auto server = std::make_unique<Server>(game, *world, options);
+  options.port = server->port();
+  if (const Metrics* metrics = ServerState::of(*server).metrics()) {
+    options.metrics = Endpoint{metrics_endpoint(options.metrics).host, metrics->port()}.text();
+    options.log(fmt::format("metrics are at http://{}/metrics", options.metrics));
+  }
+  arguments.announce_seed();
+  answers.print(fmt::format("listening on {}:{}", options.address, options.port));
+  options.log(fmt::format("the server's key is {}; 'help' lists the commands", server->fingerprint()));
+
+  for (ConsoleInput console;;) {
+    try {
+      run_with_console(*server, console, answers, options);
+      break;
+    } catch (const Expelled& expulsion) {
+      if (access != Access::share || StopSignals::have_come() || ServerState::of(*server).is_stopping) throw;
+      options.log(fmt::format("{}; joining it again", expulsion.what()));
+    }
+    server.reset();
+    world.reset();
+    server = std::make_unique<Server>(game, world.emplace(open_or_create(arguments, base, access)), options);
+  }
   options.log("saved and stopped");
 }
 

@@ -6,6 +6,7 @@
 #include "generate/heightmap/heightmap.hpp"
 #include "net/credentials.hpp"
 #include "server/server_state.hpp"
+#include "store/world_address.hpp"
 
 namespace terrella {
 namespace {
@@ -65,6 +66,10 @@ constexpr std::array server_settings = {
         shown_as_is<&ServerOptions::kilobytes_per_second>},
     ServerSetting{"key_file", "FILE", "The server's key, made if missing; default: in the user's data folder",
         [](auto& to, auto&, auto& text) { to.key_file = text; }},
+    ServerSetting{"advertise", "HOST[:PORT]", "Where players reach this server of a fleet; default: where it listens",
+        [](auto& to, auto&, auto& text) { to.advertise = text; }},
+    ServerSetting{"metrics", "[ADDRESS:]PORT", "Serve /metrics and /health over HTTP, by default to this machine alone",
+        [](auto& to, auto&, auto& text) { to.metrics = text; }},
 };
 // clang-format on
 
@@ -162,26 +167,35 @@ JoinOptions join_options_in(const Arguments& arguments) {
           .invitation = text("--invitation")};
 }
 
-World open_or_create(const Arguments& arguments, const std::optional<Planet>& base) {
+World open_or_create(const Arguments& arguments, const std::optional<Planet>& base, Access access) {
   PlanetRequest request = server_planet_request(arguments);
   request.base = base;
   if (!arguments.has("WORLD")) return World(arguments.planet(request));
   const std::filesystem::path path = arguments.text("WORLD");
-  if (std::error_code failure; !std::filesystem::exists(path, failure))
-    return World::create(path, arguments.planet(request));
-  World world = World::open_for(base.value_or(Planet()), path);
+  if (!world_exists(path)) {
+    const Planet planet = arguments.planet(request);
+    try {
+      create_world(path, planet);
+      return World::open_for(planet, path, access);
+    } catch (const Error&) {
+      // The servers of a new fleet may all start at once.
+      if (!is_url(path.string()) || !world_exists(path)) throw;
+    }
+  }
+  World world = World::open_for(base.value_or(Planet()), path, access);
   request.base = world.planet();
   Planet asked = arguments.planet(request);
   // A later release may decode the same heightmap file differently, so the world's stored copy wins.
   if (const auto& own = world.planet().heightmap; own && asked.heightmap->hash() != own->hash()) {
     asked.heightmap = own;
     if (asked == world.planet())
-      request.warn(
-          fmt::format("{}: keeps the heightmap that it was made with; the options give another", path.string()));
+      request.warn(fmt::format("{}: keeps the heightmap that it was made with; the options give another",
+                               without_passwords(path.string())));
   }
   if (asked != world.planet())
-    throw UsageError(fmt::format(
-        "{}: holds another planet than the options describe; leave them out, or name a new world", path.string()));
+    throw UsageError(
+        fmt::format("{}: holds another planet than the options describe; leave them out, or name a new world",
+                    without_passwords(path.string())));
   return world;
 }
 

@@ -27,10 +27,12 @@ JoinOptions join_options_in(const Arguments& arguments);
 /// The world file that the arguments name, made from the planet options if it is missing; if it is there, they must not
 /// contradict it. Without a file, that planet, unsaved. `base` gives what is not asked for; without it the seed is
 /// random.
-World open_or_create(const Arguments& arguments, const std::optional<Planet>& base);
+World open_or_create(const Arguments& arguments, const std::optional<Planet>& base, Access access = Access::write);
 
-/// Prints "listening on ADDRESS:PORT", and serves, with a console on standard input and a log on standard error, until
-/// the `stop` command, SIGINT, SIGTERM or SIGHUP.
-void serve(const Game& game, World& world, ServerOptions options, const std::function<void()>& on_listening);
+/// Opens the world as `open_or_create` does, prints "listening on ADDRESS:PORT", and serves, with a console on standard
+/// input and a log on standard error, until the `stop` command, SIGINT, SIGTERM or SIGHUP. A server that has lost its
+/// place in a fleet joins it again.
+void serve(const Game& game, const Arguments& arguments, const std::optional<Planet>& base,
+           const ServerOptions& defaults);
 
 }  // namespace terrella

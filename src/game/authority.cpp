@@ -46,6 +46,10 @@ void Authority::start(Seat* waiting) {
   waiting_ = waiting;
   saved_.enter(SavedGame::Stage::starting);
   if (EntityKeeper* keeper = saved_.keeper()) keeper->wake_placeless();
+  saved_.shared().load();
+  for (const auto& handler : state_.rules().on_world_start) {
+    if (saved_.is_new_world()) handler(state_.simulation());
+  }
   for (const auto& handler : state_.rules().on_start) handler(state_.simulation());
   saved_.note_started();
   waiting_ = nullptr;
@@ -61,8 +65,9 @@ void Authority::tick() {
   try {
     state_.stream();
     saved_.wake_and_sleep();
-    mailroom_.handle_requests();
+    if (pause_reason.empty()) mailroom_.handle_requests();
     for (const auto& system : state_.rules().systems) {
+      if (!pause_reason.empty() && system.name != "movement") continue;
       state_.finder().expect_searches(true);
       system.value(state_.simulation());
       saved_.cells().settle();
@@ -111,6 +116,7 @@ void Authority::fetch_turns(Occupant& occupant) {
   if (occupant.turns_until == now) return;
   occupant.ticks_of_turns =
       int(std::min<std::uint64_t>(now - std::exchange(occupant.turns_until, now), ticks_per_update));
+  if (!state_.avatar(occupant.player).has_land()) return;
   occupant.turns.reserve(std::size_t(occupant.ticks_of_turns));
   for (int i = 0; i < occupant.ticks_of_turns; ++i) occupant.seat->take_turns(occupant.turns);
 }
@@ -161,7 +167,7 @@ void Authority::move_the_unsteered() {
 }
 
 void Authority::use(entt::entity player, entt::entity seen) {
-  if (state_.rules().on_use.empty() || !registry_.valid(player)) return;
+  if (state_.rules().on_use.empty() || !pause_reason.empty() || !registry_.valid(player)) return;
   const std::optional<AimHit> target = use_target(state_, player, seen);
   for (const auto& handler : state_.rules().on_use) {
     if (target && registry_.valid(player) && (target->entity == entt::null || registry_.valid(target->entity)))
@@ -277,12 +283,21 @@ entt::entity Authority::first_computer_player() {
 
 void Authority::remove_player(entt::entity player) {
   if (occupants_.contains(player)) throw UsageError("a player who is still playing cannot be removed");
-  for (const auto& handler : state_.rules().on_leave) handler(state_.simulation(), player);
-  if (!registry_.valid(player)) return;
-  saved_.cells().settle();
-  EntityKeeper* keeper = registry_.all_of<Player>(player) ? saved_.keeper() : nullptr;
-  keeper != nullptr ? keeper->dismiss_player(player) : void(registry_.destroy(player));
-  first_computer_player();
+  const auto dismiss = [this, player] {
+    if (!registry_.valid(player)) return;
+    EntityKeeper* keeper = registry_.all_of<Player>(player) ? saved_.keeper() : nullptr;
+    keeper != nullptr ? keeper->dismiss_player(player) : void(registry_.destroy(player));
+    first_computer_player();
+  };
+  try {
+    for (const auto& handler : state_.rules().on_leave) handler(state_.simulation(), player);
+    if (registry_.valid(player)) saved_.cells().settle();
+  } catch (const Error&) {
+    // What stayed would be saved over all that they do on their next server.
+    if (state_.world_state().is_shared()) dismiss();
+    throw;
+  }
+  dismiss();
 }
 
 void Authority::seat(entt::entity player, Seat& seat, const Seat::Terms& terms) {
@@ -325,6 +340,11 @@ void Authority::remember(entt::entity player) {
 }
 
 void Authority::tell_all(const Chat& line) {
+  tell_those_here(line);
+  if (tell_elsewhere) tell_elsewhere(line);
+}
+
+void Authority::tell_those_here(const Chat& line) {
   mailroom_.post_announcement(line.text);
   if (waiting_ != nullptr) waiting_->hear(line);
   for (const auto& [player, occupant] : occupants_) occupant->seat->hear(line);

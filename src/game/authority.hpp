@@ -47,6 +47,11 @@ class Authority {
   /// The system "movement": each seat takes its turns, and then each other entity that has an Input.
   void take_turns();
 
+  /// While there is a reason, players only move: every change is refused with it, and no other system runs.
+  std::string pause_reason;
+  /// Why nothing in a sphere can be changed just now, if so.
+  Game::Veto hindrance_in(const Sphere& sphere) const;
+
   /// From then on, the built-in systems use its threads too. It must outlive this.
   void share_work_with(JobPool& crew) { crew_ = &crew; }
 
@@ -97,11 +102,17 @@ class Authority {
   /// As Simulation::edit. Throws a UsageError for a brush that is out of range.
   Outcome edit(const BrushRequest& request, entt::entity author) { return edit(request, author, nullptr); }
   void tell_all(const Chat& line);
+  /// The same, but not to the rest of a fleet.
+  void tell_those_here(const Chat& line);
   void announce(const std::string& text);
   /// To a player, or to all for `entt::null`.
   void send_event(entt::entity to, const GameMessage& event);
   /// A sound goes to those who are near it.
   void send_cue(entt::entity to, const Cue& cue);
+
+  // In a fleet.
+  std::function<void(const Chat&)> tell_elsewhere;
+  std::vector<NamedPlace> players_elsewhere;
 
  private:
   struct Occupant {
@@ -156,6 +167,8 @@ class Authority {
   GameNature nature_{state_};
   std::deque<entt::entity> computer_players_;
 };
+
+bool is_on_maps(const entt::registry& registry, entt::entity player);
 
 /// A new player at a place or, without one, at the planet's spawn. With a height or no ground, they are flying.
 PlayerRecord new_player(Terrain& terrain, const std::optional<Place>& place);

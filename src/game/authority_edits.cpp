@@ -6,6 +6,12 @@
 
 namespace terrella {
 
+Game::Veto Authority::hindrance_in(const Sphere& sphere) const {
+  if (!pause_reason.empty()) return pause_reason;
+  if (!state_.world_state().holds(sphere)) return "This land is still on its way from another server";
+  return std::nullopt;
+}
+
 Game::Veto Authority::command_edit(Occupant& occupant, const BrushRequest& request, bool was_aimed_here) {
   if (request.starts_stroke) occupant.history.end_stroke();
   if (!state_.avatar(occupant.player).abilities().edit) return "You cannot dig or build now";
@@ -26,8 +32,8 @@ Authority::Outcome Authority::edit(const BrushRequest& request, entt::entity aut
   const Brush brush = rules.completed(request.brush);
   validate(brush, state_.terrain());
   const std::shared_ptr<Occupant> occupant = occupant_of(author);
-  Game::Veto refusal =
-      occupant ? occupant->seat->protection_of(reach_of(brush, state_.terrain().lattice())) : std::nullopt;
+  const Sphere reach = reach_of(brush, state_.terrain().lattice());
+  Game::Veto refusal = occupant ? occupant->seat->protection_of(reach) : hindrance_in(reach);
   if (!refusal) refusal = first_veto(rules.veto_edit, state_.simulation(), author, brush);
   if (refusal) return {refusal, {}};
   if (is_for_liquids(brush.tool)) {

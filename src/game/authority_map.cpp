@@ -5,24 +5,29 @@ namespace {
 
 std::string tools_record(const std::string& key) { return "tools/" + key; }
 
-std::vector<NamedPlace> nearest_players(entt::registry& registry, entt::entity player, const Vec3& from) {
+std::vector<NamedPlace> nearest_players(entt::registry& registry, entt::entity player, const Vec3& from,
+                                        std::span<const NamedPlace> elsewhere) {
   constexpr std::size_t most_players = 32;
-  std::vector<std::pair<double, entt::entity>> others;
+  std::vector<std::pair<const std::string*, Vec3>> others;
   for (const auto [entity, who, pose] : registry.view<Player, Pose>().each()) {
-    const auto* look = registry.try_get<Appearance>(entity);
-    if (entity != player && (look == nullptr || look->model != Model::invisible))
-      others.emplace_back(glm::distance(pose.position, from), entity);
+    if (entity != player && is_on_maps(registry, entity)) others.emplace_back(&who.name, pose.position);
   }
-  std::ranges::sort(others);
-  others.resize(std::min(others.size(), most_players));
-  std::vector<NamedPlace> places(others.size());
-  std::ranges::transform(others, places.begin(), [&registry](const auto& other) {
-    return NamedPlace{registry.get<Player>(other.second).name, registry.get<Pose>(other.second).position};
-  });
+  for (const auto& [name, position] : elsewhere) others.emplace_back(&name, position);
+  std::vector<std::pair<const std::string*, Vec3>> nearest(std::min(others.size(), most_players));
+  const auto distance = [&from](const auto& other) { return glm::distance(other.second, from); };
+  std::ranges::partial_sort_copy(others, nearest, {}, distance, distance);
+  std::vector<NamedPlace> places(nearest.size());
+  std::ranges::transform(nearest, places.begin(),
+                         [](const auto& other) { return NamedPlace{*other.first, other.second}; });
   return places;
 }
 
 }  // namespace
+
+bool is_on_maps(const entt::registry& registry, entt::entity player) {
+  const auto* look = registry.try_get<Appearance>(player);
+  return look == nullptr || look->model != Model::invisible;
+}
 
 Markers* Authority::markers_of(entt::entity player) {
   const std::shared_ptr<Occupant> occupant = occupant_of(player);
@@ -35,8 +40,8 @@ Markers* Authority::markers_of(entt::entity player) {
 void Authority::show_map(entt::entity player, const MapQuery& query) {
   if (!state_.avatar(player).abilities().map) return;
   Occupant& occupant = *occupants_.at(player);
-  MapReport report = {spawn().position,
-                      nearest_players(registry_, player, state_.avatar(player).motion().pose.position)};
+  MapReport report = {spawn().position, nearest_players(registry_, player, state_.avatar(player).motion().pose.position,
+                                                        players_elsewhere)};
   try {
     const std::vector<NamedPlace>& markers = markers_of(player)->all();
     if (occupant.markers_shown != markers) report.markers = occupant.markers_shown = markers;

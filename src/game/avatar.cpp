@@ -11,6 +11,11 @@
 #include "world/liquids/liquids.hpp"
 
 namespace terrella {
+namespace {
+
+struct UnfinishedTeleport {};
+
+}  // namespace
 
 Avatar::Avatar(SimulationState& state, entt::entity entity)
     : state_(state),
@@ -204,6 +209,11 @@ bool Avatar::set_dwelling(bool dwelling) {
 void Avatar::teleport(const Pose& pose) {
   registry_.remove<AttachedTo>(entity_);
   Pose& own = registry_.emplace_or_replace<Pose>(entity_, pose);
+  if (registry_.all_of<Seated>(entity_) && !state_.world_state().has_land_near(pose.position)) {
+    registry_.emplace_or_replace<UnfinishedTeleport>(entity_);
+    if (auto* dweller = registry_.try_get<CellDweller>(entity_)) *dweller = dweller_at(*hex_, pose);
+    return;
+  }
   if (auto* dweller = registry_.try_get<CellDweller>(entity_); dweller != nullptr && hex_ != nullptr) {
     *dweller = dweller_at(*hex_, pose);
     move_dweller(*hex_, terrain_, *dweller, {}, false);
@@ -215,6 +225,15 @@ void Avatar::teleport(const Pose& pose) {
   if (walker != nullptr) *walker = {.pitch = walker->pitch, .flying = walker->flying, .size = walker->size};
   if (auto* body = registry_.try_get<Body>(entity_)) body->velocity = {};
   if (auto* motion = registry_.try_get<RigidMotion>(entity_)) *motion = {};
+}
+
+bool Avatar::has_land() {
+  if (!state_.world_state().is_served_remotely()) return true;
+  const auto* pose = registry_.try_get<Pose>(entity_);
+  if (pose == nullptr) return true;
+  if (!state_.world_state().has_land_near(pose->position)) return false;
+  if (registry_.remove<UnfinishedTeleport>(entity_) > 0) teleport(Pose(*pose));
+  return true;
 }
 
 Motion Avatar::motion() const {

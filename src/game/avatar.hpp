@@ -47,6 +47,8 @@ class Avatar {
 
   bool set_dwelling(bool dwelling);
   void teleport(const Pose& pose);
+  /// Whether the land around it has come from a remote store. A teleport that came before it is finished now.
+  bool has_land();
 
   Motion motion() const;
   /// False if no simulation could have given this.

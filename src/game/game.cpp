@@ -180,6 +180,14 @@ void Game::add_saved_type(const std::string& name, int version, entt::id_type id
   rules_->saved.push_back({name, version, id, store, restore});
 }
 
+void Game::add_shared_type(const std::string& name, int version, entt::id_type id, Restore restore) {
+  require_range("a shared value's version", version, 1, 1'000'000);
+  require_room("a shared value", rules_->shared, name, 200);
+  rules_->shared.push_back({name, version, id, nullptr, restore});
+}
+
+void Game::allow_fleet() { rules_->allows_fleet = true; }
+
 void Game::add_vehicle_type(const std::string& name, entt::id_type id, Save write, Load load, Drive drive) {
   require_room("a vehicle", rules_->vehicle_states, name, 200);
   rules_->vehicle_states.push_back({name, write, load});
@@ -194,6 +202,9 @@ void Game::add_message(bool is_request, const std::string& name, const entt::typ
   list.push_back({name, {type.hash(), std::move(receive)}});
 }
 
+void Game::on_world_start(std::function<void(Simulation&)> handler) {
+  rules_->on_world_start.push_back(std::move(handler));
+}
 void Game::on_start(std::function<void(Simulation&)> handler) { rules_->on_start.push_back(std::move(handler)); }
 void Game::on_join(std::function<void(Simulation&, entt::entity)> handler) {
   rules_->on_join.push_back(std::move(handler));

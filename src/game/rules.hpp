@@ -60,10 +60,10 @@ struct Rules {
   Shape next_shape(Shape shape) const;
   /// Whether it is a Game as that comes, with no rules of its own.
   bool is_sandbox() const {
-    return name == "terrella" && systems.size() <= built_in_systems && on_start.empty() && on_join.empty() &&
-           requests.empty() && !watches_edits();
+    return name == "terrella" && systems.size() <= built_in_systems && on_start.empty() && on_world_start.empty() &&
+           on_join.empty() && requests.empty() && !watches_edits();
   }
-  bool saves_anything() const { return saved.size() > first_own_saved; }
+  bool saves_anything() const { return saved.size() > first_own_saved || !shared.empty(); }
   /// Whether the game would want to hear of what an undo or a paste does.
   bool watches_edits() const {
     return !on_edit.empty() || !veto_edit.empty() || !veto_effect.empty() || !hardness.empty();
@@ -78,6 +78,8 @@ struct Rules {
   std::vector<ComponentType> components;
   std::vector<SavedType> saved;  ///< The built-in ones come first.
   std::size_t first_own_saved = 0;
+  std::vector<SavedType> shared;  ///< They have no `store`.
+  bool allows_fleet = false;
   // These two are indexed alike.
   std::vector<ComponentType> vehicle_states;
   std::vector<Vehicle> vehicles;
@@ -90,6 +92,7 @@ struct Rules {
   std::vector<Named<MessageType>> events;
   std::vector<LayerType> layers;  ///< Up to 256. A server sends each player the pieces that are near them.
 
+  Handlers<void> on_world_start;
   Handlers<void> on_start;
   Handlers<void, entt::entity> on_join;
   Handlers<void, entt::entity> on_leave;

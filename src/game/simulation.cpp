@@ -198,6 +198,10 @@ void Simulation::post_request(entt::entity from, const entt::type_info& type, By
   authority.mailroom().post_request(existing(registry(), from), std::move(request));
 }
 
+void Simulation::post_update(const entt::type_info& type, SharedValues::Change change, SharedValues::Then then) {
+  state_->authority().saved().shared().update(type, std::move(change), std::move(then));
+}
+
 void Simulation::post_event(entt::entity to, const entt::type_info& type, Bytes bytes) {
   state_->authority().send_event(to, game_message(state_->rules().events, type, std::move(bytes), largest_event));
 }

@@ -176,8 +176,9 @@ struct Hello {
   std::string name;
   std::string password;
   std::string invitation{};
+  bool resumes = false;  ///< It comes from another server of the same fleet.
   bool operator==(const Hello&) const = default;
-  void fields(auto& visit) { visit(protocol, generator, game, rules, name, password, invitation); }
+  void fields(auto& visit) { visit(protocol, generator, game, rules, name, password, invitation, resumes); }
 };
 
 /// Asks for the planet's attachment.
@@ -187,7 +188,9 @@ struct Fetch {
 
 /// The client has made the planet, and wants its player.
 struct Ready {
+  std::uint8_t detail = 0;  ///< As in Inputs.
   bool operator==(const Ready&) const = default;
+  void fields(auto& visit) { visit(detail); }
 };
 
 /// Every input that the server has not acknowledged, or as many as fit, so that a lost message costs nothing.
@@ -442,10 +445,30 @@ struct MapReport {
   void fields(auto& visit) { visit(spawn, players, markers, sites); }
 };
 
-using ServerMessage = std::variant<Refusal, Welcome, AttachmentPiece, Materials, Spawned, TerrainUpdate, EntityUpdate,
-                                   PoseUpdate, Chat, GameMessage, LayerUpdate, MapReport, LiquidUpdate>;
+/// From a server of a fleet: where else its world is served, for if it fails, and who plays there.
+struct FleetReport {
+  static constexpr std::size_t most_servers = 16;
+  static constexpr std::size_t most_names = 200;
 
-// A message is a byte for its type, and then its fields. Decoders take any bytes at all.
+  std::vector<std::string> servers{};
+  std::vector<std::string> names{};
+  std::uint32_t players = 0;
+  bool operator==(const FleetReport&) const = default;
+  void fields(auto& visit) { visit(servers, names, players); }
+};
+
+/// The last message of a connection. The client goes on with the first of these servers that answers.
+struct Redirect {
+  std::vector<std::string> servers{};
+  bool operator==(const Redirect&) const = default;
+  void fields(auto& visit) { visit(servers); }
+};
+
+using ServerMessage =
+    std::variant<Refusal, Welcome, AttachmentPiece, Materials, Spawned, TerrainUpdate, EntityUpdate, PoseUpdate, Chat,
+                 GameMessage, LayerUpdate, MapReport, LiquidUpdate, FleetReport, Redirect>;
+
+// Decoders take any bytes at all.
 Bytes encode_from_client(const ClientMessage& message);
 Bytes encode_from_server(const ServerMessage& message);
 std::optional<ClientMessage> decode_from_client(std::span<const std::uint8_t> bytes);

@@ -9,6 +9,7 @@
 #include "voxel/terrain/ray_cast.hpp"
 #include "world/falling/loose_ground.hpp"
 #include "world/liquids/liquids.hpp"
+#include "world/nodes_near.hpp"
 #include "world/world_state.hpp"
 
 namespace terrella {
@@ -97,20 +98,26 @@ bool Nature::follow(int number, Piece& piece) {
          (ticks > longest_tumble && (bodies_.touches_anything(piece.entity) || is_held));
 }
 
+bool Nature::is_over_own_land(int number) const {
+  return world_.holds(
+      nearest_chunk(world_.lattice(), world_.loose_ground().flights().all().at(number).motion.position));
+}
+
 void Nature::land_pieces() {
   LooseGround& loose = world_.loose_ground();
   bool has_landed = false;
   for (auto next = in_flight_.begin(); next != in_flight_.end();) {
     auto& [number, piece] = *next;
     const entt::entity entity = piece.entity;
-    // A checkpoint has put it back.
+    // A checkpoint has put it back, or another server has it now.
     if (!loose.flights().all().contains(number)) {
       if (registry_.valid(entity)) registry_.destroy(entity);
       next = in_flight_.erase(next);
       continue;
     }
     // Only one is set down in a tick, since the next may be lying on it.
-    if (registry_.valid(entity) && (!follow(number, piece) || std::exchange(has_landed, true))) {
+    if (registry_.valid(entity) &&
+        (!follow(number, piece) || !is_over_own_land(number) || std::exchange(has_landed, true))) {
       ++next;
       continue;
     }

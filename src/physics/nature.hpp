@@ -41,6 +41,7 @@ class Nature {
   void embody_pieces();
   /// Returns whether it has come to rest.
   bool follow(int number, Piece& piece);
+  bool is_over_own_land(int number) const;
   void land_pieces();
 
   WorldState& world_;

@@ -11,7 +11,7 @@ Lobby::Lobby(const ServerParts& server, CommandRunner run_command)
       authority_(server.state.authority()),
       run_command_(std::move(run_command)),
       doorkeeper_(server.options, server.state.rules(), server.records),
-      planet_(record_of(server.state.world().planet())),
+      planet_(terrella::record_of(server.state.world().planet())),
       welcome_{{planet_.values.begin(), planet_.values.end()}} {
   if (!planet_.attachment) return;
   welcome_.attachment_digest = sha256(*planet_.attachment);
@@ -30,7 +30,7 @@ Lobby::~Lobby() {
 
 void Lobby::close() {
   is_closing_ = true;
-  for (auto& [link, guest] : guests_) dismiss(guest, "the server has stopped");
+  for (auto& [link, guest] : guests_) send_off(guest);
   for (const Stopwatch waited; server_.transport.has_links() && waited.seconds() < 1;) {
     receive();
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -38,19 +38,44 @@ void Lobby::close() {
   is_closing_ = false;
 }
 
+void Lobby::send_off(Guest& guest) {
+  elsewhere.empty() ? dismiss(guest, "the server has stopped") : hand_over(guest, elsewhere);
+}
+
 std::vector<Guest*> Lobby::guests() {
   std::vector<Guest*> admitted;
   for (auto& [link, guest] : guests_) {
-    if (guest.stage == Guest::Stage::loading || guest.stage == Guest::Stage::playing) admitted.push_back(&guest);
+    if (guest.is_admitted()) admitted.push_back(&guest);
   }
   std::ranges::sort(admitted, {}, &Guest::name);
   return admitted;
 }
 
+void Lobby::for_each_guest(const std::function<void(const Guest&)>& visit) const {
+  for (const auto& [link, guest] : guests_) {
+    if (guest.is_admitted()) visit(guest);
+  }
+}
+
 Guest* Lobby::guest_with(const std::string& key) {
-  const std::vector<Guest*> admitted = guests();
-  const auto found = std::ranges::find(admitted, key, &Guest::key);
-  return found != admitted.end() ? *found : nullptr;
+  const auto found = std::ranges::find_if(
+      guests_, [&key](const auto& entry) { return entry.second.is_admitted() && entry.second.key == key; });
+  return found != guests_.end() ? &found->second : nullptr;
+}
+
+Guest* Lobby::guest_on(LinkId link) {
+  const auto found = guests_.find(link);
+  return found != guests_.end() && found->second.is_admitted() ? &found->second : nullptr;
+}
+
+PlayerRecord Lobby::record_of(const Guest& guest) const {
+  return server_.state.world_state().players().find(guest.key).value_or(authority_.spawn());
+}
+
+Vec3 Lobby::position_of(const Guest& guest) const {
+  const entt::registry& registry = server_.state.registry();
+  const auto* pose = guest.seat && registry.valid(guest.player) ? registry.try_get<Pose>(guest.player) : nullptr;
+  return pose != nullptr ? pose->position : record_of(guest).position;
 }
 
 void Lobby::send(const Guest& guest, const ServerMessage& message, Channel channel) const {
@@ -73,25 +98,57 @@ void Lobby::dismiss(Guest& guest, const std::string& reason) {
   remove(guest, reason);
 }
 
+void Lobby::ban(Account account) {
+  account.is_banned = true;
+  if (Guest* guest = guest_with(account.key)) {
+    if (!is_loopback(guest->address)) account.banned_address = guest->address;
+    dismiss(*guest, "you are banned from this server");
+  }
+  server_.records.store(account);
+}
+
+void Lobby::hand_over(Guest& guest, std::vector<std::string> servers) {
+  if (guest.stage == Guest::Stage::gone) return;
+  const std::string why = "handed over to " + servers.front();
+  send(guest, Redirect{std::move(servers)});
+  server_.transport.close(guest.link);
+  remove(guest, why, false);
+}
+
+void Lobby::tell_of_fleet(FleetReport report) {
+  const bool has_changed = report != fleet_;
+  fleet_ = std::move(report);
+  const Bytes message = encode_from_server(fleet_);
+  for (auto& [link, guest] : guests_) {
+    if (guest.stage == Guest::Stage::waiting) guest.heard_at = now();
+    if (guest.stage == Guest::Stage::waiting || (guest.seat && has_changed))
+      server_.transport.send(link, Channel::events, message);
+  }
+}
+
 void Lobby::drop(Guest& guest, Parting parting) {
   server_.transport.drop(guest.link, parting);
   remove(guest, describe(parting));
 }
 
-void Lobby::remove(Guest& guest, std::string_view why) {
+void Lobby::remove(Guest& guest, std::string_view why, bool is_announced) {
+  if (guest.is_admitted()) {
+    server_.log.write(fmt::format("{} left: {}", guest.name, why));
+    ++revision_;
+  }
   const Guest::Stage was = std::exchange(guest.stage, Guest::Stage::gone);
   if (was == Guest::Stage::greeting)
     server_.log.write_of_stranger(fmt::format("refused {}: {}", guest.address, why), now());
-  if (was == Guest::Stage::loading || was == Guest::Stage::playing)
-    server_.log.write(fmt::format("{} left: {}", guest.name, why));
   if (was != Guest::Stage::playing) return;
   remember(*guest.seat);
   const entt::entity player = vacated_.emplace_back(std::move(guest.seat))->player();
   authority_.vacate(player);
-  authority_.announce(guest.name + " left");
+  if (is_announced) authority_.announce(guest.name + " left");
   if (!server_.state.registry().valid(player)) return;
   guarded(guest, [&] {
-    const bool stays = first_veto(server_.state.rules().veto_leave, server_.state.simulation(), player);
+    // In a fleet, they may be playing on another server in a moment.
+    const bool stays = !server_.state.world_state().is_shared() &&
+                       first_veto(server_.state.rules().veto_leave, server_.state.simulation(), player);
     if (!stays) server_.state.simulation().remove_player(player);
   });
 }

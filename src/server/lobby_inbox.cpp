@@ -8,7 +8,7 @@ namespace terrella {
 
 void Lobby::receive() {
   server_.transport.poll(*this);
-  if (!std::exchange(has_requests_, false)) return;
+  if (!authority_.pause_reason.empty() || !std::exchange(has_requests_, false)) return;
   for (auto& [link, guest] : guests_) {
     if (!guest.seat || !guest.seat->has_requests()) continue;
     has_requests_ = true;
@@ -49,16 +49,29 @@ void Lobby::received(LinkId link, Channel /*channel*/, std::span<const std::uint
   });
 }
 
+Game::Veto Lobby::judge(const Guest& guest, const Hello& hello) {
+  Doorkeeper::Caller caller = {guest.key, guest.address};
+  for_each_guest([&](const Guest& other) {
+    caller.others += int{other.key != guest.key};
+    caller.others_at_address += int{other.key != guest.key && other.address == guest.address};
+  });
+  // In a fleet, whether there is room depends on where they are, which is not known yet.
+  if (server_.state.world_state().is_shared()) {
+    caller.others = 0;
+    if (hello.resumes) caller.others_at_address = 0;
+  }
+  if (Game::Veto refusal = doorkeeper_.judge(hello, caller, now())) return refusal;
+  if (!authority_.pause_reason.empty() && !hello.resumes) return "the server cannot reach its database; try again soon";
+  return first_veto(server_.state.rules().veto_join, server_.state.simulation(), hello.name);
+}
+
 bool Lobby::take(Guest& guest, const Hello& hello) {
   if (guest.stage != Guest::Stage::greeting) return false;
-  Doorkeeper::Caller caller = {guest.key, guest.address};
-  for (const Guest* other : guests()) {
-    caller.others += int{other->key != guest.key};
-    caller.others_at_address += int{other->key != guest.key && other->address == guest.address};
+  if (is_closing_) {
+    send_off(guest);
+    return true;
   }
-  Game::Veto refusal = is_closing_ ? "the server has stopped" : doorkeeper_.judge(hello, caller, now());
-  if (!refusal) refusal = first_veto(server_.state.rules().veto_join, server_.state.simulation(), hello.name);
-  if (refusal) {
+  if (const Game::Veto refusal = judge(guest, hello)) {
     dismiss(guest, *refusal);
     return true;
   }
@@ -67,6 +80,8 @@ bool Lobby::take(Guest& guest, const Hello& hello) {
   server_.records.invite(hello.name, std::nullopt);
   account.name = guest.name = hello.name;
   server_.records.store(account);
+  ++revision_;
+  guest.resumes = hello.resumes;
   guest.stage = Guest::Stage::loading;
   guest.heard_at = now();
   server_.log.write(fmt::format("{} joined from {} with key {}", guest.name, guest.address, guest.key));
@@ -80,26 +95,37 @@ bool Lobby::take(Guest& guest, const Fetch& /*fetch*/) const {
   return true;
 }
 
-bool Lobby::take(Guest& guest, const Ready& /*ready*/) {
+bool Lobby::take(Guest& guest, const Ready& ready) {
   if (guest.stage != Guest::Stage::loading) return false;
-  SimulationState& state = server_.state;
-  const std::string key = guest.key == owners_key ? single_player_record : guest.key;
-  const entt::entity player = authority_.create_player(
-      guest.name, state.world_state().players().find(guest.key).value_or(authority_.spawn()), key);
-  state.registry().get<Abilities>(player).max_brush = server_.options.max_brush;
-  authority_.announce(guest.name + " joined");
-  guest.player = player;
-  guest.seat = std::make_unique<RemoteSeat>(server_, guest.link, guest.key, player);
-  grant_abilities(guest);
-  authority_.seat(player, *guest.seat,
-                  {.record_name = guest.key, .edits_per_second = server_.options.edits_per_second, .own_key = key});
-  guest.stage = Guest::Stage::playing;
-  guest.heard_at = now();
-  send(guest, Spawned{player, state.avatar(player).motion(), float(state.sun_longitude), state.age_at_start,
-                      authority_.kept_tools(player)});
-  if (!server_.options.greeting.empty()) send(guest, Chat{"", server_.options.greeting});
-  authority_.welcome(player, key);
+  ++revision_;
+  guest.stage = Guest::Stage::waiting;
+  guest.detail = ready.detail;
+  if (seats_at_once) seat(guest, std::nullopt);
   return true;
+}
+
+void Lobby::seat(Guest& guest, const std::optional<Baggage>& baggage) {
+  guarded(guest, [&] {
+    SimulationState& state = server_.state;
+    const std::string key = guest.key == owners_key ? single_player_record : guest.key;
+    const entt::entity player = authority_.create_player(guest.name, record_of(guest), key);
+    state.registry().get<Abilities>(player).max_brush = server_.options.max_brush;
+    baggage ? baggage->restore_motion(state, player) : authority_.announce(guest.name + " joined");
+    guest.player = player;
+    guest.seat = std::make_unique<RemoteSeat>(server_, guest.link, guest.key, player);
+    guest.seat->receive(Inputs{.detail = guest.detail});
+    grant_abilities(guest);
+    authority_.seat(player, *guest.seat,
+                    {.record_name = guest.key, .edits_per_second = server_.options.edits_per_second, .own_key = key});
+    guest.stage = Guest::Stage::playing;
+    guest.heard_at = now();
+    send(guest, Spawned{player, state.avatar(player).motion(), float(state.sun_longitude), state.age_at_start,
+                        authority_.kept_tools(player)});
+    if (!fleet_.servers.empty()) send(guest, fleet_);
+    if (!server_.options.greeting.empty() && !guest.resumes) send(guest, Chat{"", server_.options.greeting});
+    authority_.welcome(player, key);
+    if (baggage) baggage->restore_ride(state, player);
+  });
 }
 
 bool Lobby::take(Guest& guest, const Inputs& inputs) const {
@@ -117,6 +143,7 @@ bool Lobby::take(Guest& guest, const Say& say) {
     server_.log.write(fmt::format("<{}> {}", guest.name, text));
     authority_.tell_all({guest.name, text});
   } else {
+    ++revision_;
     // Private messages stay out of the log.
     if (server_.records.account(guest.key).is_operator && !is_private_message(CommandLine(text)))
       server_.log.write(fmt::format("{} typed {}", guest.name, text));

@@ -80,6 +80,7 @@ bool RemoteSeat::absorb_fault(const Error& fault) {
 }
 
 Game::Veto RemoteSeat::protection_of(const Sphere& sphere) const {
+  if (Game::Veto hindrance = server_.state.authority().hindrance_in(sphere)) return hindrance;
   const std::optional<std::string> region = server_.records.region_at(sphere);
   if (!region || server_.records.account(key_).is_operator) return std::nullopt;
   return fmt::format("'{}' is protected", *region);

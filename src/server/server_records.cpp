@@ -35,7 +35,9 @@ void ServerRecords::read_note(const std::string& name, const std::string& text) 
   const std::vector<std::string> words = absl::StrSplit(text, ' ');
   const std::string subject = name.substr(name.find('/') + 1);
   const auto has = [&words](char flag) { return words.at(1).find(flag) != std::string::npos; };
-  if (name.starts_with("invitation/")) {
+  if (text.empty()) {
+    if (name.starts_with("invitation/")) invitations_.erase(subject);
+  } else if (name.starts_with("invitation/")) {
     invitations_[subject] = {words.at(0), has('a'), has('o')};
   } else if (name.starts_with("account/")) {
     index({subject, words.at(0), has('a'), has('o'), has('b'), words.at(2)});
@@ -63,6 +65,8 @@ std::optional<Account> ServerRecords::account_named(std::string_view name) const
 }
 
 void ServerRecords::store(const Account& account) {
+  // In a fleet, writing it again might undo what another server has just changed.
+  if (const auto known = accounts_.find(account.key); known != accounts_.end() && known->second == account) return;
   index(account);
   notes_.put("account/" + account.key,
              fmt::format("{} {}{}{} {}", account.name, account.is_allowed ? "a" : "", account.is_operator ? "o" : "",

@@ -14,6 +14,8 @@ struct Account {
   bool is_operator = false;
   bool is_banned = false;
   std::string banned_address;
+
+  bool operator==(const Account&) const = default;
 };
 
 /// Keeps a name for someone who has yet to join, and who will prove it with a code.
@@ -60,8 +62,10 @@ class ServerRecords {
   std::optional<double> sun_longitude() const { return sun_longitude_; }
   void store_sun(double longitude);
 
- private:
+  /// Takes on a sound note, such as one that another server has saved.
   void read_note(const std::string& name, const std::string& text);
+
+ private:
   void index(const Account& account);
 
   NoteLayer& notes_;

@@ -1,5 +1,7 @@
 #include "session/bot.hpp"
 
+#include <fmt/format.h>
+
 namespace terrella {
 namespace {
 
@@ -19,7 +21,20 @@ Bot::Bot(const Game& game, JoinOptions options, const Identity& identity, const 
       random_(std::hash<std::string>()(identity.fingerprint())),
       edits_owed_(random(0, 1)) {}
 
+// The spots lie along a spiral from pole to pole, which spreads them evenly.
+void Bot::travel() {
+  const int spot = int(random_() % unsigned(habits_.spots));
+  session_.say(fmt::format("/mark next at {:.4f},{:.4f}",
+                           degrees(std::asin(0.9 * ((2 * spot + 1.0) / habits_.spots - 1))),
+                           std::remainder(137.5 * spot, 360)));
+  session_.say("/travel next");
+}
+
 void Bot::advance(double seconds, bool works) {
+  if (works && habits_.travel_interval && (until_travel_ -= seconds) <= 0) {
+    until_travel_ = *habits_.travel_interval * random(0.5, 1.5);
+    travel();
+  }
   session_.advance(seconds, [&] { session_.registry().replace<Input>(session_.player(), works ? decide() : Input()); });
 }
 

@@ -12,6 +12,9 @@ class Bot {
   struct Habits {
     int group = 0;  ///< Bots of one group gather at one spot, so that their edits collide.
     double edits_per_second = 5;
+    /// If set, it travels about so often, in seconds, to one of so many spots all over the planet.
+    std::optional<double> travel_interval{};
+    int spots = 1;
   };
 
   /// The pool must outlive it.
@@ -24,6 +27,7 @@ class Bot {
  private:
   Bot(const Game& game, JoinOptions options, const Identity& identity, const Habits& habits, JobPool& jobs);
   Input decide();
+  void travel();
   double random(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
 
   RemoteSession session_;
@@ -35,6 +39,7 @@ class Bot {
   double pitch_ = 0;
   double edits_owed_ = 0;
   int ticks_to_go_ = 0;
+  double until_travel_ = 0;
 };
 
 }  // namespace terrella

@@ -19,6 +19,8 @@ class EntityReplica {
   /// Both must outlive it.
   EntityReplica(entt::registry& registry, std::span<const ComponentType> types) : registry_(registry), types_(types) {}
 
+  /// For another server, whose ticks are its own.
+  void restart() { shown_tick_ = latest_tick_ = 0; }
   /// Makes an entity under the server's id, unless it is there. False if it cannot be.
   bool adopt(entt::entity entity);
   /// False if the update is malformed.

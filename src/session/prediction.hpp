@@ -11,6 +11,13 @@ class Prediction {
  public:
   explicit Prediction(Motion start) : confirmed_(std::move(start)) {}
 
+  /// With another server, which counts inputs from 0.
+  void restart(Motion start) {
+    steps_.clear();
+    confirmed_ = std::move(start);
+    done_ = received_ = 0;
+  }
+
   bool is_too_far_ahead() const { return steps_.size() >= most_inputs_ahead; }
   /// How many inputs were waiting at the server, when it last said.
   std::uint32_t queued() const { return received_ - done_; }

@@ -20,15 +20,13 @@ constexpr double send_interval = 1.9 * tick_seconds;
 // With more inputs than this waiting at the server, the client's clock slows until they are used.
 constexpr std::uint32_t comfortable_queue = 12;
 
-Transport dial(const Endpoint& server, const Keyring& keyring, RemoteSession::Setup& setup) {
+Identity identity_in(const Keyring& keyring, RemoteSession::Setup& setup) {
   std::string& name = setup.options.name;
   if (name.empty()) name = default_player_name();
   if (const auto fault = fault_in_name(name)) throw UsageError(*fault);
   require_range("the length of the password", double(setup.options.password.size()), 0, 500);
   require_range("the length of the invitation", double(setup.options.invitation.size()), 0, 100);
-  return Transport::connect(
-      server, setup.identity ? *setup.identity : keyring.identity(name),
-      {.largest_message = largest_server_message, .messages_per_second = 50'000, .bytes_per_second = 32e6});
+  return setup.identity ? *setup.identity : keyring.identity(name);
 }
 
 }  // namespace
@@ -40,7 +38,17 @@ RemoteSession::RemoteSession(const Game& game, Setup setup, JobPool& jobs)
       jobs_(jobs),
       server_(Endpoint::parse("the server", setup_.options.server, default_port)),
       keyring_(setup_.options.folder),
-      transport_(dial(server_, keyring_, setup_)) {}
+      identity_(identity_in(keyring_, setup_)) {
+  call_server();
+}
+
+void RemoteSession::call_server() {
+  auto next = std::make_unique<Transport>(Transport::connect(
+      server_, identity_,
+      {.largest_message = largest_server_message, .messages_per_second = 50'000, .bytes_per_second = 32e6}));
+  if (transport_) earlier_bytes_ += transport_->bytes_received();
+  transport_ = std::move(next);
+}
 
 RemoteSession::~RemoteSession() { simulation_.reset(); }
 
@@ -49,13 +57,20 @@ std::string RemoteSession::progress() const {
 }
 
 void RemoteSession::send(const ClientMessage& message, Channel channel) {
-  transport_.send(link_, channel, encode_from_client(message));
+  constexpr std::size_t most_unsent = 16;
+  const bool outlasts_server = std::holds_alternative<Say>(message) || std::holds_alternative<KeptTools>(message);
+  const bool is_greeting = message.index() <= ClientMessage(Ready()).index();
+  if (!relocation_ || is_greeting) {
+    transport_->send(link_, channel, encode_from_client(message));
+  } else if (outlasts_server && relocation_->unsent.size() < most_unsent) {
+    relocation_->unsent.push_back(message);
+  }
 }
 
 void RemoteSession::end(std::string_view problem) {
   if (problem_.empty()) problem_ = server_.text() + ": " + printable(problem);
-  transport_.close(link_);
-  transport_.flush();
+  transport_->close(link_);
+  transport_->flush();
 }
 
 void RemoteSession::say(const std::string& text) {
@@ -79,7 +94,8 @@ entt::entity RemoteSession::predicted() {
 Vec3 RemoteSession::shown_offset(entt::entity entity) { return entity == predicted() ? playing_->correction : Vec3(0); }
 
 void RemoteSession::send_requests(Playing& playing) {
-  for (; !playing.requests.empty() && playing.requests_sent - playing.requests_done < most_requests_ahead;
+  for (;
+       !relocation_ && !playing.requests.empty() && playing.requests_sent - playing.requests_done < most_requests_ahead;
        playing.requests.pop_front()) {
     send(playing.requests.front());
     ++playing.requests_sent;
@@ -93,10 +109,14 @@ void RemoteSession::send_watch(Playing& playing) {
 }
 
 void RemoteSession::advance(double seconds, const std::function<void()>& before_tick) {
-  transport_.poll(*this);
-  if (since_heard_.seconds() > server_patience) end("the server has stopped answering");
-  if (status() == Status::playing) play(*playing_, seconds, before_tick);
-  transport_.flush();
+  transport_->poll(*this);
+  if (!relocation_ && problem_.empty() &&
+      since_heard_.seconds() > (playing_ && !fleet_.servers.empty() ? Relocation::silence : server_patience) &&
+      !reconnect("the server has stopped answering"))
+    end("the server has stopped answering");
+  if (relocation_ && problem_.empty()) keep_looking(*relocation_);
+  if (status() == Status::playing && !relocation_) play(*playing_, seconds, before_tick);
+  transport_->flush();
 }
 
 void RemoteSession::play(Playing& playing, double seconds, const std::function<void()>& before_tick) {
@@ -125,6 +145,7 @@ void RemoteSession::play(Playing& playing, double seconds, const std::function<v
   }
   ask_about_chunks(playing);
   send_watch(playing);
+  drop_old_pieces(playing);
 }
 
 void RemoteSession::correct(Playing& playing) {
@@ -187,6 +208,7 @@ void RemoteSession::ask_about_chunks(Playing& playing) {
 }
 
 std::optional<TerrainComparison> RemoteSession::compare_terrain() {
+  if (relocation_) return std::nullopt;
   Playing& playing = *playing_;
   const TerrainReplica::Counts& counts = playing.terrain.counts();
   if (playing.to_compare) {

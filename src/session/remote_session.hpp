@@ -7,6 +7,7 @@
 #include "session/keyring.hpp"
 #include "session/planet_download.hpp"
 #include "session/prediction.hpp"
+#include "session/relocation.hpp"
 #include "session/session.hpp"
 #include "session/terrain_replica.hpp"
 
@@ -15,7 +16,8 @@ namespace terrella {
 /// A player on a server. Their own moves and edits are predicted, and all else follows the server.
 ///
 /// Nothing that the server or the network does makes it throw: it ends, and `problem` says why. It has a simulation
-/// from when it is first playing.
+/// from when it is first playing. In a fleet it moves from server to server by itself, with the same simulation:
+/// remote_session_moves.cpp has that.
 class RemoteSession final : public Session, Transport::Listener {
  public:
   using Status = Connection::Status;
@@ -42,7 +44,7 @@ class RemoteSession final : public Session, Transport::Listener {
   const std::string& changed_key() const { return changed_key_; }
 
   void advance(double seconds, const std::function<void()>& before_tick) override;
-  std::optional<double> round_trip() const override { return transport_.round_trip(link_); }
+  std::optional<double> round_trip() const override { return transport_->round_trip(link_); }
   void say(const std::string& text) override;
   void undo(bool redo) override { send(Undo{redo}); }
   void skip_hours(int hours) override;
@@ -56,7 +58,16 @@ class RemoteSession final : public Session, Transport::Listener {
   std::optional<TerrainComparison> compare_terrain();
   const TerrainReplica& terrain() const { return playing_->terrain; }
   const Prediction& prediction() const { return playing_->prediction; }
-  std::uint64_t bytes_received() const { return transport_.bytes_received(); }
+  std::uint64_t bytes_received() const { return earlier_bytes_ + transport_->bytes_received(); }
+
+  /// Between the servers of a fleet, since it first played.
+  struct Moves {
+    std::vector<double> pauses{};  ///< Of each hand-over, in seconds.
+    std::uint64_t reconnects = 0;
+  };
+  const Moves& moves() const { return moves_; }
+  bool is_moving() const { return relocation_.has_value(); }
+  const Endpoint& server() const { return server_; }
 
  private:
   struct Playing {
@@ -74,6 +85,9 @@ class RemoteSession final : public Session, Transport::Listener {
     std::uint32_t requests_done = 0;
     std::uint64_t age_at_start = 0;  ///< The server's.
     Watch watch{};                   ///< As it was last sent.
+    /// What the last server had sent of each layer, until the next has had time to send it again.
+    std::vector<std::map<ChunkKey, PieceLayer::Piece>> old_pieces{};
+    std::uint64_t moved_at = 0;  ///< The tick.
   };
 
   Vec3 shown_offset(entt::entity entity) override;
@@ -89,6 +103,16 @@ class RemoteSession final : public Session, Transport::Listener {
   void tick(Playing& playing);
   void ask_about_chunks(Playing& playing);
   void make_world(PlanetDownload& download);
+  void check_key(const std::string& fingerprint);
+  void call_server();
+  bool embody(const Spawned& spawned, Playing& playing);
+
+  void relocate(const std::vector<std::string>& servers, const std::string& cause);
+  /// False unless it is in a fleet.
+  bool reconnect(const std::string& cause);
+  void keep_looking(Relocation& relocation);
+  bool resume(const Spawned& spawned, Playing& playing);
+  void drop_old_pieces(Playing& playing);
 
   void linked(LinkId link, const std::string& fingerprint) override;
   void received(LinkId link, Channel channel, std::span<const std::uint8_t> bytes) override;
@@ -106,6 +130,8 @@ class RemoteSession final : public Session, Transport::Listener {
   bool take(const LayerUpdate& update);
   bool take(const LiquidUpdate& update);
   bool take(const MapReport& report);
+  bool take(const FleetReport& report);
+  bool take(const Redirect& redirect);
   bool take(const GameMessage& event) { return playing_ && state().handle_event(event); }
 
   Rules rules_;
@@ -114,8 +140,14 @@ class RemoteSession final : public Session, Transport::Listener {
   JobPool& jobs_;
   Endpoint server_;
   Keyring keyring_;
-  Transport transport_;
-  LinkId link_{};
+  Identity identity_;
+  std::unique_ptr<Transport> transport_;
+  LinkId link_{};           ///< Unset until the handshake is done, and again once that server is left.
+  std::string server_key_;  ///< Every server of a fleet has the same.
+  Welcome welcome_;
+  std::optional<Relocation> relocation_;
+  Moves moves_;
+  std::uint64_t earlier_bytes_ = 0;
   Stopwatch since_heard_;
   std::optional<PlanetDownload> download_;
   std::optional<World> world_;

@@ -8,41 +8,59 @@
 
 namespace terrella {
 
+void RemoteSession::check_key(const std::string& fingerprint) {
+  const std::optional<std::string> pinned = setup_.only_key.empty() ? keyring_.pinned_key(server_) : setup_.only_key;
+  const std::string accepted = folded_name(setup_.options.accept_key);
+  if (pinned != fingerprint && accepted != fingerprint && (pinned || !accepted.empty())) {
+    changed_key_ = fingerprint;
+    throw Error(
+        fmt::format("the server's key has changed from {0} to {1}, so it may be an impostor; if its operator "
+                    "confirms the new key, join with --accept-key {1}",
+                    pinned.value_or(accepted), fingerprint));
+  }
+  if (pinned != fingerprint) keyring_.pin(server_, fingerprint);
+  server_key_ = fingerprint;
+}
+
 void RemoteSession::linked(LinkId link, const std::string& fingerprint) {
+  if (relocation_ && fingerprint != server_key_) {
+    transport_->close(link);
+    return relocation_->note_failure();
+  }
   link_ = link;
+  since_heard_ = {};
   try {
-    const std::optional<std::string> pinned = setup_.only_key.empty() ? keyring_.pinned_key(server_) : setup_.only_key;
-    const std::string accepted = folded_name(setup_.options.accept_key);
-    if (pinned != fingerprint && accepted != fingerprint && (pinned || !accepted.empty())) {
-      changed_key_ = fingerprint;
-      throw Error(
-          fmt::format("the server's key has changed from {0} to {1}, so it may be an impostor; if its operator "
-                      "confirms the new key, join with --accept-key {1}",
-                      pinned.value_or(accepted), fingerprint));
-    }
-    if (pinned != fingerprint) keyring_.pin(server_, fingerprint);
+    if (!relocation_) check_key(fingerprint);
     send(Hello{.game = rules_.name,
                .rules = rules_.hash(),
                .name = setup_.options.name,
                .password = setup_.options.password,
-               .invitation = setup_.options.invitation});
+               .invitation = setup_.options.invitation,
+               .resumes = playing_ != nullptr});
+    if (world_) send(Ready{detail_});
   } catch (const Error& failure) {
     end(failure.what());
   }
 }
 
 void RemoteSession::parted(LinkId /*link*/, const std::string& /*address*/, Parting parting, bool by_peer) {
-  if (link_ == LinkId() && parting == Parting::timed_out) {
+  const std::string cause = parting == Parting::closed
+                                ? "the server closed the connection"
+                                : (by_peer ? "dropped by the server: " : "") + std::string(describe(parting));
+  const bool may_recur = parting != Parting::timed_out && parting != Parting::closed && parting != Parting::busy &&
+                         parting != Parting::silent;
+  if (relocation_ && !may_recur) {
+    link_ = {};
+    relocation_->note_failure();
+  } else if (link_ == LinkId() && parting == Parting::timed_out) {
     end("no answer; check the address, that the server is running, and that its UDP port is open");
-  } else if (parting == Parting::closed) {
-    end("the server closed the connection");
-  } else {
-    end((by_peer ? "dropped by the server: " : "") + std::string(describe(parting)));
+  } else if (may_recur || !reconnect(cause)) {
+    end(cause);
   }
 }
 
-void RemoteSession::received(LinkId /*link*/, Channel /*channel*/, std::span<const std::uint8_t> bytes) {
-  since_heard_ = {};
+void RemoteSession::received(LinkId link, Channel /*channel*/, std::span<const std::uint8_t> bytes) {
+  if (link != link_) return;
   const std::optional<ServerMessage> message = decode_from_server(bytes);
   try {
     if (!message || !std::visit([this](const auto& body) { return this->take(body); }, *message))
@@ -50,6 +68,7 @@ void RemoteSession::received(LinkId /*link*/, Channel /*channel*/, std::span<con
   } catch (const Error& failure) {
     end(failure.what());
   }
+  since_heard_ = {};
 }
 
 bool RemoteSession::take(const Refusal& refusal) {
@@ -58,7 +77,9 @@ bool RemoteSession::take(const Refusal& refusal) {
 }
 
 bool RemoteSession::take(const Welcome& welcome) {
-  if (download_ || world_) return false;
+  if (world_) return relocation_ && welcome == welcome_;
+  if (download_) return false;
+  welcome_ = welcome;
   PlanetDownload& download =
       download_.emplace(welcome, (setup_.options.folder.empty() ? cache_folder() : setup_.options.folder) / "maps");
   download.is_complete() ? make_world(download) : send(Fetch{});
@@ -81,11 +102,13 @@ void RemoteSession::make_world(PlanetDownload& download) {
   } catch (const Error& fault) {
     throw Error(fmt::format("cannot make the server's planet: {}", fault.what()));
   }
-  send(Ready{});
+  send(Ready{detail_});
 }
 
 bool RemoteSession::take(const Spawned& spawned) {
+  if (playing_ && relocation_) return resume(spawned, *playing_);
   if (!world_ || simulation_) return false;
+  relocation_.reset();
   simulation_ = SimulationState::make(rules_, *world_, jobs_, SimulationState::Part::mirrors);
   state().send_request = [this](const GameMessage& request) {
     if (playing_->requests.size() >= Mailroom::most_requests) throw UsageError("1000 requests are waiting already");
@@ -95,14 +118,19 @@ bool RemoteSession::take(const Spawned& spawned) {
   if (!setup_.is_drawn) state().terrain().ignore_coarse_levels();
   auto playing = std::make_unique<Playing>(
       Playing{TerrainReplica(state().terrain()), {registry(), state().rules().components}, Prediction(spawned.motion)});
-  if (!playing->entities.adopt(spawned.player) || !state().avatar(spawned.player).restore(spawned.motion)) return false;
-  state().avatar(spawned.player).equip();
-  state().local_player = spawned.player;
-  state().age_at_start = playing->age_at_start = spawned.age_at_start;
-  state().sun_longitude = std::remainder(spawned.sun_longitude, 360);
+  if (!embody(spawned, *playing)) return false;
   kept_tools_ = spawned.tools;
   playing_ = std::move(playing);
   return true;
+}
+
+bool RemoteSession::embody(const Spawned& spawned, Playing& playing) {
+  if (!playing.entities.adopt(spawned.player)) return false;
+  state().local_player = spawned.player;
+  state().avatar(spawned.player).equip();
+  state().age_at_start = playing.age_at_start = spawned.age_at_start;
+  state().sun_longitude = std::remainder(spawned.sun_longitude, 360);
+  return state().avatar(spawned.player).restore(spawned.motion);
 }
 
 bool RemoteSession::take(const Materials& materials) {
@@ -140,7 +168,7 @@ bool RemoteSession::take(const EntityUpdate& update) {
 
 bool RemoteSession::take(const PoseUpdate& poses) {
   // These are unordered: one may come before the player does, or after a newer one.
-  if (!playing_ || poses.tick <= playing_->latest_tick) return true;
+  if (!playing_ || relocation_ || poses.tick <= playing_->latest_tick) return true;
   if (glm::length(poses.own.pose.position) > 1e9) return false;
   playing_->latest_tick = poses.tick;
   playing_->entities.receive(poses, player());

@@ -41,6 +41,8 @@ class Session {
     std::vector<Vec3> sites;
   };
   const Map& map() const { return map_; }
+  /// Who plays on the other servers of a fleet.
+  const FleetReport& fleet() const { return fleet_; }
   /// From the player's last visit.
   const KeptTools& kept_tools() const { return kept_tools_; }
 
@@ -73,6 +75,7 @@ class Session {
   TickClock clock_;
   std::string notice_;
   KeptTools kept_tools_;
+  FleetReport fleet_;
 
  private:
   Map map_;

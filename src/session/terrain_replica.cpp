@@ -22,6 +22,22 @@ bool is_sendable(const Brush& brush, const Terrain& terrain) {
 
 }  // namespace
 
+void TerrainReplica::restart() {
+  pending_.clear();
+  shown_.assign(1, {});
+  while (!confirmed_.empty()) show(ChunkKey(confirmed_.begin()->first));
+  shown_.clear();
+  wrong_.clear();
+  complete_ = false;
+  const std::vector<ChunkKey> edited = terrain_.edits().edited_chunks();
+  doubted_ = {edited.begin(), edited.end()};
+}
+
+// The server has no record of it, or it would have sent that first.
+void TerrainReplica::clear_if_doubted(const ChunkKey& key) {
+  if (doubted_.erase(key) > 0 && terrain_.edits().find(key) != nullptr) take_overlay(key, {});
+}
+
 void TerrainReplica::predict(Edit edit) {
   for (const ChunkWrites& writes : edit.chunks) confirmed_.try_emplace(writes.key, terrain_.chunk(writes.key));
   terrain_.apply(edit);
@@ -42,6 +58,12 @@ bool TerrainReplica::receive(const TerrainUpdate& update) {
     if (!terrain_.lattice().contains(change.where.key) || !take_change(change, brush)) return false;
     if (terrain_.edits().records_in_memory() > most_records) return false;
   }
+  for (const ChunkKey& key : update.known ? std::vector(doubted_.begin(), doubted_.end()) : std::vector<ChunkKey>()) {
+    const auto is_within = [bounds = terrain_.lattice().bounds(key)](const WireSphere& known) {
+      return glm::distance(bounds.centre, known.centre) + bounds.radius < known.radius;
+    };
+    if (std::ranges::any_of(*update.known, is_within)) clear_if_doubted(key);
+  }
   const std::uint64_t judged = std::uint64_t{update.accepted} + update.refused;
   if (judged > pending_.size()) return false;
   for (std::uint64_t i = 0; i < judged; ++i, pending_.pop_front()) {
@@ -59,6 +81,7 @@ bool TerrainReplica::take_overlay(const ChunkKey& key, const Bytes& data) {
   const std::optional<Overlay> overlay = decode_overlay(data);
   if (!overlay) return false;
   wrong_.erase(key);
+  doubted_.erase(key);
   if (const auto found = confirmed_.find(key); found != confirmed_.end()) {
     found->second = apply_overlay(terrain_.generator().generate_chunk(key), *overlay);
     to_show_.insert(key);
@@ -76,6 +99,7 @@ bool TerrainReplica::take_change(const ChunkChange& change, const std::optional<
   const ChunkKey& key = change.where.key;
   if (change.form == ChunkChange::Form::overlay) return take_overlay(key, change.data);
   if (key.level != 0) return false;
+  clear_if_doubted(key);
 
   ChunkWrites writes = {key, {}};
   if (change.form == ChunkChange::Form::brush && brush) {

@@ -29,6 +29,8 @@ class TerrainReplica {
   /// The terrain must have no archive.
   explicit TerrainReplica(Terrain& terrain) : terrain_(terrain) {}
 
+  /// Goes on with another server, which sends everything again. Predictions are taken back.
+  void restart();
   /// Call for each command that is sent, in order, even if it changes nothing.
   void predict(Edit edit);
   /// False if the update is malformed.
@@ -46,6 +48,7 @@ class TerrainReplica {
  private:
   bool take_overlay(const ChunkKey& key, const Bytes& data);
   bool take_change(const ChunkChange& change, const std::optional<Brush>& brush);
+  void clear_if_doubted(const ChunkKey& key);
   const Chunk& confirmed(const ChunkKey& key);
   void show(const ChunkKey& key);
   void show(ChunkWrites writes);
@@ -55,6 +58,8 @@ class TerrainReplica {
   absl::flat_hash_map<ChunkKey, Chunk> confirmed_;  ///< Only of the chunks that pending edits touch.
   absl::flat_hash_set<ChunkKey> to_show_;
   absl::flat_hash_set<ChunkKey> wrong_;
+  /// Edited on an earlier server, which may have failed before it saved them, and not yet heard of from this one.
+  absl::flat_hash_set<ChunkKey> doubted_;
   std::vector<Edit> shown_;
   bool complete_ = false;
   Counts counts_;

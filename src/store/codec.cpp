@@ -93,6 +93,17 @@ std::optional<Overlay> decode_overlay(std::span<const std::uint8_t> bytes) {
   return overlay;
 }
 
+ChunkRow encode(const EditRecord& record) {
+  return {record.key, record.children, record.overlay ? encode(*record.overlay) : Bytes()};
+}
+
+std::optional<EditRecord> decode_chunk(const ChunkRow& row) {
+  if (row.data.empty()) return EditRecord{row.key, nullptr, row.children};
+  const std::optional<Overlay> overlay = decode_overlay(row.data);
+  if (!overlay) return std::nullopt;
+  return EditRecord{row.key, std::make_shared<Overlay>(*overlay), row.children};
+}
+
 Bytes encode(const Edit& edit) {
   Bytes raw;
   for (const ChunkWrites& chunk : edit.chunks) {

@@ -5,8 +5,8 @@
 #include <span>
 #include <terrella/core/wire.hpp>
 
-#include "store/records.hpp"
-#include "voxel/edits/overlay.hpp"
+#include "store/rows.hpp"
+#include "voxel/edits/edit_archive.hpp"
 
 namespace terrella {
 
@@ -16,6 +16,9 @@ namespace terrella {
 /// A blank overlay takes no bytes.
 Bytes encode(const Overlay& overlay);
 std::optional<Overlay> decode_overlay(std::span<const std::uint8_t> bytes);
+
+ChunkRow encode(const EditRecord& record);
+std::optional<EditRecord> decode_chunk(const ChunkRow& row);
 
 Bytes encode(const Edit& edit);
 /// `limit` bounds its size before compression. The default is twice what the largest brush can write.

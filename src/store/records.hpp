@@ -31,7 +31,7 @@ struct EditTotals {
   std::int64_t redo_end = 0;    ///< What `edits` would be with everything redone.
   std::int64_t roots = 0;       ///< How many records the root level has, since no parent lists those.
 
-  /// Whether a stroke has fallen out of the history.
+  /// Whether a stroke has fallen out of the history. SqlWriter drops them by the same rule.
   bool has_expired(std::int64_t number, std::int64_t cells_before) const {
     return number < edits - history_strokes || (number < edits - 1 && cells_before < cells - history_cells);
   }
@@ -40,6 +40,9 @@ struct EditTotals {
 
 /// What the place of the one who plays alone is saved under.
 inline constexpr const char* single_player_record = "player";
+
+/// The records that are a player's own are named by one of these, and then their key.
+inline constexpr std::array<std::string_view, 3> player_record_prefixes = {"player/", "markers/", "tools/"};
 
 /// Where a player left off.
 struct PlayerRecord {
@@ -76,9 +79,17 @@ struct LayerTotals {
   std::string name;
   int version = 0;
   std::uint64_t hash = 0;  ///< The wrapping sum of `hash_piece` over its pieces.
+
+  void fields(auto& visit) { visit(name, version, hash); }
 };
 
 /// Pieces are read an area at a time: all that have one ancestor at this level.
 inline constexpr int area_level = 3;
+
+/// A *region* is all that has one ancestor at this level: the land that a server leases, and reads, in one piece.
+inline constexpr int region_level = 5;
+
+/// Takes a key of up to that level.
+inline ChunkKey region_of(const ChunkKey& key) { return key.ancestor(region_level); }
 
 }  // namespace terrella

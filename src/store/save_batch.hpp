@@ -29,6 +29,23 @@ class StoreWriter {
   virtual void put_layer_totals(const LayerTotals& totals) = 0;
 };
 
+/// Changes what all the servers of a fleet write. Each has its turn at the end of its save, and finds there what the
+/// others have left.
+class StoreMerger {
+ public:
+  virtual ~StoreMerger() = default;
+  /// Writes a region's topmost record, and averages it into those above.
+  virtual void put_top(const EditRecord& record, const Lattice& lattice) = 0;
+  /// These two add to the stored totals. Such edits are no part of the stored history.
+  virtual void add_edits(const EditTotals& added) = 0;
+  virtual void add_to_layer(const LayerTotals& added) = 0;
+  virtual void update_record(const std::string& name, const std::function<Bytes(const Bytes&)>& change) = 0;
+  /// For every server, this one too.
+  virtual void post(const Bytes& letter) = 0;
+  /// It is called where the world is used, when the news of this save comes there.
+  virtual void on_news(std::function<void()> tell) = 0;
+};
+
 /// All that has changed between two moments, in every layer. It is saved whole or not at all.
 class SaveBatch {
  public:
@@ -41,13 +58,18 @@ class SaveBatch {
   void put(const std::string& layer, Key key, Write write) {
     writes_[layer].insert_or_assign(std::move(key), std::move(write));
   }
-  bool empty() const { return writes_.empty(); }
+  /// For a world that is shared. It runs as a Write does, and takes the place of none.
+  using Merge = std::function<void(StoreMerger&)>;
+  void add(Merge merge) { merges_.push_back(std::move(merge)); }
+  const std::vector<Merge>& merges() const { return merges_; }
+  bool empty() const { return writes_.empty() && merges_.empty(); }
 
   /// Takes on a later batch's changes.
   void append(SaveBatch later) {
     for (auto& [layer, writes] : later.writes_) {
       for (auto& [key, write] : writes) put(layer, key, std::move(write));
     }
+    std::ranges::move(later.merges_, std::back_inserter(merges_));
   }
 
   /// Calls `visit(write)` for each.
@@ -60,6 +82,7 @@ class SaveBatch {
 
  private:
   std::map<std::string, std::map<Key, Write>> writes_;
+  std::vector<Merge> merges_;
 };
 
 }  // namespace terrella

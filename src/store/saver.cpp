@@ -35,26 +35,29 @@ void Saver::run(const std::stop_token& stop) {
   // On one core, a save should stretch a tick by little, and still be done in its half second.
   lower_thread_priority(10);
   std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, [this] { return waiting_.has_value(); }) && !stop.stop_requested() && waiting_) {
-    SaveBatch batch = std::move(*waiting_);
-    waiting_.reset();
-    const std::uint64_t number = waiting_number_;
+  std::optional<SaveBatch> batch;  // Kept apart from later ones for as long as it may have been saved.
+  std::uint64_t number = 0;
+  while (changed_.wait(lock, stop, [&] { return batch || waiting_; }) && !stop.stop_requested()) {
+    if (!batch) std::tie(batch, number) = std::pair(std::exchange(waiting_, std::nullopt), waiting_number_);
+    if (!batch) continue;
     std::string problem;
+    bool is_in_doubt = false;
     lock.unlock();
     try {
-      store_.save(batch);
+      store_.save(*batch);
     } catch (const std::exception& failure) {
       problem = failure.what();
+      is_in_doubt = dynamic_cast<const SaveInDoubt*>(&failure) != nullptr;
     }
+    if (problem.empty()) batch.reset();
     lock.lock();
 
     status_.problem = problem;
-    if (problem.empty()) {
-      status_.saved_batch = number;
-    } else {
-      ++status_.failures;
-      if (waiting_) batch.append(std::move(*waiting_));
-      waiting_ = std::move(batch);
+    ++(problem.empty() ? status_.saves : status_.failures);
+    if (problem.empty()) status_.saved_batch = number;
+    if (batch && !is_in_doubt) {
+      if (waiting_) batch->append(std::move(*waiting_));
+      waiting_ = std::exchange(batch, std::nullopt);
     }
     changed_.notify_all();
     if (!problem.empty()) changed_.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });

@@ -14,6 +14,7 @@ class Saver {
  public:
   struct Status {
     std::uint64_t saved_batch = 0;  ///< This one and all before it are durable.
+    std::uint64_t saves = 0;
     std::uint64_t failures = 0;
     std::string problem;  ///< Why the last attempt failed; empty if it did not.
   };

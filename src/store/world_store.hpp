@@ -5,6 +5,14 @@
 
 namespace terrella {
 
+class ServedStore;
+
+/// From a save that may have been made. Give the store that very batch again, and it finds out.
+class SaveInDoubt : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Where a world is kept. Every member throws an Error that names the world and the cause.
 ///
 /// It is thread-safe, but for one `save` at a time. A store that was opened only to read sees the world as it
@@ -17,6 +25,8 @@ class WorldStore : public EditArchive {
 
   virtual const Planet& planet() const = 0;
   virtual int format_version() const = 0;
+  /// Null unless it is remote, and open for writing.
+  virtual ServedStore* served() { return nullptr; }
   virtual EditTotals load_edit_totals() = 0;
   /// Nothing if it has left the history.
   virtual std::optional<Stroke> load_stroke(std::int64_t number) = 0;

@@ -99,12 +99,7 @@ int App::run(int argc, char** argv) const {
     for (const auto& [flag, own] : presentation_->flags) {
       if (const std::optional<std::string> value = arguments.take(flag)) own.take(*value);
     }
-    if (arguments.has("--serve")) {
-      const ServerOptions options = server_options_in(arguments, server);
-      World world = open_or_create(arguments, planet);
-      serve(*this, world, options, [&arguments] { arguments.announce_seed(); });
-      return;
-    }
+    if (arguments.has("--serve")) return serve(*this, arguments, planet, server);
     PlayRequest request = play_request_in(arguments, server);
     const bool wants_menu =
         shows.title_screen && !arguments.names_a_planet() && !request.hosting && !request.view.place;

@@ -21,6 +21,11 @@ class Autosave {
 
   /// Call often. It saves every `interval` seconds, and never waits.
   void update(double interval = default_interval);
+  /// Begins a save at once, and returns the number of the batch that has the last of what has changed.
+  std::uint64_t save_soon() {
+    submit(true);
+    return batches_;
+  }
   /// Waits until everything is durable. Throws an Error if that fails; the changes are kept, and tried again.
   void save();
   /// Lets the layers drop from memory what can be read again.

@@ -103,6 +103,9 @@ void bind_materials(WorldState& world, const Palette& games) {
   const Renumbering numbers(world.terrain().palette(), games);
   if (numbers.moves_any && world.mode() != Backing::Mode::writable)
     throw Error("the world numbers its materials otherwise than the game does; open it for writing once, to mend that");
+  if (numbers.moves_any && world.territory())
+    throw Error(
+        "the world numbers its materials otherwise than the game does; stop the whole fleet once, to mend that");
   if (numbers.moves_any) renumber(world, numbers);
   for (const auto& [number, material] : games.own()) world.materials().define(number, material);
 }

@@ -10,13 +10,14 @@ constexpr std::size_t chunks_in_a_group = 64;
 
 }  // namespace
 
-Rollback::Rollback(WorldState& world, std::string author, std::int64_t since)
-    : world_(world), author_(std::move(author)), since_(since) {
+Rollback::Rollback(WorldState& world, std::string author, std::int64_t since, std::int64_t last_entry)
+    : world_(world), author_(std::move(author)), since_(since), last_entry_(last_entry) {
   if (world.store() == nullptr) throw Error("this planet is not saved, so it has no journal of who changed what");
 }
 
 bool Rollback::advance(double seconds) {
   const Stopwatch clock;
+  drop_group_if_lost();
   while (step()) {
     if (clock.seconds() >= seconds) return false;
   }
@@ -29,8 +30,10 @@ bool Rollback::step() {
   if (std::exchange(must_save_, false)) world_.autosave().save();
   if (!span_) {
     span_ = world_.store()->find_journal_span(author_, since_);
-    if (span_) indexed_ = span_->first - 1;
-    return span_.has_value();
+    if (!span_) return false;
+    indexed_ = span_->first - 1;
+    span_->last = last_entry_ = std::min(span_->last, last_entry_);
+    return true;
   }
   if (index_next_entry() || trace_next_entry()) return true;
   if (!group_.empty()) {
@@ -50,7 +53,9 @@ bool Rollback::index_next_entry() {
   if (!entry) return false;
   indexed_ = entry->id;
   for (const ChunkWrites& writes : entry->edit.chunks) {
-    if (group_.contains(writes.key)) {
+    if (!world_.holds(writes.key)) {
+      if (is_taken_back(*entry)) regions_left_.insert(region_of(writes.key));
+    } else if (group_.contains(writes.key)) {
       to_trace_.insert(entry->id);
     } else if (is_taken_back(*entry) || waiting_.contains(writes.key)) {
       waiting_[writes.key].push_back(entry->id);
@@ -62,9 +67,21 @@ bool Rollback::index_next_entry() {
 void Rollback::begin_group() {
   while (!waiting_.empty() && group_.size() < chunks_in_a_group) {
     const auto chunk = waiting_.extract(waiting_.begin());
+    if (!world_.holds(chunk.key())) {
+      regions_left_.insert(region_of(chunk.key()));
+      continue;
+    }
     group_.try_emplace(chunk.key());
     to_trace_.insert(chunk.mapped().begin(), chunk.mapped().end());
   }
+}
+
+// Nothing of a group is written until its end.
+void Rollback::drop_group_if_lost() {
+  if (std::ranges::all_of(group_, [this](const auto& entry) { return world_.holds(entry.first); })) return;
+  for (const auto& [key, runs] : std::exchange(group_, {})) regions_left_.insert(region_of(key));
+  to_trace_.clear();
+  rewritten_.clear();
 }
 
 bool Rollback::trace_next_entry() {

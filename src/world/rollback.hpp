@@ -14,15 +14,19 @@ namespace terrella {
 class Rollback {
  public:
   /// `since` is in seconds since 1970. Throws an Error if the world is not saved, since the journal is in its file.
-  Rollback(WorldState& world, std::string author, std::int64_t since);
+  /// It leaves the entries after `last_entry`.
+  Rollback(WorldState& world, std::string author, std::int64_t since, std::int64_t last_entry = INT64_MAX);
 
   /// Works for about so many seconds, and returns whether it is done. If it is dropped or throws, the world and its
   /// journal still agree, and another can finish the job.
   bool advance(double seconds);
 
-  const std::string& author() const { return author_; }
+  /// The last of the author's entries that it takes back, once it has begun.
+  std::int64_t last_entry() const { return last_entry_; }
   /// How many it has changed so far.
   std::int64_t cells() const { return cells_; }
+  /// Where it has had to leave some, since the land is not this server's.
+  const std::set<ChunkKey>& regions_left() const { return regions_left_; }
 
  private:
   /// What the author's latest unbroken run of writes has done to a cell.
@@ -37,6 +41,7 @@ class Rollback {
   bool is_taken_back(const JournalEntry& entry) const;
   bool index_next_entry();
   void begin_group();
+  void drop_group_if_lost();
   bool trace_next_entry();
   static void extend(Runs& runs, const ChunkWrites& own, std::int64_t time);
   static bool hand_over(Runs& runs, ChunkWrites& other, std::int64_t time);
@@ -45,7 +50,9 @@ class Rollback {
   WorldState& world_;
   std::string author_;
   std::int64_t since_;
+  std::int64_t last_entry_;
   std::int64_t cells_ = 0;
+  std::set<ChunkKey> regions_left_;
   bool must_save_ = true;
   std::optional<JournalSpan> span_;  ///< Of the author's entries when the work began.
 

@@ -1,7 +1,8 @@
 #include <terrella/world/world.hpp>
 
 #include "base/text.hpp"
-#include "store/sqlite/world_file.hpp"
+#include "store/sql/planet_tables.hpp"
+#include "store/world_address.hpp"
 #include "voxel/terrain/ray_cast.hpp"
 #include "world/falling/loose_ground.hpp"
 #include "world/game_record.hpp"
@@ -25,7 +26,7 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 World World::create(const std::filesystem::path& path, const Planet& planet) {
-  create_world_file(path, planet);
+  create_world(path, planet);
   return World(std::make_unique<WorldState>(path, Access::write, generators_of(planet)));
 }
 
@@ -43,8 +44,7 @@ World World::inspect(const std::filesystem::path& path) {
 }
 
 std::optional<std::string> World::backup(const std::filesystem::path& path, const std::filesystem::path& copy) {
-  backup_world_file(path, copy);
-  const PlanetRecord::Values values = connect_to_world(copy).planet.values;
+  const PlanetRecord::Values values = copy_world(path, copy);
   return values.contains("landscape") ? std::optional(values.at("landscape")) : std::nullopt;
 }
 

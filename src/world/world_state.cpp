@@ -2,7 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "store/sqlite/sqlite_store.hpp"
+#include "store/world_address.hpp"
 #include "voxel/terrain/land_ahead.hpp"
 #include "world/falling/loose_ground.hpp"
 #include "world/liquids/liquids.hpp"
@@ -24,11 +24,16 @@ Sphere checked_sphere(const Lattice& lattice, const Sphere& sphere) {
 WorldState::WorldState(const Planet& planet) : WorldState(Backing(), &planet) {}
 
 WorldState::WorldState(const std::filesystem::path& path, Access access, const GeneratorCatalogue& generators)
-    : WorldState(open_sqlite_store(path, access, generators), access) {}
+    : WorldState(open_store(path, access, generators), access) {}
 
 WorldState::WorldState(std::unique_ptr<WorldStore> store, Access access)
-    : WorldState({std::move(store), access == Access::write ? Backing::Mode::writable : Backing::Mode::read_only},
-                 nullptr) {}
+    : WorldState(backing_for(std::move(store), access), nullptr) {}
+
+Backing WorldState::backing_for(std::unique_ptr<WorldStore> store, Access access) {
+  Backing made = {std::move(store), access == Access::read ? Backing::Mode::read_only : Backing::Mode::writable};
+  if (made.is_shared() && !made.store->served()->started_alone()) made.territory.emplace();
+  return made;
+}
 
 // Without a planet, it takes the store's.
 WorldState::WorldState(Backing backing, const Planet* planet)

@@ -64,11 +64,29 @@ class WorldState {
   void make_mirror() { backing_.mode = Backing::Mode::mirror; }
   Backing::Mode mode() const { return backing_.mode; }
 
+  // For a server whose store is remote. world_news.cpp has these.
+
+  /// Whether a chunk of up to the `region_level` may be changed here; and whether all that touch it may too.
+  bool holds(const ChunkKey& key) const { return backing_.holds(key); }
+  bool holds_around(const ChunkKey& key) const;
+  bool holds(const Sphere& sphere) const;
+  const std::optional<Regions>& territory() const { return backing_.territory; }
+  bool is_served_remotely() const { return store() != nullptr && store()->served() != nullptr; }
+  bool is_shared() const { return backing_.is_shared(); }
+  /// Whether what a player at a point may read can be read with no wait. If not, it is fetched.
+  bool has_land_near(const Vec3& point) const;
+  /// All that has changed in a region that it loses must be in a batch. One that it gains must be at hand, with all
+  /// the news of it taken.
+  void set_territory(Regions regions);
+  /// Returns the chunks whose records are new.
+  std::vector<ChunkKey> take_news(const News& news);
+
   /// In a mirror, where its cells are known to be the server's.
   std::vector<Sphere> known_places;
 
  private:
   WorldState(Backing backing, const Planet* planet);
+  static Backing backing_for(std::unique_ptr<WorldStore> store, Access access);
   PieceLayer& piece_layer(const LayerTotals& totals);
 
   Backing backing_;

@@ -38,9 +38,9 @@ TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
                          Motion::Ride{{entity, {1, 2, 3}, 4, true}, placement, {{1, {2}}}},
                          {3, 2, 1}};
   const std::vector<WireSphere> places = {{{1, 2, 3}, 4}};
-  expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word", "code"}, Fetch{}, Ready{},
-                                    Inputs{900, 40, {{}, {1, -2, 3, 4, 5, 6, brush, true, 3, entity}}}, Say{"hi"},
-                                    Undo{true}, ChunkQuery{true, {key}}, GameMessage{2, {1}}, Watch{places},
+  expect_only_whole<ClientMessage>({Hello{protocol_version, 1, "game", ~0ULL, "name", "word", "code", true}, Fetch{},
+                                    Ready{7}, Inputs{900, 40, {{}, {1, -2, 3, 4, 5, 6, brush, true, 3, entity}}},
+                                    Say{"hi"}, Undo{true}, ChunkQuery{true, {key}}, GameMessage{2, {1}}, Watch{places},
                                     ClipboardUse{true, brush}, MapQuery{true}, KeptTools{{1}}},
                                    encode_from_client, decode_from_client);
   expect_only_whole<ServerMessage>(
@@ -53,7 +53,8 @@ TEST(Protocol, EveryMessageComesBackWholeOrNotAtAll) {
            1, 2, 3, motion, 4, {{entity, {1, 2, 3}, {4, 5, 6}, 7, EntityPose::Stance::flying, {{1, 2, 3, 4}}}}, 5},
        Chat{"a", "b"}, GameMessage{1, {2}}, LayerUpdate{{{3, key, {4}}}},
        LiquidUpdate{{{{true, false}, {{"oil"}}}}, {5}},
-       MapReport{{1, 2, 3}, {{"a", {4, 5, 6}}}, std::vector<NamedPlace>{{"b", {7, 8, 9}}}, std::vector{Vec3(1)}}},
+       MapReport{{1, 2, 3}, {{"a", {4, 5, 6}}}, std::vector<NamedPlace>{{"b", {7, 8, 9}}}, std::vector{Vec3(1)}},
+       FleetReport{{"a:1"}, {"b"}, 2}, Redirect{{"a:1"}}},
       encode_from_server, decode_from_server);
 }
 

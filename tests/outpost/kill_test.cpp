@@ -60,7 +60,7 @@ struct Audit {
     simulation.add_player("north");
     simulation.add_player("south");
     simulation.keep_known("everywhere", {}, 255);
-    const auto& mission = simulation.world_data<outpost::Mission>();
+    const auto& mission = simulation.shared<outpost::Mission>();
     const auto hold = [&](Item item, int count) {
       if (mission.cost_of(item).empty()) held.add(item, count);
       for (const auto& [part, each] : mission.cost_of(item)) held.add(part, each * count);

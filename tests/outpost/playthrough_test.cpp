@@ -53,7 +53,7 @@ class Expedition {
   }
 
   Simulation& simulation() { return server_.simulation(); }
-  const Mission& mission() { return simulation().world_data<Mission>(); }
+  const Mission& mission() { return simulation().shared<Mission>(); }
   std::vector<Connection>& clients() { return clients_; }
   std::map<std::string, outpost::Items> bags() {
     std::map<std::string, outpost::Items> found;
@@ -108,7 +108,7 @@ TEST_P(OutpostPlaythrough, TwoClientsAreRescuedAcrossARestart) {
     while (client.status() == Connection::Status::playing && !(terrain = client.compare_terrain())) second.step(false);
     EXPECT_GT(terrain.value_or(TerrainComparison()).compared, 0U);
     EXPECT_EQ(terrain.value_or(TerrainComparison()).mismatched, 0U);
-    EXPECT_GT(client.simulation().world_data<Mission>().rescued_at, 0U);
+    EXPECT_GT(client.simulation().shared<Mission>().rescued_at, 0U);
   }
 }
 

@@ -61,7 +61,7 @@ class Window(PlayTest):
         usage = self.succeeds("--help", program=outpost).stdout
         self.assertRegex(usage, r"(?s)^Outpost.*--short.*--max-players[^\n]*default 8.*--radius[^\n]*default 425")
         self.watched = self.open_window("w", "--short", "--pitch", -35, program=outpost)
-        self.eventually("the pod and the mission are saved", lambda: self.json("info", "w")["entities"] == 2)
+        self.eventually("the pod is saved", lambda: self.json("info", "w")["entities"] == 1)
         self.xdotool("key Return")
         self.wait_for_frames()
         self.xdotool("key slash g i v e space c h e s t")
@@ -69,7 +69,7 @@ class Window(PlayTest):
         self.xdotool("key Return")
         self.wait_for_frames()
         self.xdotool("key 5 sleep 0.3 click 3")
-        self.eventually("the chest is saved", lambda: self.json("info", "w")["entities"] == 3)
+        self.eventually("the chest is saved", lambda: self.json("info", "w")["entities"] == 2)
         self.wait_for_frames()
         closed = self.screen(120, 190, 520, 290)
         self.xdotool("key e")

@@ -4,7 +4,7 @@
 
 #include "session/bot.hpp"
 #include "session/seated_player.hpp"
-#include "store/sqlite/database.hpp"
+#include "store/sqlite/sqlite_database.hpp"
 #include "support/relay.hpp"
 #include "support/yard.hpp"
 #include "world/falling/loose_ground.hpp"
@@ -52,7 +52,7 @@ TEST_P(SharedNature, GoesOnElsewhereWhenItMeetsADamagedChunk) {
   Yard(*world, {40, 40}).pour({0, 0, 4}, {3, 3, 3});
   world->save();
   world.reset();
-  Database(folder / "w", "", Database::Mode::open)
+  SqliteDatabase(folder / "w", "", SqliteDatabase::Mode::open)
       .run_script("UPDATE chunks SET data = zeroblob(length(data)) WHERE level = 0");
   world = World::open(folder / "w");
   const Yard yard(*world, {-40, -100});

@@ -84,7 +84,8 @@ TEST_P(OwnGenerator, IsHashedAndIsRefusedAsNewerWhereItIsLacking) {
   EXPECT_TRUE(fails_with("newer Terrella, or from another game (generator 'egg', version 1)",
                          [&] { World::open(folder / "w"); }));
   EXPECT_TRUE(fails_with("(generator 'egg', version 1)", [&] { open_with(2); }));
-  Database(folder / "w", "w", Database::Mode::open).run("UPDATE planet SET value = 21 WHERE name = 'generator.rise'");
+  SqliteDatabase(folder / "w", "w", SqliteDatabase::Mode::open)
+      .run("UPDATE planet SET value = 21 WHERE name = 'generator.rise'");
   EXPECT_TRUE(fails_with("fail their checksum", [&] { open_with(1); }));
 }
 

@@ -1,7 +1,7 @@
 // All that it takes to add a layer.
 
 #include "session/table.hpp"
-#include "store/sqlite/database.hpp"
+#include "store/sqlite/sqlite_database.hpp"
 #include "support/errors.hpp"
 
 namespace terrella {
@@ -84,7 +84,7 @@ TEST_P(OwnLayer, IsCheckedAndRefusesWhatItCannotHold) {
   for (const auto& [sql, words] : damages) {
     const ScratchFolder copy;
     World::backup(folder / "w", copy / "w");
-    Database(copy / "w", "w", Database::Mode::open).run_script(sql);
+    SqliteDatabase(copy / "w", "w", SqliteDatabase::Mode::open).run_script(sql);
     const std::vector<std::string> faults = World::open(copy / "w", Access::read).check().faults;
     ASSERT_EQ(faults.size(), 1U) << sql;
     EXPECT_TRUE(mentions(faults[0], words));

@@ -104,7 +104,7 @@ TEST_P(Faults, OnAFullDiskEditsWaitInMemoryUntilThereIsRoom) {
 
 TEST(FullDisk, IsCalledThatWhereverItIsMet) {
   const ScratchFolder folder;
-  create_world_file(folder / "w", {});
+  create_world_file(folder / "w", Planet());
   FaultyDisk disk;
   disk.keep_index_from_growing();
   EXPECT_TRUE(fails_with("w: the disk is full", [&] { WorldState(folder / "w", Access::write); }));
@@ -112,7 +112,7 @@ TEST(FullDisk, IsCalledThatWhereverItIsMet) {
 
 TEST(Locks, ThatTheSystemRefusesAreNotTakenForAnotherWriter) {
   const ScratchFolder folder;
-  create_world_file(folder / "w", {});
+  create_world_file(folder / "w", Planet());
   flock_failure = ENOLCK;
   EXPECT_TRUE(fails_with("w: cannot lock it for writing: No locks", [&] { WorldState(folder / "w", Access::write); }));
   flock_failure = 0;
@@ -125,7 +125,7 @@ TEST(NewWorld, AppearsWholeOrNotAtAll) {
       FaultyDisk disk;
       disk.fail_after(operation, SQLITE_FULL);
       try {
-        create_world_file(folder / "w", {});
+        create_world_file(folder / "w", Planet());
       } catch (const Error&) {
         ASSERT_TRUE(std::filesystem::is_empty(folder.path()));
         continue;

@@ -22,18 +22,18 @@ bool is_ready(Simulation& simulation, entt::entity entity, double seconds) {
 }
 
 bool is_under_siege(Simulation& simulation, const Vec3& place) {
-  const Mission& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   return mission.beacon && glm::distance(*mission.beacon, place) < 2 * beacon_range;
 }
 
 // How many there should be around a place.
 int crawlers_wanted(Simulation& simulation, const Vec3& place) {
-  if (simulation.world_data<Mission>().rescued_at > 0) return 0;
-  if (is_under_siege(simulation, place)) return 4 + int(6 * simulation.world_data<Mission>().charge);
+  if (simulation.shared<Mission>().rescued_at > 0) return 0;
+  if (is_under_siege(simulation, place)) return 4 + int(6 * simulation.shared<Mission>().charge);
   const auto nights = int(simulation.age() / (7ULL * 60 * tl::ticks_per_second));
   if (is_night(simulation, place)) return std::min(2 + nights, 6);
   // Those in ruins leave players in peace until they have settled in.
-  const bool has_settled = Bag{simulation.world_data<Mission>().placed}.count(Item::chest) > 0;
+  const bool has_settled = Bag{simulation.shared<Mission>().placed}.count(Item::chest) > 0;
   return has_settled && !lodes_near(simulation.world(), Item::crystal, place, 30).empty() ? 2 : 0;
 }
 
@@ -93,7 +93,7 @@ void hurt(Simulation& simulation, entt::entity crawler, int damage, entt::entity
   points -= damage;
   if (points > 0) return;
   fell(simulation, crawler);
-  ++simulation.world_data<Mission>().kills;
+  simulation.update_shared<Mission>([](Mission& mission) { ++mission.kills; });
   give(simulation, by, place, {{{Item::shell, 1}}});
 }
 
@@ -109,7 +109,7 @@ void batter(Simulation& simulation, entt::entity brute, const Vec3& goal) {
 
 void hunt(Simulation& simulation, entt::entity crawler) {
   entt::registry& registry = simulation.registry();
-  auto& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   const Vec3 place = place_of(simulation, crawler);
   entt::entity prey = entt::null;
   double distance = 120;
@@ -138,7 +138,8 @@ void hunt(Simulation& simulation, entt::entity crawler) {
   registry.get<tl::ModelAnimation>(crawler).clip = can_bite ? "bite" : is_moving ? "walk" : "idle";
   if (!can_bite || !is_ready(simulation, crawler, 1)) return;
   simulation.play_sound("bite", place);
-  if (wants_beacon) mission.charge = std::max(mission.charge - 0.006F, 0.0F);
+  if (wants_beacon)
+    simulation.update_shared<Mission>([](Mission& now) { now.charge = std::max(now.charge - 0.006F, 0.0F); });
   if (!wants_beacon) registry.get<Health>(prey).points -= is_brute ? 18 : 7;
 }
 
@@ -187,7 +188,7 @@ void heal_or_faint(Simulation& simulation) {
                                         .place = place,
                                         .pack = give(simulation, entt::null, place, dropped),
                                         .until = simulation.age() + 150ULL * tl::ticks_per_second});
-    simulation.teleport(player, tl::Pose::at(simulation.world_data<Mission>().pod.value_or(place)));
+    simulation.teleport(player, tl::Pose::at(simulation.shared<Mission>().pod.value_or(place)));
     simulation.announce(registry.get<tl::Player>(player).name + " fainted, and woke by the pod");
   }
 }

@@ -39,28 +39,30 @@ void fit_out(Simulation& simulation, entt::entity entity) {
 
 void place(Simulation& simulation, entt::entity player, Item item) {
   entt::registry& registry = simulation.registry();
-  auto& mission = simulation.world_data<Mission>();
   const std::optional<tl::AimHit> aim = site_for_device(simulation, player);
-  if (!aim || !aim->cell || (item == Item::beacon && mission.beacon)) return;
+  if (!aim || !aim->cell || (item == Item::beacon && simulation.shared<Mission>().beacon)) return;
   tl::Pose pose = registry.get<tl::Pose>(player);
   pose.move_to(aim->position);
-  registry.get<Bag>(player).add(item, -1);
   const entt::entity entity = item == Item::rover ? make_rover(simulation, pose) : simulation.cell_entity(*aim->cell);
+  registry.get<Bag>(player).add(item, -1);
   if (item != Item::rover) registry.replace<tl::Pose>(entity, pose);
   registry.emplace<Device>(entity, item);
   fit_out(simulation, entity);
-  ++mission.placed[item];
+  simulation.update_shared<Mission>([item, place = pose.position](Mission& mission) {
+    ++mission.placed[item];
+    if (item == Item::beacon && !mission.beacon) mission.beacon = place;
+  });
   simulation.play_sound("clunk", pose.position);
-  if (item != Item::beacon) return;
-  mission.beacon = pose.position;
-  simulation.announce("The beacon is charging, and every crawler has heard it. Keep them off it!");
+  if (item == Item::beacon)
+    simulation.announce("The beacon is charging, and every crawler has heard it. Keep them off it!");
 }
 
 // Hands a device over, with whatever is in it.
 void take_up(Simulation& simulation, entt::entity player, const Vec3& place, const Device& device) {
-  auto& mission = simulation.world_data<Mission>();
-  --mission.placed[device.item];
-  if (device.item == Item::beacon && mission.rescued_at == 0) mission.beacon.reset();
+  simulation.update_shared<Mission>([item = device.item](Mission& mission) {
+    --mission.placed[item];
+    if (item == Item::beacon && mission.rescued_at == 0) mission.beacon.reset();
+  });
   give(simulation, player, place, {{{device.item, 1}}});
   simulation.play_sound("clunk", place, 1, 1.3F);
 }

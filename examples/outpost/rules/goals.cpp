@@ -86,7 +86,7 @@ void update(Simulation& simulation, const tl::Pose& pose, const Bag& bag, Goal& 
     if (const auto* pack = simulation.registry().try_get<tl::Pose>(goal.pack)) goal.place = pack->position;
     return;
   }
-  Goal next = next_goal(simulation.world_data<Mission>(), bag);
+  Goal next = next_goal(simulation.shared<Mission>(), bag);
   if (next.deed == Deed::hunt) next.place = find_crawler(simulation, pose.position);
   if (next.deed == Deed::mine) {
     const bool is_still_there =

@@ -4,7 +4,7 @@ namespace outpost {
 namespace {
 
 void craft(Simulation& simulation, entt::entity player, const Craft& order) {
-  const Mission& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   auto [bag, pose] = simulation.registry().get<Bag, tl::Pose>(player);
   if (std::size_t(order.item) >= item_kinds || !can_craft(mission, bag, order.item)) return;
   for (const auto& [item, count] : mission.cost_of(order.item)) bag.add(item, -count);
@@ -66,8 +66,7 @@ bool can_craft(const Mission& mission, const Bag& bag, Item item) {
 void add_items(tl::Game& game) {
   game.save<Bag>("bag");
   game.replicate<Bag>("bag");
-  game.save<Mission>("mission");
-  game.replicate<Mission>("mission");
+  game.share<Mission>("mission");
   game.on_request<Craft>("craft", craft);
   game.on_request<Stow>("stow", stow);
 }

@@ -62,7 +62,7 @@ struct Bag {
   void fields(auto& visit) { visit(items); }
 };
 
-// The world's own data.
+// The whole world's, on however many servers.
 struct Mission {
   bool is_short = false;
   std::optional<Vec3> pod;

@@ -83,7 +83,8 @@ void add_mining(tl::Game& game, const Parts& parts) {
   game.on_edit([parts](Simulation& simulation, entt::entity author, const tl::Brush& brush, const tl::Tally& tally) {
     give(simulation, author, brush.centre, gain_from(parts, tally));
     const auto built = tally.added[std::size_t(tl::Material::planks)] + tally.added[std::size_t(tl::Material::brick)];
-    if (built > 0) simulation.world_data<Mission>().placed[Item::stone] += int(built);
+    if (built > 0)
+      simulation.update_shared<Mission>([built](Mission& mission) { mission.placed[Item::stone] += int(built); });
   });
 
   game.add_system("packs", [](Simulation& simulation) {

@@ -15,7 +15,7 @@ entt::entity add_landmark(Simulation& simulation, const tl::Pose& pose, tl::Mode
 
 // The pod lies a little ahead of where the first player finds themselves.
 void crash_pod(Simulation& simulation, tl::Pose pose) {
-  simulation.world_data<Mission>().pod = pose.position;
+  simulation.update_shared<Mission>([place = pose.position](Mission& mission) { mission.pod = place; });
   simulation.set_time(pose.position, 7);
   pose.move_to(pose.position + pose.forward * 7.0 - pose.right() * 3.5);
   if (const auto ground = simulation.world().ground_at(pose.position)) pose.move_to(ground->position);
@@ -30,19 +30,22 @@ void welcome(Simulation& simulation, entt::entity player) {
   registry.emplace<Bag>(player);
   registry.emplace<Health>(player);
   registry.emplace<Goal>(player);
-  if (!simulation.world_data<Mission>().pod) crash_pod(simulation, registry.get<tl::Pose>(player));
+  if (!simulation.shared<Mission>().pod) crash_pod(simulation, registry.get<tl::Pose>(player));
 }
 
 void charge_beacon(Simulation& simulation) {
-  auto& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   if (!mission.beacon || mission.rescued_at > 0 || !every(simulation, 1)) return;
   const auto is_near = [&](entt::entity player) {
     return glm::distance(place_of(simulation, player), *mission.beacon) < beacon_range;
   };
-  if (std::ranges::any_of(simulation.registry().view<tl::Player>(), is_near))
-    mission.charge = std::min(mission.charge + 1.0F / float(mission.scaled(150)), 1.0F);
-  if (mission.charge < 1) return;
-  mission.rescued_at = simulation.age();
+  // In a fleet, all who are near the beacon are on one server.
+  if (std::ranges::none_of(simulation.registry().view<tl::Player>(), is_near)) return;
+  simulation.update_shared<Mission>([age = simulation.age()](Mission& now) {
+    now.charge = std::min(now.charge + 1.0F / float(now.scaled(150)), 1.0F);
+    if (now.charge >= 1) now.rescued_at = age;
+  });
+  if (mission.rescued_at == 0) return;
   simulation.announce("A ship has heard the beacon!");
   simulation.play_sound("fanfare", *mission.beacon, 4);
   const entt::entity ship = add_landmark(simulation, tl::Pose::at(*mission.beacon), parts_of(simulation).ship);
@@ -52,7 +55,7 @@ void charge_beacon(Simulation& simulation) {
 // It slows as it comes down, and then hangs over the beacon.
 void land_ship(Simulation& simulation) {
   constexpr std::uint64_t descent = 8 * tl::ticks_per_second;
-  const Mission& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   const std::uint64_t ticks = simulation.age() - mission.rescued_at;
   if (!mission.beacon || mission.rescued_at == 0 || ticks > descent) return;
   const double left = 1 - double(ticks) / descent;
@@ -103,10 +106,11 @@ Parts add_rules(tl::Game& game, const std::shared_ptr<const bool>& is_short) {
   game.replicate<Health>("health");
   game.save<Landmark>("landmark");
 
-  game.on_start([parts, is_short](Simulation& simulation) {
-    simulation.registry().ctx().emplace<Parts>(parts);
-    if (simulation.is_new_world()) simulation.world_data<Mission>().is_short = *is_short;
+  game.allow_fleet();
+  game.on_world_start([is_short](Simulation& simulation) {
+    simulation.update_shared<Mission>([chosen = *is_short](Mission& mission) { mission.is_short = chosen; });
   });
+  game.on_start([parts](Simulation& simulation) { simulation.registry().ctx().emplace<Parts>(parts); });
   game.on_join(welcome);
   add_items(game);
   add_mining(game, parts);

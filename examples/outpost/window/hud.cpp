@@ -114,7 +114,7 @@ void draw_markers(Simulation& simulation, tl::Canvas& canvas) {
                                                          : "beacon";
     canvas.label(*goal->place, name + "  " + std::to_string(metres(*goal->place)) + " m", gold, true);
   }
-  if (const std::optional<Vec3> pod = simulation.world_data<Mission>().pod; pod && metres(*pod) > 40)
+  if (const std::optional<Vec3> pod = simulation.shared<Mission>().pod; pod && metres(*pod) > 40)
     canvas.label(*pod, "pod  " + std::to_string(metres(*pod)) + " m", grey);
   // Without these, a bite from behind would come with no warning.
   for (const auto [entity, crawler, pose] : simulation.registry().view<Crawler, tl::Pose>().each()) {
@@ -135,7 +135,7 @@ void draw_bolts(Simulation& simulation, tl::Canvas& canvas, tl::Model model) {
 
 // It circles the ship while the ending is shown.
 void circle_ship(Simulation& simulation, tl::CameraView& view) {
-  const std::optional<Vec3> beacon = simulation.world_data<Mission>().beacon;
+  const std::optional<Vec3> beacon = simulation.shared<Mission>().beacon;
   if (!beacon || simulation.registry().ctx().emplace<tl::ClientFrame>().screen != "ending") return;
   const tl::LocalFrame frame = tl::LocalFrame::at(*beacon);
   const double heading = double(simulation.ticks()) * 0.15;

@@ -26,7 +26,7 @@ struct ChosenRecipe {
 void show_crafting(Simulation& simulation, tl::ScreenPage& page) {
   const Bag* bag = own<Bag>(simulation);
   if (bag == nullptr) return;
-  const Mission& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   Item& chosen = simulation.registry().ctx().emplace<ChosenRecipe>().item;
   page.title("Crafting");
   page.text("Recipes", grey);
@@ -74,7 +74,7 @@ void show_chest(Simulation& simulation, tl::ScreenPage& page) {
 }
 
 void show_ending(Simulation& simulation, tl::ScreenPage& page) {
-  const Mission& mission = simulation.world_data<Mission>();
+  const Mission& mission = simulation.shared<Mission>();
   page.title("Rescued!");
   page.text("The ship saw your light.");
   page.gap();

@@ -25,13 +25,17 @@ struct ServerOptions {
   /// Hears a line for each join, refusal, chat message and the like.
   std::function<void(const std::string&)> log{};
   bool travel = false;  ///< Whether every player starts with Abilities::travel, and not only operators.
+  /// HOST[:PORT], where players reach this server of a fleet. By default, where it listens.
+  std::string advertise{};
+  /// [ADDRESS:]PORT, TCP, on which to serve `/metrics` and `/health`; by default, on 127.0.0.1. None if empty.
+  std::string metrics{};
 };
 
 /// Decides a game for players who connect to it. Use it from one thread at a time.
 class Server {
  public:
   /// It copies the game; the world must outlive it. Throws a UsageError for an option that is out of range, and an
-  /// Error if it cannot listen.
+  /// Error if it cannot listen. It joins the fleet of a world in PostgreSQL that was opened with Access::share.
   Server(const Game& game, World& world, const ServerOptions& options = {});
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -43,10 +47,11 @@ class Server {
   std::string fingerprint() const;
   Simulation& simulation();
 
-  /// Receives, runs the systems once, sends, and lets the world save. It never waits.
+  /// Receives, runs the systems once, sends, and lets the world save. It never waits. It throws an Error once a server
+  /// has lost its place in a fleet: destroy it, open the world again, and make another.
   void tick();
   /// Ticks in real time until the `stop` command, or until `keep_going`, which is asked before each tick, gives false.
-  /// Then it saves, and throws an Error if that fails.
+  /// Then it hands its players to the rest of any fleet, saves, and throws an Error if that fails.
   void run(const std::function<bool()>& keep_going = {});
 
   /// Runs a console command, and returns its answer, which may be a complaint. "help" lists them.

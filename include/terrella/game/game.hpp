@@ -97,6 +97,17 @@ class Game {
   /// - A field that names a saved entity or a player, a Material or a Model goes on naming the same one.
   template <typename Component>
   void save(const std::string& name, int version = 1);
+  /// Adds a value that is the whole world's, even in a fleet. It is saved, and sent to every player, as a component of
+  /// Simulation::world_entity. Read it with Simulation::shared, and change it only by Simulation::update_shared. It has
+  /// fields as a saved component has, but none that names an entity, a Material or a Model. It may take 16 kB.
+  template <typename Value>
+  void share(const std::string& name, int version = 1);
+  /// Lets several servers share one world in PostgreSQL. Each then has only the land around its own players.
+  ///
+  /// - A player who is handed to another server leaves this one and joins that, with their saved components.
+  /// - Saved entities go with their land, and so each needs a Pose there: `share` what is the whole world's.
+  /// - An edit to land that is not this server's is refused.
+  void allow_fleet();
   /// Just after an entity or a returning player has been given what was saved: the time to add what was not.
   void on_wake(std::function<void(Simulation&, entt::entity entity)> handler);
   /// Hands over a cell's component, and then removes it, once the cell is dug or changed in any way. The author may be
@@ -127,6 +138,9 @@ class Game {
   template <typename Message>
   void on_event(const std::string& name, std::function<void(Simulation&, const Message&)> handler);
 
+  /// Before `on_start`, the first time that this game starts on a world. It may change the land anywhere, and what it
+  /// does is saved whole or not at all. In a fleet it runs on one server, before any other starts.
+  void on_world_start(std::function<void(Simulation&)> handler);
   /// Before anyone joins, each time that the world is opened: see Simulation::is_new_world.
   void on_start(std::function<void(Simulation&)> handler);
   /// The player has a Pose, a Walker or a CellDweller, an Input, a Toolbox and Abilities.
@@ -178,9 +192,12 @@ class Game {
   template <typename Component>
   static void store_one(const void* component, detail::Writer& to);
   template <typename Component>
+  static void restore_one(entt::registry& registry, entt::entity entity, detail::Reader& from);
+  template <typename Component>
   static bool decode(entt::registry& registry, entt::entity entity, const std::optional<Bytes>& bytes);
 
   void add_saved_type(const std::string& name, int version, entt::id_type id, Store store, Restore restore);
+  void add_shared_type(const std::string& name, int version, entt::id_type id, Restore restore);
   void add_vehicle_type(const std::string& name, entt::id_type id, Save write, Load load, Drive drive);
   void add_hand_over(HandOver hand_over);
   void add_component(const std::string& name, Save write, Load load, entt::id_type id, std::size_t size, Store store);
@@ -236,13 +253,21 @@ void Game::replicate(const std::string& name) {
 }
 
 template <typename Component>
+void Game::restore_one(entt::registry& registry, entt::entity entity, detail::Reader& from) {
+  Component component{};
+  from(component);
+  if (from.is_finished()) put(registry, entity, std::move(component));
+}
+
+template <typename Component>
 void Game::save(const std::string& name, int version) {
-  add_saved_type(name, version, entt::type_hash<Component>::value(), store_one<Component>,
-                 [](entt::registry& registry, entt::entity entity, detail::Reader& from) {
-                   Component component{};
-                   from(component);
-                   if (from.is_finished()) put(registry, entity, std::move(component));
-                 });
+  add_saved_type(name, version, entt::type_hash<Component>::value(), store_one<Component>, restore_one<Component>);
+}
+
+template <typename Value>
+void Game::share(const std::string& name, int version) {
+  add_shared_type(name, version, entt::type_hash<Value>::value(), restore_one<Value>);
+  replicate<Value>(name);
 }
 
 template <typename Component>

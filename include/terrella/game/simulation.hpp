@@ -1,6 +1,7 @@
 #pragma once
 
 #include <entt/entity/registry.hpp>
+#include <functional>
 #include <terrella/core/wire.hpp>
 #include <terrella/sim/effects.hpp>
 #include <terrella/sim/entities.hpp>
@@ -60,6 +61,11 @@ class Simulation {
     const entt::entity entity = world_entity();
     return entity != entt::null ? registry().get_or_emplace<Component>(entity) : registry().ctx().emplace<Component>();
   }
+  /// One of Game::share's values, with this server's own changes.
+  template <typename Value>
+  const Value& shared() {
+    return world_data<Value>();
+  }
   /// The entity that holds a cell's components, or `entt::null`: see `cell_entity`.
   entt::entity find_cell_entity(const CellAddress& cell);
 
@@ -89,6 +95,30 @@ class Simulation {
   void tick();
   /// Whether this game had never started on this world before.
   bool is_new_world() const;
+
+  /// Changes one of Game::share's values atomically, in the same save as all else that this tick does.
+  ///
+  /// In a fleet, `change` runs again on each value that another server saves meanwhile, and lastly on the thread that
+  /// saves. So it must use nothing but its argument and what it has captured by value, and must not throw. `then` runs
+  /// in a later tick, with the value that it was finally given: that is the place to act on who came first.
+  template <typename Value>
+  void update_shared(std::function<void(Value&)> change, std::function<void(Simulation&, const Value&)> then = {}) {
+    const auto value_in = [](detail::Reader* from) {
+      Value value{};
+      if (from != nullptr) (*from)(value);
+      return value;
+    };
+    post_update(
+        entt::type_id<Value>(),
+        [value_in, apply = std::move(change)](detail::Reader* from, detail::Writer& to) {
+          Value value = value_in(from);
+          apply(value);
+          to(value);
+        },
+        [value_in, tell = std::move(then)](Simulation& simulation, detail::Reader* from) {
+          if (tell) tell(simulation, value_in(from));
+        });
+  }
 
   /// The entity that holds a solid cell's components, such as a chest's or a sign's; it is made if there is none. It
   /// has a CellAnchor, and a Pose that the game may move, and is replicated. It lasts as long as the cell keeps its
@@ -146,6 +176,8 @@ class Simulation {
   friend class SimulationState;
   Simulation();
   void post_request(entt::entity from, const entt::type_info& type, Bytes bytes);
+  void post_update(const entt::type_info& type, std::function<void(detail::Reader*, detail::Writer&)> change,
+                   std::function<void(Simulation&, detail::Reader*)> then);
   void post_event(entt::entity to, const entt::type_info& type, Bytes bytes);
 
   std::unique_ptr<SimulationState> state_;

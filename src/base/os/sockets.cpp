@@ -1,12 +1,18 @@
 #include "base/os/sockets.hpp"
 
 #include <netinet/in.h>
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <array>
 #include <cstring>
 
 namespace terrella {
+
+bool wait_for_socket(int socket, bool to_write, double seconds) {
+  pollfd wanted = {socket, short(POLLIN | (to_write ? POLLOUT : 0)), 0};
+  return poll(&wanted, 1, int(seconds * 1000)) != 0;
+}
 
 bool note_destinations(int socket) {
   const int on = 1;

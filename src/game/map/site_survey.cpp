@@ -31,10 +31,13 @@ void SiteSurvey::visit() {
   const ChunkKey key = area.back();
   area.pop_back();
   const bool is_whole = area.empty();
-  const EditRecord* record = terrain_.edits().find(key);
+  // Of a region that a remote store has not fetched, it is enough to know which part has been changed.
+  const bool is_at_hand = terrain_.edits().is_at_hand(key, false);
+  const EditRecord* record = is_at_hand ? terrain_.edits().find(key) : nullptr;
   // An edit that was undone leaves a record with no difference in it.
-  const CellBox changed =
+  CellBox changed =
       key.level == 0 && record != nullptr && record->overlay ? record->overlay->changed_cells() : CellBox();
+  if (!is_at_hand) changed = {Int3(0), terrain_.lattice().extent(key) - 1};
   if (!changed.empty()) {
     const Sphere site = {terrain_.lattice().bounds(key, changed).centre, site_cells * terrain_.lattice().cell_size()};
     if (std::ranges::none_of(found_, [&site](const Vec3& other) { return site.distance_to(other) < 0; }))

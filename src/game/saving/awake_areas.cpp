@@ -1,34 +1,36 @@
 #include "game/saving/awake_areas.hpp"
 
-#include "game/saving/entity_store.hpp"
+#include "world/nodes_near.hpp"
 
 namespace terrella {
 
-std::vector<ChunkKey> AwakeAreas::look_from(const std::string& viewer, const Sphere& sphere) {
+std::vector<ChunkKey> AwakeAreas::look_from(const std::string& viewer, const Sphere& sphere, const Test& may_wake) {
   const double slack = chunk_size * lattice_.cell_size();
   Viewer& own = viewers_[viewer];
   own.has_looked = true;
-  std::vector<ChunkKey> woken;
-  if (own.sphere.radius == sphere.radius && glm::distance(own.sphere.centre, sphere.centre) < slack) return woken;
-  own.sphere = sphere;
-  own.kept.clear();
-
-  // A viewer who is outside the planet's cells is taken to be where entities there are stored.
-  const ChunkKey chunk = EntityStore::chunk_for(lattice_, sphere.centre);
-  const Vec3 middle =
-      lattice_.bounds(chunk).distance_to(sphere.centre) < 0 ? sphere.centre : lattice_.bounds(chunk).centre;
-  std::vector<ChunkKey> found = {chunk.ancestor(std::min(area_level, lattice_.root_level()))};
-  absl::flat_hash_set<ChunkKey> seen = {found[0]};
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const ChunkKey area = own.kept.emplace_back(found[i].ancestor(area_level));
-    const bool is_near = i == 0 || lattice_.bounds(found[i]).touches({middle, sphere.radius + slack});
-    if (is_near && awake_.insert(area).second) woken.push_back(area);
-    for (const Neighbour& next : lattice_.neighbours(found[i])) {
-      if (seen.insert(next.key).second && lattice_.bounds(next.key).touches({middle, sphere.radius + 4 * slack}))
-        found.push_back(next.key);
+  if (own.sphere.radius != sphere.radius || !(glm::distance(own.sphere.centre, sphere.centre) < slack)) {
+    own = {sphere};
+    const Sphere near = {within_cells(lattice_, sphere.centre), sphere.radius + slack};
+    for (const ChunkKey& node : nodes_near(lattice_, {sphere.centre, sphere.radius + 4 * slack}, area_level)) {
+      if (own.kept.empty() || lattice_.bounds(node).touches(near)) own.waiting.push_back(node.ancestor(area_level));
+      own.kept.push_back(node.ancestor(area_level));
     }
   }
+  std::vector<ChunkKey> woken;
+  std::erase_if(own.waiting, [&](const ChunkKey& area) {
+    if (awake_.contains(area)) return true;
+    if (!may_wake(area)) return false;
+    awake_.insert(woken.emplace_back(area));
+    return true;
+  });
   return woken;
+}
+
+void AwakeAreas::keep_only(const Test& test) {
+  const std::size_t before = awake_.size();
+  absl::erase_if(awake_, std::not_fn(test));
+  if (awake_.size() == before) return;
+  for (auto& [name, viewer] : viewers_) viewer.sphere.radius = -1;
 }
 
 void AwakeAreas::let_the_rest_sleep() {

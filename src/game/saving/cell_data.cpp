@@ -31,6 +31,8 @@ void CellData::note_edit(const Edit& edit, const EditSource& source) {
 
 entt::entity CellData::make(const CellAddress& address) {
   const Cell cell = checked_cell(state_.terrain().lattice(), address);
+  if (!state_.world_state().holds(cell.chunk()))
+    throw Error("a server of a fleet can keep data only in the land around its own players");
   if (keeper_ != nullptr) keeper_->wake_chunk(cell.chunk());
   settle();
   if (const entt::entity known = state_.anchors().find(address); known != entt::null) return known;

@@ -2,6 +2,7 @@
 
 #include "sim/attachments.hpp"
 #include "world/cells/box_cells.hpp"
+#include "world/nodes_near.hpp"
 
 namespace terrella {
 
@@ -37,7 +38,7 @@ void EntityKeeper::remove_destroyed() {
   for (const Lasting& gone : destroyed_) {
     const EntityHome home = gone.home.is_anywhere() || !gone.is_named ? gone.home : store_.find(gone.stored.id);
     // A player who is away keeps what they had, whatever the game does to what stands in for them.
-    if (!home.record.starts_with("player/") || !gone.player_record.empty())
+    if (may_change(home) && (!home.record.starts_with("player/") || !gone.player_record.empty()))
       store_.move(home, {}, {gone.stored.id, gone.is_named});
   }
   destroyed_.clear();
@@ -68,14 +69,18 @@ std::optional<ChunkKey> EntityKeeper::chunk_of(entt::entity entity) const {
   const auto [anchor, pose] = registry_.try_get<CellAnchor, Pose>(root);
   if (anchor == nullptr && pose == nullptr) return std::nullopt;
   const Lattice& lattice = state_.terrain().lattice();
-  return EntityStore::chunk_for(lattice, anchor != nullptr ? lattice.centre(cell_of(anchor->cell)) : pose->position);
+  return nearest_chunk(lattice, anchor != nullptr ? lattice.centre(cell_of(anchor->cell)) : pose->position);
 }
 
 EntityHome EntityKeeper::home_for(entt::entity entity, const Lasting& lasting) {
   if (!lasting.player_record.empty()) return {.record = lasting.player_record};
   const std::optional<ChunkKey> chunk = chunk_of(entity);
+  if (!chunk && state_.world_state().is_shared())
+    throw UsageError("in a fleet, a saved entity needs a Pose; share what is the whole world's");
   if (!chunk) return {.record = EntityStore::record_for(lasting.stored.id)};
   EntityHome home = {WireKey{*chunk}};
+  // One that has strayed from this server's land is stored where it last was on it.
+  if (!may_change(home)) return lasting.home;
   // Damage to one place must not stop the whole world from being saved.
   if (home == lasting.home || store_.is_sound(home)) return home;
   return lasting.home.is_anywhere() ? lasting.home : EntityHome{.record = EntityStore::record_for(lasting.stored.id)};
@@ -105,7 +110,8 @@ bool EntityKeeper::commit() {
     auto& lasting = registry_.get<Lasting>(entity);
     StoredEntity now = {lasting.stored.id, lasting.is_named, std::move(bytes)};
     EntityHome home = home_for(entity, lasting);
-    if (now != lasting.stored || home != lasting.home) changed.emplace_back(&lasting, std::move(home), std::move(now));
+    if (home.is_anywhere() && (now != lasting.stored || home != lasting.home))
+      changed.emplace_back(&lasting, std::move(home), std::move(now));
   }
   for (const auto& [lasting, home, now] : changed) store_.move(lasting->home, home, now);
   record_.entities += store_.finish();
@@ -155,6 +161,20 @@ void EntityKeeper::put_far_to_sleep() {
   }
 }
 
+void EntityKeeper::follow_territory() {
+  areas_.keep_only([this](const ChunkKey& area) { return state_.world_state().holds(area); });
+  std::vector<entt::entity> lost;
+  for (const auto [entity, lasting] : registry_.view<Lasting>(entt::exclude<SleepingEntity>).each()) {
+    if (!may_change(lasting.home)) lost.push_back(entity);
+  }
+  for (const entt::entity entity : lost) put_to_sleep(entity);
+}
+
+// In a fleet, every server would have a copy of each.
+void EntityKeeper::wake_placeless() {
+  if (!state_.world_state().is_shared()) wake(store_.placeless_homes());
+}
+
 void EntityKeeper::wake(const std::vector<EntityHome>& homes) {
   remove_destroyed();
   std::exception_ptr failure;
@@ -170,7 +190,7 @@ void EntityKeeper::wake(const std::vector<EntityHome>& homes) {
   std::vector<entt::entity> woken;
   for (const EntityHome& home : homes) {
     std::vector<StoredEntity> entities;
-    attempt([&] { entities = store_.load(home); });
+    if (may_change(home)) attempt([&] { entities = store_.load(home); });
     for (StoredEntity& stored : entities) {
       const auto known = by_id_.find(stored.id);
       if (known != by_id_.end() && !registry_.all_of<SleepingEntity>(known->second)) continue;
@@ -189,12 +209,15 @@ void EntityKeeper::wake(const std::vector<EntityHome>& homes) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void EntityKeeper::wake_around(const std::string& viewer, const Sphere& sphere) {
+void EntityKeeper::wake_around(const std::string& viewer, const Sphere& sphere, bool may_wait) {
+  const auto may_wake = [&](const ChunkKey& area) {
+    return state_.world_state().holds(area) && (may_wait || state_.terrain().edits().is_at_hand(area));
+  };
   std::vector<EntityHome> homes;
   std::exception_ptr damage;
-  for (const ChunkKey& area : areas_.look_from(viewer, sphere)) {
+  for (const ChunkKey& area : areas_.look_from(viewer, sphere, may_wake)) {
     try {
-      if (record_.entities > 0) std::ranges::move(store_.homes_in(area), std::back_inserter(homes));
+      if (has_any()) std::ranges::move(store_.homes_in(area), std::back_inserter(homes));
     } catch (const Error&) {
       damage = std::current_exception();
     }
@@ -204,7 +227,7 @@ void EntityKeeper::wake_around(const std::string& viewer, const Sphere& sphere) 
 }
 
 void EntityKeeper::wake_chunk(const ChunkKey& key) {
-  if (record_.entities > 0 && !areas_.holds(key)) wake({{WireKey{key}}});
+  if (has_any() && !areas_.holds(key)) wake({{WireKey{key}}});
 }
 
 bool EntityKeeper::wake_entity(entt::entity entity) {

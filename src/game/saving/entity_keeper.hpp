@@ -23,13 +23,20 @@ class EntityKeeper final : EntityCodec::Identities {
   bool commit();
 
   // Each of these wakes all that it can, and then throws the first failure, of decoding or of Game::on_wake.
-  void wake_placeless() { wake(store_.placeless_homes()); }
-  void wake_around(const std::string& viewer, const Sphere& sphere);
+  void wake_placeless();
+  /// Unless it `may_wait` for a remote store, land that is not at hand is left for a later call.
+  void wake_around(const std::string& viewer, const Sphere& sphere, bool may_wait = true);
   /// Unless its area is awake.
   void wake_chunk(const ChunkKey& key);
   bool wake_entity(entt::entity entity);
   /// Those that are near no viewer that has looked since the last call.
   void put_far_to_sleep();
+  /// Those whose land is no longer this server's. They must have been committed.
+  void follow_territory();
+
+  /// How an entity is known in every session and on every server; 0 if it is not saved. And back, or null.
+  std::uint64_t id_of(entt::entity entity) override;
+  entt::entity entity_with(std::uint64_t id) override;
 
   /// An entity for a player who is arriving: the one that saved components name, if any do.
   entt::entity make_player(const std::string& record);
@@ -48,8 +55,8 @@ class EntityKeeper final : EntityCodec::Identities {
     std::uint64_t last_named = 0;  ///< By which commit.
   };
 
-  std::uint64_t id_of(entt::entity entity) override;
-  entt::entity entity_with(std::uint64_t id) override;
+  bool may_change(const EntityHome& home) const { return !home.chunk || state_.world_state().holds(home.chunk->key); }
+  bool has_any() const { return record_.entities > 0 || state_.world_state().is_shared(); }
   void note_destroyed(entt::registry& registry, entt::entity entity);
   void remove_destroyed();
   Lasting& adopt(entt::entity entity, std::uint64_t id);

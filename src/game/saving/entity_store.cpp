@@ -16,14 +16,6 @@ LayerType entity_layer() {
 
 EntityStore::EntityStore(WorldState& world) : pieces_(world.add_layer(entity_layer())), records_(world.records()) {}
 
-ChunkKey EntityStore::chunk_for(const Lattice& lattice, const Vec3& point) {
-  const double distance = glm::length(point);
-  if (const ChunkKey own = lattice.cell_at(distance < 1e9 ? point : Vec3(0)).chunk(); lattice.contains(own)) return own;
-  // Every lattice has cells at these heights.
-  const double height = (distance < lattice.radius() ? 0.8 : 1.6) * lattice.radius();
-  return lattice.cell_at((distance < 1e9 ? up_at(point) : Vec3(0, 1, 0)) * height).chunk();
-}
-
 std::vector<StoredEntity> EntityStore::load(const EntityHome& home) {
   if (!home.chunk) return home.record.empty() ? StoredEntities() : records_.get_as<StoredEntities>(home.record);
   const std::span piece = pieces_.get(home.chunk->key);

@@ -31,8 +31,6 @@ class EntityStore {
   /// The world must outlive it.
   explicit EntityStore(WorldState& world);
 
-  /// The chunk for an entity at any point at all. One that is outside the planet's cells goes in the nearest.
-  static ChunkKey chunk_for(const Lattice& lattice, const Vec3& point);
   static std::string record_for(std::uint64_t id) { return "entity/" + std::to_string(id); }
 
   std::vector<StoredEntity> load(const EntityHome& home);

@@ -60,13 +60,33 @@ SavedGame::~SavedGame() {
 void SavedGame::note_started() {
   stage_ = Stage::between_ticks;
   record_.played.insert(state_.rules().name);
+  // Servers start one at a time, so no other is given these.
+  constexpr std::uint64_t ids_for_each = std::uint64_t{1} << 32;
+  if (keeper_ && world_.is_shared()) {
+    last_own_id_ = record_.last_id + ids_for_each;
+    save_record();
+  }
   if (is_gathering_) gather(true);
+}
+
+void SavedGame::save_record() {
+  const std::int64_t added = record_.entities - stored_.entities;
+  stored_ = record_;
+  world_.records().update(GameRecord::record_name, [own = record_, added, last = last_own_id_](const Bytes& bytes) {
+    const GameRecord was = from_bytes<GameRecord>(bytes).value_or(GameRecord());
+    GameRecord merged = own;
+    merged.played.insert(was.played.begin(), was.played.end());
+    if (was.owner == own.owner && was.types.size() > own.types.size()) merged.types = was.types;
+    merged.last_id = std::max({was.last_id, own.last_id, last});
+    merged.entities = was.entities + added;
+    return to_bytes(merged);
+  });
 }
 
 void SavedGame::gather(bool is_awaited) {
   cells_.settle();
   bool has_changed = keeper_ && keeper_->commit();
-  if (record_ != stored_) world_.records().put(GameRecord::record_name, to_bytes(stored_ = record_));
+  if (record_ != stored_) save_record();
 
   // While nothing else happens, the time is saved only every few seconds.
   constexpr std::uint64_t idle_ticks = 4 * ticks_per_second;
@@ -94,7 +114,7 @@ void SavedGame::wake_around(entt::entity player) {
   const auto* pose = state_.registry().try_get<Pose>(player);
   if (!keeper_ || pose == nullptr) return;
   keeper_->wake_around("player " + std::to_string(entt::to_integral(player)),
-                       {pose->position, AwakeAreas::range * state_.terrain().lattice().cell_size()});
+                       {pose->position, AwakeAreas::range * state_.terrain().lattice().cell_size()}, false);
 }
 
 void SavedGame::wake_and_sleep() {
@@ -107,6 +127,7 @@ void SavedGame::wake_and_sleep() {
     for (const auto& [name, sphere] : std::map(state_.kept_places)) keeper_->wake_around("place " + name, sphere);
   }
   cells_.settle();
+  shared_.tell_outcomes();
   if (keeper_ && state_.ticks() % ticks_per_second == ticks_per_second - 1) keeper_->put_far_to_sleep();
 }
 

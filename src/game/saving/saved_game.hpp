@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/saving/cell_data.hpp"
+#include "game/saving/shared_values.hpp"
 
 namespace terrella {
 
@@ -23,6 +24,7 @@ class SavedGame {
   bool is_new_world() const { return is_new_world_; }
   const ClockRecord& clock_at_start() const { return clock_; }
   CellData& cells() { return cells_; }
+  SharedValues& shared() { return shared_; }
   /// Null if the game saves nothing.
   EntityKeeper* keeper() { return keeper_.get(); }
 
@@ -39,6 +41,7 @@ class SavedGame {
  private:
   static std::unique_ptr<EntityKeeper> make_keeper(SimulationState& state, GameRecord& record);
   void gather(bool is_awaited);
+  void save_record();
 
   SimulationState& state_;
   WorldState& world_;
@@ -50,6 +53,8 @@ class SavedGame {
   bool is_new_world_;
   std::unique_ptr<EntityKeeper> keeper_;
   CellData cells_;
+  SharedValues shared_{state_};
+  std::uint64_t last_own_id_ = 0;  ///< In a fleet, of the range that this server gives out.
   Stage stage_ = Stage::between_ticks;
   bool is_gathering_ = false;  ///< It is the one that the world asks.
 };

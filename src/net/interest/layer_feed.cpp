@@ -71,7 +71,8 @@ std::optional<LayerUpdate> LayerFeed::take_update(const Vec3& eye, RateLimit& bu
   for (std::size_t visited = 0; visited < places && update_bytes_ < bytes_per_update; ++visited) {
     const ChunkKey& area = near_[turn_ % places / layers_.size()];
     const std::size_t layer = turn_ % layers_.size();
-    if (bring_up_to_date(layer, layers_[layer]->area(area), copies_[layer][area])) ++turn_;
+    if (!layers_[layer]->is_at_hand(area) || bring_up_to_date(layer, layers_[layer]->area(area), copies_[layer][area]))
+      ++turn_;
   }
   budget.charge(now, double(std::exchange(update_bytes_, 0)));
   return update_.pieces.empty() ? std::nullopt : std::optional(std::exchange(update_, {}));

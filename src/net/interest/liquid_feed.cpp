@@ -30,6 +30,11 @@ std::vector<LiquidFeed::Due> LiquidFeed::compare(const Vec3& eye, double now, Li
   for (const auto& [area, changes] : store.areas_in_sight(lattice, eye)) {
     if (count > LiquidStore::most_in_sight) break;
     auto old = copies_.extract(area);
+    if (!world_.terrain().edits().is_at_hand(area)) {
+      if (old) kept.insert(std::move(old));
+      whole_at_.reset();
+      continue;
+    }
     if (!old && ++new_areas > most_new_areas) {
       whole_at_.reset();
       continue;

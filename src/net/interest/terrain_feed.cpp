@@ -12,6 +12,8 @@ constexpr double detail_margin = 12;
 constexpr double closing_leniency = 1.3;
 // Each may mean reading and compressing a chunk.
 constexpr int nodes_per_update = 24;
+// How long a node that a remote store has yet to fetch is left.
+constexpr double fetching_seconds = 0.2;
 
 }  // namespace
 
@@ -187,6 +189,24 @@ void TerrainFeed::edited(const ChunkKey& key, const std::function<const ChunkCha
   }
 }
 
+void TerrainFeed::changed(const ChunkKey& key) {
+  ChunkKey unknown = key;
+  auto found = nodes_.find(key);
+  while (found == nodes_.end() && unknown.level < lattice_.root_level()) {
+    found = nodes_.find(unknown.parent());
+    if (found == nodes_.end()) unknown = unknown.parent();
+  }
+  if (found != nodes_.end() && found->second.held != Held::open) {
+    mark_stale(found->first, found->second);
+  } else if (found == nodes_.end() || found->first != key) {
+    nodes_[unknown] = {};
+    waiting_.emplace(distance_to(unknown), unknown);
+  } else if (key.level <= region_level) {
+    // What has changed below it is told once the region has been fetched.
+    source_.terrain().edits().is_at_hand(key.child(0));
+  }
+}
+
 void TerrainFeed::answer(const ChunkQuery& query) {
   ++update_.queries;
   for (const auto& [key] : query.keys) {
@@ -216,7 +236,9 @@ std::optional<TerrainUpdate> TerrainFeed::take(double now, bool behind) {
     waiting_.pop();
     const auto found = nodes_.find(key);
     if (found == nodes_.end() || found->second.held == Held::open) continue;
-    if (wants_open(key)) {
+    if (!source_.terrain().edits().is_at_hand(key)) {
+      resting_.emplace(now + fetching_seconds, key);
+    } else if (wants_open(key)) {
       open(key);
       ++done;
     } else if (found->second.held == Held::stale && (key.level == 0 || now >= found->second.sent_at + 0.99)) {

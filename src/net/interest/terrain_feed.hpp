@@ -32,6 +32,7 @@ class TerrainFeed final : public TerrainSource::Listener {
   void watch(std::vector<WireSphere> places);
   /// A client's `own` edit goes out whatever the budget, since its verdict will.
   void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) override;
+  void changed(const ChunkKey& key) override;
   /// Ignores keys that the client should not hold at level 0.
   void answer(const ChunkQuery& query);
   void accept_command() { ++update_.accepted; }

@@ -34,26 +34,37 @@ ChunkChange TerrainSource::change_for(const ChunkWrites& writes, const Brush* br
   return made;
 }
 
+template <typename Tell>
+void TerrainSource::for_each_hearing(const ChunkKey& key, std::optional<std::size_t> author, Tell&& tell) {
+  Listeners deaf(listeners_.size() / 64 + 1);
+  for (ChunkKey above = key; above.level <= terrain_.lattice().root_level(); above = above.parent()) {
+    const auto found = muted_.find(above);
+    for (std::size_t i = 0; found != muted_.end() && i < found->second.size(); ++i) deaf[i] |= found->second[i];
+  }
+  if (author) deaf[*author / 64] &= ~(std::uint64_t{1} << *author % 64);
+  for (std::size_t word = 0; word < deaf.size(); ++word) {
+    for_each_bit(~deaf[word], [&](std::size_t bit) {
+      const std::size_t i = 64 * word + bit;
+      if (i < listeners_.size() && listeners_[i] != nullptr) tell(i, *listeners_[i]);
+    });
+  }
+}
+
 void TerrainSource::broadcast(const Edit& edit, const Brush* brush, std::optional<std::size_t> author) {
   for (const ChunkWrites& writes : edit.chunks) {
-    Listeners deaf(listeners_.size() / 64 + 1);
-    for (ChunkKey above = writes.key; above.level <= terrain_.lattice().root_level(); above = above.parent()) {
-      const auto found = muted_.find(above);
-      for (std::size_t i = 0; found != muted_.end() && i < found->second.size(); ++i) deaf[i] |= found->second[i];
-    }
     std::unique_ptr<const ChunkChange> made;
     const std::function<const ChunkChange&()> change = [&]() -> const ChunkChange& {
       if (!made) made = std::make_unique<const ChunkChange>(change_for(writes, brush));
       return *made;
     };
-    if (author) deaf[*author / 64] &= ~(std::uint64_t{1} << *author % 64);
-    for (std::size_t word = 0; word < deaf.size(); ++word) {
-      for_each_bit(~deaf[word], [&](std::size_t bit) {
-        const std::size_t i = 64 * word + bit;
-        if (i < listeners_.size() && listeners_[i] != nullptr) listeners_[i]->edited(writes.key, change, i == author);
-      });
-    }
+    for_each_hearing(writes.key, author, [&](std::size_t number, Listener& listener) {
+      listener.edited(writes.key, change, number == author);
+    });
   }
+}
+
+void TerrainSource::broadcast_change(const ChunkKey& key) {
+  for_each_hearing(key, std::nullopt, [&key](std::size_t, Listener& listener) { listener.changed(key); });
 }
 
 const TerrainSource::Whole& TerrainSource::whole(const ChunkKey& key) {

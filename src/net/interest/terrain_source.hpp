@@ -20,6 +20,8 @@ class TerrainSource final : TerrainObserver {
     virtual ~Listener() = default;
     /// A chunk of level 0 has just been edited. `change` makes what to send for it.
     virtual void edited(const ChunkKey& key, const std::function<const ChunkChange&()>& change, bool own) = 0;
+    /// Another server has changed a chunk of any level.
+    virtual void changed(const ChunkKey& key) = 0;
   };
 
   explicit TerrainSource(Terrain& terrain) : terrain_(terrain) { terrain_.add_observer(*this); }
@@ -42,12 +44,16 @@ class TerrainSource final : TerrainObserver {
   void set_muted(std::size_t listener, const ChunkKey& key, bool muted);
   /// Tells the listeners of an edit, just after it was made. The brush may be null. `author` is a listener's number.
   void broadcast(const Edit& edit, const Brush* brush, std::optional<std::size_t> author);
+  void broadcast_change(const ChunkKey& key);
 
  private:
   /// A bit for each listener.
   using Listeners = absl::InlinedVector<std::uint64_t, 16>;
 
   void cells_changed(const ChunkKey& key, const CellBox& /*cells*/) override { encoded_.erase(key); }
+  /// Calls `tell(number, listener)` for the author, and for each who has not muted the chunk.
+  template <typename Tell>
+  void for_each_hearing(const ChunkKey& key, std::optional<std::size_t> author, Tell&& tell);
   ChunkChange change_for(const ChunkWrites& writes, const Brush* brush);
 
   Terrain& terrain_;

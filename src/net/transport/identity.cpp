@@ -21,14 +21,9 @@ namespace {
 constexpr std::size_t fingerprint_length = 32;
 
 // The file appears whole, and if two programs make it at once, both end up with the first one's.
-void store_key(const EVP_PKEY* key, const std::filesystem::path& path) {
-  const auto memory = own_openssl(BIO_new(BIO_s_secmem()), BIO_free);
-  require_openssl(PEM_write_bio_PrivateKey(memory.get(), key, nullptr, nullptr, 0, nullptr, nullptr) == 1);
-  char* text = nullptr;
-  const long size = BIO_get_mem_data(memory.get(), &text);
-
+void store_key(const Identity& identity, const std::filesystem::path& path) {
   make_folder(std::filesystem::absolute(path).parent_path());
-  if (const int failure = create_secret_file(path, {text, std::size_t(size)}); failure != 0)
+  if (const int failure = create_secret_file(path, identity.text()); failure != 0)
     throw Error(fmt::format("{}: cannot store a new key: {}", path.string(), std::strerror(failure)));
 }
 
@@ -39,15 +34,25 @@ Identity Identity::generate() {
 }
 
 Identity Identity::load_or_create(const std::filesystem::path& path) {
-  if (std::error_code failure; !std::filesystem::exists(path, failure)) store_key(generate().key(), path);
-  const std::string text = plain_line(decode_text(read_file(path, 1 << 16)));
+  if (std::error_code failure; !std::filesystem::exists(path, failure)) store_key(generate(), path);
+  return of(plain_line(decode_text(read_file(path, 1 << 16))), path.string());
+}
+
+std::string Identity::text() const {
+  const auto memory = own_openssl(BIO_new(BIO_s_secmem()), BIO_free);
+  require_openssl(PEM_write_bio_PrivateKey(memory.get(), key(), nullptr, nullptr, 0, nullptr, nullptr) == 1);
+  char* pem = nullptr;
+  const long size = BIO_get_mem_data(memory.get(), &pem);
+  return {pem, std::size_t(size)};
+}
+
+Identity Identity::of(const std::string& text, const std::string& name) {
   const auto memory = own_openssl(BIO_new_mem_buf(text.data(), int(text.size())), BIO_free);
   const auto no_passphrase = [](char*, int, int, void*) { return -1; };
   std::shared_ptr<EVP_PKEY> key(PEM_read_bio_PrivateKey(memory.get(), nullptr, no_passphrase, nullptr), EVP_PKEY_free);
   ERR_clear_error();
   if (fingerprint_of(key.get()).empty()) {
-    throw Error(fmt::format("{}: is not an Ed25519 private key; restore it, or remove it to get a new identity",
-                            path.string()));
+    throw Error(fmt::format("{}: is not an Ed25519 private key; restore it, or remove it to get a new identity", name));
   }
   return Identity(std::move(key));
 }

@@ -16,6 +16,10 @@ class Identity {
   /// Makes the file, with mode 0600, if it is missing. Throws an Error that names one that holds no such key.
   static Identity load_or_create(const std::filesystem::path& path);
 
+  /// The private key as PEM, and back. `name` is for the Error.
+  std::string text() const;
+  static Identity of(const std::string& text, const std::string& name);
+
   evp_pkey_st* key() const { return key_.get(); }
   std::string fingerprint() const;
 

@@ -45,15 +45,28 @@ std::string list(const CommandCall& call) {
                         player != entt::null ? "at " + place_text(call, call.position_of(player)) : "joining",
                         call.server->transport().round_trip(guest->link) * 1000, guest->address, guest->key);
   }
+  const Fleet* fleet = call.server != nullptr ? call.server->fleet() : nullptr;
+  for (const auto& [person, server] : fleet != nullptr ? fleet->peers().people() : std::vector<Peers::Whereabouts>()) {
+    const Account account = call.records.account_named(person->name).value_or(Account());
+    // One who has just been handed over may be in both lists.
+    if (call.server->lobby().guest_with(account.key) != nullptr) continue;
+    std::string& line = lines.emplace_back(person->name + (account.is_operator ? " (operator)" : ""));
+    if (call.is_operator)
+      line += fmt::format("  at {}  on {}  key {}", place_text(call, person->position), server->address, account.key);
+  }
   lines.insert(lines.begin(), fmt::format("{} player{}", lines.size(), lines.size() == 1 ? "" : "s"));
   return absl::StrJoin(lines, "\n");
 }
 
 std::string message(const CommandCall& call) {
-  const entt::entity to = call.player_in(call.line.words[1]);
   const std::string text = printable(call.typed(2));
-  const std::string from = call.by != entt::null ? call.name_of(call.by) : "server";
-  if (Seat* seat = call.state.authority().seat_of(to)) seat->hear({from + " to you", text});
+  const Chat line = {(call.by != entt::null ? call.name_of(call.by) : "server") + " to you", text};
+  if (const auto absentee = call.find_elsewhere(call.line.words[1])) {
+    call.server->fleet()->post(WhisperLetter{absentee->account.key, line});
+    return fmt::format("to {}: {}", absentee->account.name, text);
+  }
+  const entt::entity to = call.player_in(call.line.words[1]);
+  if (Seat* seat = call.state.authority().seat_of(to)) seat->hear(line);
   return fmt::format("to {}: {}", call.name_of(to), text);
 }
 
@@ -150,6 +163,17 @@ entt::entity CommandCall::player_in(const std::string& word) const {
   const entt::entity player = find_player(word);
   if (player == entt::null) throw UsageError(fmt::format("'{}' is not here", word));
   return player;
+}
+
+std::optional<CommandCall::Absentee> CommandCall::find_elsewhere(const std::string& word) const {
+  const Fleet* fleet = server != nullptr ? server->fleet() : nullptr;
+  if (fleet == nullptr || find_player(word) != entt::null) return std::nullopt;
+  const Account account = records.account_named(word).value_or(records.account(folded_name(word)));
+  for (const Peers::Peer& peer : fleet->peers().all()) {
+    const auto found = std::ranges::find(peer.status.people, account.name, &ServerStatus::Person::name);
+    if (found != peer.status.people.end()) return Absentee{account, found->position};
+  }
+  return std::nullopt;
 }
 
 std::string CommandCall::name_of(entt::entity player) const {

@@ -24,6 +24,12 @@ struct CommandCall {
   entt::entity find_player(const std::string& word) const;
   /// The same, but throws a UsageError.
   entt::entity player_in(const std::string& word) const;
+  /// One who is playing on another server of the fleet, found in the same way.
+  struct Absentee {
+    Account account;
+    Vec3 position;
+  };
+  std::optional<Absentee> find_elsewhere(const std::string& word) const;
   std::string name_of(entt::entity player) const;
   Vec3 position_of(entt::entity player) const { return state.avatar(player).motion().pose.position; }
 };
@@ -52,6 +58,9 @@ std::string run_command(const CommandCall& call);
 /// Of all that someone may type, in order.
 std::vector<std::string> command_names(const Rules& rules, bool has_server, bool is_operator, bool with_map);
 bool is_private_message(const CommandLine& line);
+
+/// One who arrives with nothing under them is left flying, so that they do not fall.
+void move_player(SimulationState& state, entt::entity player, const Vec3& point, bool flies);
 
 /// LAT,LON,HEIGHT, which can be typed back.
 std::string place_text(const CommandCall& call, const Vec3& point);

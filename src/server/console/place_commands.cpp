@@ -6,6 +6,7 @@
 #include "game/authority.hpp"
 #include "net/credentials.hpp"
 #include "server/console/console.hpp"
+#include "server/server_state.hpp"
 #include "voxel/terrain/ray_cast.hpp"
 #include "world/liquids/liquids.hpp"
 
@@ -24,8 +25,11 @@ std::optional<Vec3> marked_place(const CommandCall& call, entt::entity owner, co
 
 // A place at sea is on the water, unless it has a height.
 Vec3 locate_afloat(const CommandCall& call, const Place& place) {
-  const Vec3 point = locate(call.state.terrain(), place);
   const Generator& generator = call.state.terrain().generator();
+  const Vec3 direction = direction_of(place.lat_lon);
+  // Land that a remote store has yet to fetch is taken to be untouched. Whoever goes there is lifted clear later.
+  Vec3 point = direction * (generator.radius() + generator.height_at(direction));
+  if (place.height || call.state.world_state().has_land_near(point)) point = locate(call.state.terrain(), place);
   return !place.height && generator.is_sea(point) ? up_at(point) * generator.radius() : point;
 }
 
@@ -34,6 +38,7 @@ std::optional<Vec3> find_place(const CommandCall& call, const std::string& text,
   if (is_written_as_place(text)) return locate_afloat(call, parse_place("the place", text));
   if (const std::optional<Vec3> place = marked_place(call, call.by, text)) return place;
   if (const entt::entity player = call.find_player(text); player != entt::null) return call.position_of(player);
+  if (const auto absentee = call.find_elsewhere(text)) return absentee->position;
   const auto region = call.records.regions().find(folded_name(text));
   return region != call.records.regions().end() ? std::optional(region->second.centre)
                                                 : marked_place(call, subject, text);
@@ -45,23 +50,21 @@ Vec3 place_in(const CommandCall& call, const std::string& text, entt::entity sub
       "'{}' is no marker, region or player here, nor a place such as 16.156 S 110.179 E or -16.156,110.179", text));
 }
 
-// One who arrives with nothing under them is left flying, so that they do not fall.
-void move_player(const CommandCall& call, entt::entity player, const Vec3& point, bool flies) {
-  Pose pose = call.state.avatar(player).motion().pose;
-  pose = Pose::at(point + up_at(point) * 0.02, heading_of(pose.position, pose.forward));
-  call.state.simulation().teleport(player, pose);
-  const Vec3 feet = call.position_of(player);
-  if (auto* walker = call.state.registry().try_get<Walker>(player))
-    walker->flying = flies || !cast_ray(call.state.terrain(), {feet + pose.up() * 0.1, -pose.up()}, 4);
-}
-
 std::string teleport(const CommandCall& call) {
-  const bool is_alone = call.by != entt::null && (call.line.words.size() == 2 || find_place(call, call.typed(1)) ||
-                                                  call.find_player(call.line.words[1]) == entt::null);
-  if (!is_alone && call.line.words.size() == 2) throw UsageError("usage: teleport PLAYER PLACE");
-  const entt::entity player = is_alone ? call.by : call.player_in(call.line.words[1]);
+  const std::vector<std::string>& words = call.line.words;
+  const auto absentee = call.find_elsewhere(words[1]);
+  const bool is_alone = call.by != entt::null && (words.size() == 2 || find_place(call, call.typed(1)) ||
+                                                  (call.find_player(words[1]) == entt::null && !absentee));
+  if (!is_alone && words.size() == 2) throw UsageError("usage: teleport PLAYER PLACE");
   const std::string place = call.typed(is_alone ? 1 : 2);
-  move_player(call, player, place_in(call, place, player), std::ranges::count(place, ',') == 2);
+  const bool flies = std::ranges::count(place, ',') == 2;
+  if (!is_alone && absentee) {
+    const Vec3 point = place_in(call, place);
+    call.server->fleet()->post(TeleportLetter{absentee->account.key, point, flies});
+    return fmt::format("moved {} to {}", absentee->account.name, place_text(call, point));
+  }
+  const entt::entity player = is_alone ? call.by : call.player_in(words[1]);
+  move_player(call.state, player, place_in(call, place, player), flies);
   return fmt::format("moved {} to {}", call.name_of(player), place_text(call, call.position_of(player)));
 }
 
@@ -72,7 +75,7 @@ std::string travel(const CommandCall& call, const std::string& name) {
   const Abilities may = call.state.avatar(call.by).abilities();
   if (!may.travel) return "The host does not allow travel; follow the compass";
   if (!may.move) return "You cannot move now";
-  move_player(call, call.by, *place, false);
+  move_player(call.state, call.by, *place, false);
   return "travelled to " + name;
 }
 
@@ -142,6 +145,22 @@ std::string list_regions(const CommandCall& call) {
 }
 
 }  // namespace
+
+void move_player(SimulationState& state, entt::entity player, const Vec3& point, bool flies) {
+  Pose pose = state.avatar(player).motion().pose;
+  pose = Pose::at(point + up_at(point) * 0.02, heading_of(pose.position, pose.forward));
+  state.simulation().teleport(player, pose);
+  const Vec3 feet = state.avatar(player).motion().pose.position;
+  auto* walker = state.registry().try_get<Walker>(player);
+  if (walker == nullptr) return;
+  constexpr double harmless_fall = 4;
+  const Generator& generator = state.terrain().generator();
+  const bool has_ground =
+      state.world_state().has_land_near(feet)
+          ? cast_ray(state.terrain(), {feet + pose.up() * 0.1, -pose.up()}, harmless_fall).has_value()
+          : glm::length(feet) < generator.radius() + generator.height_at(pose.up()) + harmless_fall;
+  walker->flying = flies || !has_ground;
+}
 
 std::vector<BuiltInCommand> place_commands() {
   constexpr auto with_map = BuiltInCommand::Audience::map_holders;

@@ -30,21 +30,21 @@ std::string stats(const CommandCall& call) {
 }
 
 std::string kick(const CommandCall& call) {
-  Guest* guest = call.server->lobby().guest_with(account_in(call).key);
-  if (guest == nullptr) throw UsageError(fmt::format("'{}' is not here", call.line.words[1]));
-  call.server->lobby().dismiss(*guest,
-                               call.line.words.size() > 2 ? "you were kicked: " + call.typed(2) : "you were kicked");
-  return "kicked " + guest->name;
+  const Account account = account_in(call);
+  const std::string reason = call.line.words.size() > 2 ? "you were kicked: " + call.typed(2) : "you were kicked";
+  if (Guest* guest = call.server->lobby().guest_with(account.key)) {
+    call.server->lobby().dismiss(*guest, reason);
+  } else if (call.find_elsewhere(account.key)) {
+    call.server->fleet()->post(KickLetter{account.key, reason});
+  } else {
+    throw UsageError(fmt::format("'{}' is not here", call.line.words[1]));
+  }
+  return "kicked " + account.name;
 }
 
 std::string ban(const CommandCall& call) {
-  Account account = account_in(call);
-  account.is_banned = true;
-  if (Guest* guest = call.server->lobby().guest_with(account.key)) {
-    if (!is_loopback(guest->address)) account.banned_address = guest->address;
-    call.server->lobby().dismiss(*guest, "you are banned from this server");
-  }
-  call.records.store(account);
+  const Account account = account_in(call);
+  call.server->lobby().ban(account);
   return "banned " + label_of(account);
 }
 

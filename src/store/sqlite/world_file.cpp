@@ -9,7 +9,6 @@
 
 #include "base/os/files.hpp"
 #include "base/os/writer_lock.hpp"
-#include "voxel/palette.hpp"
 
 namespace terrella {
 namespace {
@@ -64,11 +63,6 @@ CREATE TABLE records (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLO
 INSERT INTO records VALUES ('', 0, x'');
 )";
 
-// SQLite copies a value whole, so a heightmap is stored in parts.
-constexpr std::size_t heightmap_part_bytes = std::size_t{1} << 20;
-// More than the largest heightmap takes, even if it does not compress.
-constexpr std::size_t heightmap_limit = std::size_t{600} << 20;
-
 fs::path beside(fs::path path, const char* suffix) { return path.concat(suffix); }
 
 bool has_log(const fs::path& path) {
@@ -79,7 +73,7 @@ bool has_log(const fs::path& path) {
 
 // SQLite gives the side files that it makes the world's own permissions, and only a connection that can write removes
 // them. So one that cannot write must make none, or they would keep the world's next writer out.
-Database::Mode mode_for(const fs::path& path, bool logged) {
+SqliteDatabase::Mode mode_for(const fs::path& path, bool logged) {
   const fs::path real = fs::canonical(path);
   const std::array sides = {beside(real, "-wal"), beside(real, "-shm")};
   std::error_code failure;
@@ -88,8 +82,8 @@ Database::Mode mode_for(const fs::path& path, bool logged) {
       fs::permissions(side, fs::perms::owner_write, fs::perm_options::add, failure);
   }
   const bool has_both = fs::exists(sides[0], failure) && fs::exists(sides[1], failure);
-  if (has_both || (is_writable(real) && is_writable(real.parent_path()))) return Database::Mode::open;
-  return logged ? Database::Mode::frozen_with_log : Database::Mode::frozen;
+  if (has_both || (is_writable(real) && is_writable(real.parent_path()))) return SqliteDatabase::Mode::open;
+  return logged ? SqliteDatabase::Mode::frozen_with_log : SqliteDatabase::Mode::frozen;
 }
 
 void sync(const fs::path& path, const fs::path& world) {
@@ -118,7 +112,7 @@ void make_database(const fs::path& path, Fill&& fill) {
   } const partial = {beside(path, "-partial")};
   partial.clear();
   {
-    Database database(partial.path, path.string(), Database::Mode::create);
+    SqliteDatabase database(partial.path, path.string(), SqliteDatabase::Mode::create);
     fill(database);
     database.run("PRAGMA journal_mode = WAL");
   }
@@ -131,19 +125,15 @@ void make_database(const fs::path& path, Fill&& fill) {
   sync(fs::absolute(path).parent_path(), path);
 }
 
-void check_identity(const Database& database, std::int64_t application, std::int64_t version) {
+void check_identity(const SqliteDatabase& database, std::int64_t application, std::int64_t version) {
   if (application != application_id)
     throw database.error("is not a Terrella world: it is some other program's database");
-  if (version > world_format_version) {
-    throw database.error(
-        fmt::format("is from a newer Terrella (format version {}; this one reads up to {}); upgrade to open it",
-                    version, world_format_version));
-  }
+  require_known_format(database, version);
   if (version < 1) throw database.error("the file is corrupt: it has no format version; restore it from a backup");
 }
 
 // Looks at the header before SQLite does, since SQLite may repair or tidy what it opens.
-void check_header(const Database& database, std::uintmax_t size, bool logged) {
+void check_header(const SqliteDatabase& database, std::uintmax_t size, bool logged) {
   if (size == 0) throw database.error("is empty, not a Terrella world");
   std::array<std::uint8_t, 100> header{};
   database.read_raw(header);
@@ -163,57 +153,24 @@ void check_header(const Database& database, std::uintmax_t size, bool logged) {
   }
 }
 
-PlanetRecord read_planet(Database& database) {
-  PlanetRecord planet;
-  for (Query rows = database.query("SELECT name, value FROM planet"); rows.next();)
-    planet.values.emplace(rows.text(0), rows.text(1));
-  for (Query rows = database.query("SELECT id, name FROM materials"); rows.next();) {
-    const auto id = std::size_t(rows.integer(0));
-    if (id >= built_in_materials().size() || built_in_materials()[id].name != rows.text(1)) {
-      throw database.error(
-          fmt::format("has a material, '{}', that this Terrella lacks: it is newer, or corrupt", rows.text(1)));
-    }
-  }
-  return planet;
-}
-
-std::shared_ptr<const std::vector<std::uint8_t>> read_attachment(Database& database) {
-  std::vector<std::uint8_t> bytes;
-  for (Query rows = database.query("SELECT data FROM heightmap ORDER BY part"); rows.next();) {
-    const std::span part = rows.blob(0);
-    if (bytes.size() + part.size() > heightmap_limit) break;
-    bytes.insert(bytes.end(), part.begin(), part.end());
-  }
-  return bytes.empty() ? nullptr : std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
-}
-
 }  // namespace
+
+void create_world_file(const fs::path& path, const std::function<void(SqliteDatabase&)>& fill) {
+  make_database(path, [&fill](SqliteDatabase& database) {
+    database.run_script(fmt::format("PRAGMA application_id = {}; BEGIN; {}{}", application_id, schema, schema_2));
+    fill(database);
+    database.commit();
+  });
+}
 
 void create_world_file(const fs::path& path, const Planet& planet) {
   validate(planet);
-  make_database(path, [&planet](Database& database) {
-    database.run_script(fmt::format("PRAGMA application_id = {}; BEGIN; {}{}", application_id, schema, schema_2));
-    const PlanetRecord record = record_of(planet);
-    for (const auto& [name, value] : record.values)
-      database.run("INSERT INTO planet VALUES (?, ?)", std::string_view(name), std::string_view(value));
-    for (std::size_t at = 0; record.attachment && at < record.attachment->size(); at += heightmap_part_bytes) {
-      const std::span rest = std::span(*record.attachment).subspan(at);
-      database.run("INSERT INTO heightmap VALUES (?, ?)", std::int64_t(at / heightmap_part_bytes),
-                   rest.first(std::min(rest.size(), heightmap_part_bytes)));
-    }
-    int id = 0;
-    for (const MaterialInfo& material : built_in_materials()) {
-      const auto [red, green, blue] = material.colour;
-      database.run("INSERT INTO materials VALUES (?, ?, ?)", id++, std::string_view(material.name),
-                   red << 16 | green << 8 | blue);
-    }
-    database.run("COMMIT");
-  });
+  create_world_file(path, [&planet](SqliteDatabase& database) { write_planet(database, planet); });
 }
 
 void backup_world_file(const fs::path& path, const fs::path& copy) {
   WorldConnection source = connect_to_world(path);
-  make_database(copy, [&source](Database& target) { source.database.copy_to(target); });
+  make_database(copy, [&source](SqliteDatabase& target) { source.database.copy_to(target); });
 }
 
 WorldConnection connect_to_world(const fs::path& path) {
@@ -225,7 +182,7 @@ WorldConnection connect_to_world(const fs::path& path) {
                             missing ? "; 'terrella new' makes a world" : ""));
   }
   const bool logged = has_log(path);
-  Database database(path, path.string(), mode_for(path, logged));
+  SqliteDatabase database(path, path.string(), mode_for(path, logged));
   // A writer may finish its log at any moment, so the file is measured again, after the log was looked for.
   check_header(database, std::max(size, fs::file_size(path)), logged || has_log(path));
 
@@ -244,26 +201,13 @@ std::pair<PlanetRecord::Values, std::vector<std::uint8_t>> glance_at_world(const
                                                                            std::string_view record) {
   WorldConnection world = connect_to_world(path);
   world.database.allow_checkpoint(true);
-  if (!has_record_table(world.database)) return {world.planet.values, {}};
+  if (!world.database.has_table("records")) return {world.planet.values, {}};
   Query row = world.database.query("SELECT data FROM records WHERE name = ?", record);
   if (!row.next()) return {world.planet.values, {}};
   return {world.planet.values, {row.blob(0).begin(), row.blob(0).end()}};
 }
 
-Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue) {
-  if (world.planet.values.contains("heightmap") || world.planet.values.contains("additions"))
-    world.planet.attachment = read_attachment(world.database);
-  try {
-    return planet_from(world.planet, catalogue);
-  } catch (const UsageError& fault) {
-    throw world.database.error(
-        fmt::format("the planet's parameters are corrupt ({}); restore it from a backup", fault.what()));
-  } catch (const Error& fault) {
-    throw world.database.error(fault.what());
-  }
-}
-
-std::vector<std::string> find_faults_in_layout(Database& world, int format_version) {
+std::vector<std::string> find_faults_in_layout(SqliteDatabase& world, int format_version) {
   std::vector<std::string> faults;
   // SQLite reads a file with a later version here, but will not write it.
   constexpr std::size_t write_version = 18;
@@ -271,10 +215,10 @@ std::vector<std::string> find_faults_in_layout(Database& world, int format_versi
   world.read_raw(header);
   if (header[write_version] > 2) faults.emplace_back("its header is damaged");
 
-  Database model = Database::in_memory();
+  SqliteDatabase model("memory", "a database in memory", SqliteDatabase::Mode::memory);
   model.run_script(fmt::format("{}{}{}{}", schema, format_version > 1 ? schema_2 : "",
-                               has_layer_tables(world) ? layer_schema : "",
-                               has_record_table(world) ? record_schema : ""));
+                               (world.has_table("layers") || world.has_table("pieces")) ? layer_schema : "",
+                               world.has_table("records") ? record_schema : ""));
   for (Query wanted = model.query("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"); wanted.next();) {
     Query found = world.query("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", wanted.text(0));
     if (!found.next() || found.text(0) != wanted.text(1))
@@ -283,20 +227,12 @@ std::vector<std::string> find_faults_in_layout(Database& world, int format_versi
   return faults;
 }
 
-bool has_layer_tables(Database& world) {
-  return world.query("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name IN ('layers', 'pieces')").next();
+void add_layer_tables(SqliteDatabase& world) {
+  if (!world.has_table("layers")) world.run_script(layer_schema);
 }
 
-void add_layer_tables(Database& world) {
-  if (!has_layer_tables(world)) world.run_script(layer_schema);
-}
-
-bool has_record_table(Database& world) {
-  return world.query("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = 'records'").next();
-}
-
-void add_record_table(Database& world) {
-  if (!has_record_table(world)) world.run_script(record_schema);
+void add_record_table(SqliteDatabase& world) {
+  if (!world.has_table("records")) world.run_script(record_schema);
 }
 
 void upgrade_world(WorldConnection& world) {

@@ -1,26 +1,27 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <terrella/world/access.hpp>
 
-#include "generate/planet_record.hpp"
-#include "store/sqlite/database.hpp"
+#include "store/sql/planet_tables.hpp"
+#include "store/sqlite/sqlite_database.hpp"
 
 namespace terrella {
 
 // A world as one SQLite file, which docs/world-format.md specifies. Each of these throws an Error that names the file
 // and the cause, and none ever replaces a file.
 
-inline constexpr int world_format_version = 2;
-
 /// The file appears whole or not at all.
 void create_world_file(const std::filesystem::path& path, const Planet& planet);
+/// The same, with its tables as `fill` leaves them.
+void create_world_file(const std::filesystem::path& path, const std::function<void(SqliteDatabase&)>& fill);
 
 /// A consistent copy, even while the world is being written.
 void backup_world_file(const std::filesystem::path& path, const std::filesystem::path& copy);
 
 struct WorldConnection {
-  Database database;
+  SqliteDatabase database;
   PlanetRecord planet;  ///< Its attachment is read only by `planet_of`.
   int format_version = 0;
 };
@@ -33,19 +34,14 @@ WorldConnection connect_to_world(const std::filesystem::path& path);
 std::pair<PlanetRecord::Values, std::vector<std::uint8_t>> glance_at_world(const std::filesystem::path& path,
                                                                            std::string_view record);
 
-/// The planet of a connected world, as `planet_from` gives it.
-Planet planet_of(WorldConnection& world, const GeneratorCatalogue& catalogue);
-
 /// A line for each way in which the header and the tables are not those of the format. Tables of someone's own are
 /// no fault.
-std::vector<std::string> find_faults_in_layout(Database& world, int format_version);
+std::vector<std::string> find_faults_in_layout(SqliteDatabase& world, int format_version);
 
 /// The tables for layers of pieces are optional, and are added by the first save that needs them.
-bool has_layer_tables(Database& world);
-void add_layer_tables(Database& world);
+void add_layer_tables(SqliteDatabase& world);
 /// The same for the table of records.
-bool has_record_table(Database& world);
-void add_record_table(Database& world);
+void add_record_table(SqliteDatabase& world);
 
 /// Brings a world up to this version's format, in one transaction. Only its writer may.
 void upgrade_world(WorldConnection& world);

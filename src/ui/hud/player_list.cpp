@@ -12,9 +12,16 @@ void draw_player_list(Session& session) {
   std::vector<std::pair<std::string, entt::entity>> players;
   for (const auto [entity, player] : session.registry().view<Player>().each())
     players.emplace_back(printable(clipped(player.name, 100)), entity);
+  std::size_t count = players.size() + session.fleet().players;
+  for (const std::string& name : session.fleet().names) {
+    // One who has just been handed over may be in both lists.
+    const std::string shown = printable(clipped(name, 100));
+    const auto is_listed = [&shown](const auto& player) { return player.first == shown; };
+    std::ranges::any_of(players, is_listed) ? void(--count) : void(players.emplace_back(shown, entt::null));
+  }
   std::ranges::sort(players);
   const gui::Panel panel("players", {0.5F, 0.2F}, false);
-  std::string heading = fmt::format("{} player{}", players.size(), players.size() == 1 ? "" : "s");
+  std::string heading = fmt::format("{} player{}", count, count == 1 ? "" : "s");
   if (const std::optional<double> seconds = session.round_trip())
     heading += fmt::format(", {:.0f} ms to the server and back", *seconds * 1000);
   gui::text(heading, gui::dim);

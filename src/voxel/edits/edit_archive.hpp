@@ -25,6 +25,10 @@ class EditArchive {
   virtual std::vector<EditRecord> load_roots(int level) = 0;
   /// A record that its parent lists. Throws Error if it is missing or damaged.
   virtual EditRecord load(const ChunkKey& key) = 0;
+
+  /// Whether a chunk's record, and what else is stored there, can be read with no wait for a network. If not,
+  /// `wanted` has it fetched meanwhile.
+  virtual bool is_at_hand(const ChunkKey& /*key*/, bool /*wanted*/) { return true; }
 };
 
 /// An archive for jobs, which may outlive it. Thread-safe.

@@ -142,6 +142,19 @@ void EditTree::forget_saved(std::uint64_t batch) {
   });
 }
 
+void EditTree::reread(const ChunkKey& key, std::uint8_t children) {
+  ++epoch_;
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    const std::uint8_t own = found->second.record.children;
+    (found->second.record = archive_->load(key)).children |= own;
+  } else if (key.level == root_level_) {
+    keep(archive_->load(key));
+    roots_.push_back(key);
+  } else if (const auto dropped = children_of_dropped_.find(key); dropped != children_of_dropped_.end()) {
+    dropped->second |= children;
+  }
+}
+
 void EditTree::adopt(std::vector<EditRecord> records, std::uint64_t epoch_before_reading) {
   if (epoch_before_reading != epoch_) return;
   for (EditRecord& record : records) {

@@ -50,6 +50,13 @@ class EditTree {
   /// Drops the records that the archive now holds, but for those used since the last call.
   void forget_saved(std::uint64_t batch);
 
+  /// Another program has changed a stored record, which now has these children. Any that were added here stay.
+  void reread(const ChunkKey& key, std::uint8_t children);
+  /// As EditArchive's.
+  bool is_at_hand(const ChunkKey& key, bool wanted = true) const {
+    return archive_ == nullptr || archive_->is_at_hand(key, wanted);
+  }
+
   // To have a job read records, note the epoch, lend it the archive, and adopt what it brings.
 
   std::shared_ptr<const LentArchive> lend_archive() const { return lent_; }

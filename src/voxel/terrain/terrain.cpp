@@ -117,6 +117,13 @@ void Terrain::replace(const ChunkKey& key, const Overlay& overlay) {
   publish(key, overlay, &chunk(key), changed, true);
 }
 
+void Terrain::reread(const ChunkKey& key, std::uint8_t children) {
+  edits_.reread(key, children);
+  forget_recent();
+  store_.erase(key);
+  tell(key, CellBox::all());
+}
+
 ChunkWrites Terrain::difference(const ChunkKey& key, const Chunk& wanted) {
   return {key, chunk(key).writes_to(wanted)};
 }

@@ -71,13 +71,15 @@ class Terrain final : public TerrainReader {
   /// For a copy of another terrain, which has no archive: takes on a chunk's overlay, at any level, and forgets those
   /// below it. The `edit_hash` of such a copy means nothing.
   void replace(const ChunkKey& key, const Overlay& overlay);
+  /// As EditTree's.
+  void reread(const ChunkKey& key, std::uint8_t children);
   /// Stops edits from showing at coarser levels, to save the work where nothing is ever drawn.
   void ignore_coarse_levels() { has_coarse_levels_ = false; }
   EditTree& edits() { return edits_; }
   const EditTree& edits() const { return edits_; }
   /// The sum, over all cells, of how each differs from the generator's. Zero for an untouched planet.
   std::uint64_t edit_hash() const { return edit_hash_; }
-  /// For when the generator's materials have other numbers than they had when that sum was made.
+  /// For another server's edits, or when the generator's materials have other numbers than they had for that sum.
   void correct_edit_hash(std::uint64_t by) { edit_hash_ += by; }
 
   void add_observer(TerrainObserver& observer) { observers_.push_back(&observer); }

@@ -22,16 +22,23 @@ struct StoredPiece {
   void fields(auto& visit) { visit(centre, look, cells); }
 };
 
+// Its cells may be in any order.
+ChunkKey home_of(const LoosePiece& piece) {
+  return std::ranges::min(piece.cells, {}, [](const PlacedCell& placed) { return placed.cell.chunk(); }).cell.chunk();
+}
+
 }  // namespace
 
-const std::map<int, Flights::Flight>& Flights::all() {
+void Flights::load(const std::function<bool(const ChunkKey&)>& is_wanted) {
   constexpr std::size_t largest_piece = 1 << 20;
-  if (is_loaded_) return flights_;
   for (const std::string& name : records_.names_from(std::string(piece_prefix))) {
     const auto damage = [&name] {
       return Error(fmt::format("the world's record '{}' is damaged; restore the world from a backup", name));
     };
-    const std::optional<Bytes> bytes = decompress(records_.get(name), largest_piece);
+    // In a fleet, another server's piece may have landed since the names were listed.
+    const Bytes record = records_.get(name);
+    if (record.empty()) continue;
+    const std::optional<Bytes> bytes = decompress(record, largest_piece);
     std::optional<StoredPiece> stored = bytes ? from_bytes<StoredPiece>(*bytes) : std::nullopt;
     const double number = parse_number(name.substr(piece_prefix.size())).value_or(0);
     if (!stored || !(number > 0 && number < INT_MAX)) throw damage();
@@ -44,11 +51,32 @@ const std::map<int, Flights::Flight>& Flights::all() {
           return !terrain_.lattice().contains(placed.cell.chunk());
         }))
       throw damage();
+    const ChunkKey home = home_of(piece);
+    if (!is_wanted(home)) continue;
     flights_[int(number)] = {std::move(piece), records_.get_as<PieceMotion>(motion_record(int(number)))};
     last_number_ = std::max(last_number_, int(number));
   }
+}
+
+const std::map<int, Flights::Flight>& Flights::all() {
+  if (!is_loaded_) load([this](const ChunkKey& key) { return backing_.holds(key); });
   is_loaded_ = true;
   return flights_;
+}
+
+void Flights::follow_territory(const Regions& gained) {
+  std::erase_if(flights_, [this](const auto& entry) { return !backing_.holds(home_of(entry.second.piece)); });
+  if (is_loaded_ && !gained.empty()) load([&gained](const ChunkKey& key) { return gained.contains(region_of(key)); });
+}
+
+// The servers of a fleet each go round a range of their own.
+int Flights::next_number() {
+  constexpr int each = 1 << 16;
+  if (!backing_.is_shared()) return ++last_number_;
+  const int first = 1 + int(backing_.store->served()->number() % (1 << 14)) * each;
+  while (!records_.get(piece_record(first + (last_number_ = (last_number_ + 1) % each))).empty()) {
+  }
+  return first + last_number_;
 }
 
 void Flights::add(LoosePiece piece, const PieceMotion& motion) {
@@ -56,7 +84,7 @@ void Flights::add(LoosePiece piece, const PieceMotion& motion) {
   StoredPiece stored = {piece.centre, piece.look};
   for (const auto& [cell, material] : piece.cells)
     stored.cells[terrain_.palette()[material].name].push_back({cell.patch, cell.at.x, cell.at.y, cell.at.z});
-  const int number = ++last_number_;
+  const int number = next_number();
   first_since_checkpoint_ = std::min(first_since_checkpoint_, number);
   records_.put(piece_record(number), compress(to_bytes(stored)));
   flights_[number].piece = std::move(piece);

@@ -17,7 +17,8 @@ struct PieceMotion {
 };
 
 /// The pieces that are on their way down. They are kept in records, and so saved together with the terrain that they
-/// have left. All are read when they are first needed, which throws an Error if one is damaged.
+/// have left. All are read when they are first needed, which throws an Error if one is damaged. In a fleet, a
+/// piece goes with the region that it has left.
 class Flights {
  public:
   struct Flight {
@@ -25,19 +26,26 @@ class Flights {
     PieceMotion motion;
   };
 
-  /// Both must outlive it.
-  Flights(RecordLayer& records, const TerrainReader& terrain) : records_(records), terrain_(terrain) {}
+  /// All must outlive it.
+  Flights(const Backing& backing, RecordLayer& records, const TerrainReader& terrain)
+      : backing_(backing), records_(records), terrain_(terrain) {}
 
   const std::map<int, Flight>& all();
   void add(LoosePiece piece, const PieceMotion& motion);
   void move(int number, const PieceMotion& motion);
   void remove(int number);
+  /// As CellMarks's.
+  void follow_territory(const Regions& gained);
 
   void set_checkpoint() { first_since_checkpoint_ = INT_MAX; }
   /// Removes those that have been added since, whose cells are back in the terrain.
   void restore_checkpoint();
 
  private:
+  void load(const std::function<bool(const ChunkKey&)>& is_wanted);
+  int next_number();
+
+  const Backing& backing_;
   RecordLayer& records_;
   const TerrainReader& terrain_;
   bool is_loaded_ = false;

@@ -60,6 +60,7 @@ class GroundChunks final : TerrainObserver {
   GroundChunk& operator[](const ChunkKey& key);
   /// Call between pieces of work.
   void tidy();
+  void clear() { chunks_.clear(); }
 
   /// Calls `visit(run)` for the neighbours of a run's cells.
   template <typename Visit>

@@ -42,7 +42,7 @@ LooseGround::LooseGround(WorldState& world, const Backing& backing)
     : world_(world),
       backing_(backing),
       marks_(backing, world.lattice(), "falling/cut/"),
-      flights_(world.records(), world.terrain()),
+      flights_(backing, world.records(), world.terrain()),
       chunks_(world.terrain(), world.notes()),
       search_(world.lattice(), chunks_),
       listening_(world.ground().listen([this](const Edit& edit, const EditSource&) { note_edit(edit); })) {}
@@ -174,6 +174,13 @@ void LooseGround::let_slump() {
   for (const auto& [rank, cells] : taken) marks_.remove(rank, grain_mark, cells);
   const Edit edit = slump(world_.terrain(), world_.notes(), std::move(grains));
   if (!edit.empty()) world_.ground().write(edit);
+}
+
+void LooseGround::follow_territory(const Regions& gained) {
+  search_.forget();
+  chunks_.clear();
+  marks_.follow_territory(gained);
+  flights_.follow_territory(gained);
 }
 
 void LooseGround::land(int number) {

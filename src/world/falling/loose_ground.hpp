@@ -22,7 +22,7 @@ class LooseGround {
   LooseGround(WorldState& world, const Backing& backing);
 
   /// To be saved with the world's other layers.
-  Layer& marks() { return marks_; }
+  CellMarks& marks() { return marks_; }
   Flights& flights() { return flights_; }
 
   /// Whether a tick has anything to do.
@@ -32,6 +32,8 @@ class LooseGround {
   int tick(const Veto& veto = {});
   /// Makes one of the flights terrain again.
   void land(int number);
+  /// As CellMarks's.
+  void follow_territory(const Regions& gained);
 
  private:
   void note_edit(const Edit& edit);

@@ -13,7 +13,9 @@ GroundLayer::GroundLayer(const Backing& backing, const Planet& planet, Journal& 
       journal_(journal),
       terrain_(make_parts(planet), backing.store.get(), totals.edit_hash),
       history_(backing.store.get(), totals),
-      edit_counts_{{0, totals.edits}} {}
+      edit_counts_{{0, totals.edits}},
+      first_edits_(totals.edits),
+      merged_(totals) {}
 
 std::int64_t GroundLayer::edit_count_at(std::uint64_t batch) const {
   return std::prev(edit_counts_.upper_bound(batch))->second;
@@ -22,6 +24,7 @@ std::int64_t GroundLayer::edit_count_at(std::uint64_t batch) const {
 void GroundLayer::write(const Edit& edit, const EditSource& source) {
   backing_.require_writable();
   for (const ChunkWrites& writes : edit.chunks) {
+    backing_.require_held(writes.key);
     if (checkpoint_) checkpoint_->try_emplace(writes.key, terrain_.chunk(writes.key));
   }
   terrain_.apply(edit);
@@ -54,7 +57,7 @@ Tally GroundLayer::apply(const Brush& brush) {
 }
 
 bool GroundLayer::undo() {
-  const std::shared_ptr<const Stroke> stroke = history_.last();
+  const std::shared_ptr<const Stroke> stroke = backing_.is_shared() ? nullptr : history_.last();
   if (!stroke) return false;
   write(terrain_.reversal_of(stroke->edit), {.direction = EditSource::Direction::undoing});
   history_.step_back(*stroke);
@@ -62,7 +65,7 @@ bool GroundLayer::undo() {
 }
 
 bool GroundLayer::redo() {
-  const std::shared_ptr<const Stroke> stroke = history_.next();
+  const std::shared_ptr<const Stroke> stroke = backing_.is_shared() ? nullptr : history_.next();
   if (!stroke) return false;
   write(terrain_.reversal_of(stroke->edit.inverse()), {.direction = EditSource::Direction::redoing});
   history_.step_forward(*stroke);
@@ -82,14 +85,31 @@ void GroundLayer::restore_checkpoint() {
 
 void GroundLayer::take_unsaved(std::uint64_t number, SaveBatch& batch) {
   if (!std::exchange(has_changed_, false)) return;
-  history_.take_unsaved(number, batch);
-  for (const EditRecord& record : terrain_.edits().take_unsaved(number))
-    batch.put("ground", record.key, [record](StoreWriter& to) { to.put_chunk(record); });
+  const bool is_shared = backing_.is_shared();
+  history_.take_unsaved(number, batch, is_shared ? first_edits_ : INT64_MAX);
+  const Lattice& lattice = terrain_.lattice();
+  const int top_level = std::min(region_level, lattice.root_level());
+  for (const EditRecord& record : terrain_.edits().take_unsaved(number)) {
+    if (!is_shared || record.key.level < top_level) {
+      batch.put("ground", record.key, [record](StoreWriter& to) { to.put_chunk(record); });
+    } else if (record.key.level == top_level) {
+      batch.add([record, &lattice](StoreMerger& to) { to.put_top(record, lattice); });
+    }
+  }
   EditTotals totals = history_.totals();
   totals.edit_hash = terrain_.edit_hash();
   totals.roots = std::ssize(terrain_.edits().roots());
-  batch.put("ground", "totals", [totals](StoreWriter& to) { to.put_edit_totals(totals); });
   edit_counts_[number] = totals.edits;
+  if (!is_shared) return batch.put("ground", "totals", [totals](StoreWriter& to) { to.put_edit_totals(totals); });
+  const EditTotals added = {totals.edit_hash - merged_.edit_hash, totals.edits - merged_.edits,
+                            totals.cells - merged_.cells};
+  merged_ = totals;
+  batch.add([added](StoreMerger& to) { to.add_edits(added); });
+}
+
+void GroundLayer::add_others_edits(std::uint64_t hash) {
+  terrain_.correct_edit_hash(hash);
+  merged_.edit_hash += hash;
 }
 
 void GroundLayer::forget_saved(std::uint64_t number) {

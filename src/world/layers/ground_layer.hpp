@@ -46,7 +46,8 @@ class GroundLayer final : public Layer {
   Tally apply(const Brush& brush);
   /// Makes an edit that is no one's stroke. It is saved and replicated, and the history knows nothing of it.
   void write(const Edit& edit, const EditSource& source = {});
-  /// These leave alone the cells that have been written since. False if there is nothing to undo or redo.
+  /// These leave alone the cells that have been written since. False if there is nothing to undo or redo, as in a
+  /// fleet.
   bool undo();
   bool redo();
 
@@ -60,6 +61,9 @@ class GroundLayer final : public Layer {
   void begin_game() { ++games_; }
   void end_game() { --games_; }
   bool has_game() const { return games_ > 0; }
+
+  /// Counts what other servers have added to the hash.
+  void add_others_edits(std::uint64_t hash);
 
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
   void forget_saved(std::uint64_t number) override;
@@ -79,6 +83,9 @@ class GroundLayer final : public Layer {
   int games_ = 0;
   bool has_changed_ = false;
   std::map<std::uint64_t, std::int64_t> edit_counts_;  ///< By batch.
+  // In a fleet.
+  std::int64_t first_edits_;  ///< The stored history ends there.
+  EditTotals merged_;         ///< As much of the totals as is stored, or in a batch.
 };
 
 }  // namespace terrella

@@ -75,12 +75,12 @@ void History::end_with(const Stroke& stroke) {
   totals_.cells = stroke.cells_before + stroke.edit.cell_count();
 }
 
-void History::take_unsaved(std::uint64_t number, SaveBatch& batch) {
+void History::take_unsaved(std::uint64_t number, SaveBatch& batch, std::int64_t end) {
   for (auto next = kept_.lower_bound(std::exchange(first_unsaved_, INT64_MAX)); next != kept_.end(); ++next) {
     auto& [index, kept] = *next;
     if (kept.batch != 0) continue;
     kept.batch = number;
-    batch.put("ground", index, [stroke = kept.stroke](StoreWriter& to) { to.put_stroke(*stroke); });
+    if (index < end) batch.put("ground", index, [stroke = kept.stroke](StoreWriter& to) { to.put_stroke(*stroke); });
   }
 }
 

@@ -33,8 +33,9 @@ class History {
   /// How often it has stepped, either way.
   std::uint64_t moves() const { return moves_; }
 
-  /// Moves the changed strokes into a batch. They are kept until `forget_saved` names it or a later one.
-  void take_unsaved(std::uint64_t number, SaveBatch& batch);
+  /// Moves the changed strokes into a batch, but for those from `end` on, which are never saved. They are kept until
+  /// `forget_saved` names it or a later one.
+  void take_unsaved(std::uint64_t number, SaveBatch& batch, std::int64_t end);
   void forget_saved(std::uint64_t number);
 
  private:

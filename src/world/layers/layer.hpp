@@ -1,7 +1,10 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <terrella/world/world.hpp>
 
+#include "store/served_store.hpp"
 #include "store/world_store.hpp"
 
 namespace terrella {
@@ -24,6 +27,8 @@ class Layer {
   virtual void check(WorldStore& /*store*/, WorldCheck& /*found*/) const {}
 };
 
+using Regions = absl::flat_hash_set<ChunkKey>;
+
 /// What the layers of one world are kept in, and whether they may change.
 struct Backing {
   enum class Mode : std::uint8_t {
@@ -34,6 +39,15 @@ struct Backing {
 
   std::unique_ptr<WorldStore> store;  ///< Null if the world is not saved.
   Mode mode = Mode::writable;
+  /// In a fleet, the regions that this server may change. Nothing, while it may change all.
+  std::optional<Regions> territory{};
+
+  /// Whether other servers save into the store too, so that what is common to all must be merged.
+  bool is_shared() const { return store && store->served() != nullptr && store->served()->is_shared(); }
+  bool holds(const ChunkKey& key) const { return !territory || territory->contains(region_of(key)); }
+  void require_held(const ChunkKey& key) const {
+    if (!holds(key)) throw Error("a server of a fleet can change only the land around its own players");
+  }
 
   void require_writable() const {
     if (mode == Mode::read_only) throw Error("this world was opened only to be read");

@@ -65,6 +65,7 @@ void PieceLayer::replace(const ChunkKey& key, Bytes piece) {
 
 void PieceLayer::put(const ChunkKey& key, Bytes piece) {
   backing_.require_writable();
+  backing_.require_held(key);
   if (!type_ || !can_hold(key, piece))
     throw UsageError(fmt::format("{} cannot hold that piece of {} bytes", describe(totals_.name, key), piece.size()));
   replace(key, std::move(piece));
@@ -81,6 +82,7 @@ bool PieceLayer::receive(const ChunkKey& key, Bytes piece) {
 
 void PieceLayer::take_unsaved(std::uint64_t number, SaveBatch& batch) {
   const std::string name = "pieces of " + totals_.name;
+  bool has_changed = false;
   for (auto& [area_key, held] : areas_) {
     if (held.unsaved.empty()) continue;
     held.batch = number;
@@ -89,8 +91,28 @@ void PieceLayer::take_unsaved(std::uint64_t number, SaveBatch& batch) {
       const auto bytes = found != held.pieces.end() ? found->second.bytes : std::make_shared<const Bytes>();
       batch.put(name, key, [layer = totals_.name, key, bytes](StoreWriter& to) { to.put_piece(layer, key, *bytes); });
     }
-    batch.put(name, "totals", [totals = totals_](StoreWriter& to) { to.put_layer_totals(totals); });
+    has_changed = true;
   }
+  if (!has_changed) return;
+  if (!backing_.is_shared())
+    return batch.put(name, "totals", [totals = totals_](StoreWriter& to) { to.put_layer_totals(totals); });
+  const LayerTotals added = {totals_.name, totals_.version, totals_.hash - std::exchange(merged_hash_, totals_.hash)};
+  batch.add([added](StoreMerger& to) { to.add_to_layer(added); });
+}
+
+std::map<ChunkKey, PieceLayer::Piece> PieceLayer::pieces_in_memory() const {
+  std::map<ChunkKey, Piece> all;
+  for (const auto& [key, held] : areas_) all.insert(held.pieces.begin(), held.pieces.end());
+  return all;
+}
+
+void PieceLayer::reread(const ChunkKey& region) {
+  absl::erase_if(areas_, [&region](const auto& entry) { return region_of(entry.first) == region; });
+}
+
+void PieceLayer::add_others_hash(std::uint64_t hash) {
+  totals_.hash += hash;
+  merged_hash_ += hash;
 }
 
 void PieceLayer::forget_saved(std::uint64_t number) {

@@ -41,7 +41,7 @@ class PieceLayer final : public Layer {
 
   /// The backing and the lattice must outlive it.
   PieceLayer(const Backing& backing, const Lattice& lattice, LayerTotals totals)
-      : backing_(backing), lattice_(lattice), totals_(std::move(totals)) {}
+      : backing_(backing), lattice_(lattice), totals_(std::move(totals)), merged_hash_(totals_.hash) {}
 
   /// Until then it cannot be changed. Throws an Error if it holds pieces of a later version.
   void set_type(LayerType type);
@@ -50,12 +50,20 @@ class PieceLayer final : public Layer {
   std::span<const std::uint8_t> get(const ChunkKey& key);
   /// Takes the key of an ancestor at the `area_level`. Valid as long.
   const Area& area(const ChunkKey& key);
+  /// As EditArchive's.
+  bool is_at_hand(const ChunkKey& key) const { return !backing_.store || backing_.store->is_at_hand(key, true); }
 
   /// An empty piece removes the chunk's. It is no one's stroke. Throws a UsageError for a piece that is too large or
   /// not sound, or for a chunk outside the planet.
   void put(const ChunkKey& key, Bytes piece);
   /// The same, for a mirror. False if the server is at fault.
   bool receive(const ChunkKey& key, Bytes piece);
+
+  /// Those that are in memory: in a mirror, all.
+  std::map<ChunkKey, Piece> pieces_in_memory() const;
+  /// Another server has changed a region's pieces, or added so much to the hash.
+  void reread(const ChunkKey& region);
+  void add_others_hash(std::uint64_t hash);
 
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
   void forget_saved(std::uint64_t number) override;
@@ -76,6 +84,7 @@ class PieceLayer final : public Layer {
   const Backing& backing_;
   const Lattice& lattice_;
   LayerTotals totals_;
+  std::uint64_t merged_hash_;  ///< In a fleet: as much of the hash as is stored, or in a batch.
   std::optional<LayerType> type_;
   absl::node_hash_map<ChunkKey, Held> areas_;
   std::uint64_t revision_ = 0;

@@ -34,7 +34,13 @@ void RecordLayer::put(const std::string& name, Bytes record) {
   }
 }
 
+void RecordLayer::update(const std::string& name, std::function<Bytes(const Bytes&)> change) {
+  if (!backing_.is_shared()) return put(name, change(get(name)));
+  merge([entry = std::pair(name, std::move(change))](StoreMerger& to) { to.update_record(entry.first, entry.second); });
+}
+
 void RecordLayer::take_unsaved(std::uint64_t number, SaveBatch& batch) {
+  for (SaveBatch::Merge& work : std::exchange(merges_, {})) batch.add(std::move(work));
   for (auto& [name, changed] : changed_) {
     if (changed.batch != 0) continue;
     changed.batch = number;

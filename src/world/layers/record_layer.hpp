@@ -25,6 +25,12 @@ class RecordLayer final : public Layer {
   /// An empty one is removed.
   void put(const std::string& name, Bytes record);
 
+  /// For a record that every server of a fleet may change. There `change` runs within the next save, on another thread
+  /// and perhaps more than once, on what the others have left; until then, `get` does not show it.
+  void update(const std::string& name, std::function<Bytes(const Bytes&)> change);
+  /// Adds anything else to that save, in order. The world must be shared.
+  void merge(SaveBatch::Merge work) { merges_.push_back(std::move(work)); }
+
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
   void forget_saved(std::uint64_t number) override;
   void check(WorldStore& store, WorldCheck& found) const override { store.verify_records(found.faults); }
@@ -39,6 +45,7 @@ class RecordLayer final : public Layer {
 
   const Backing& backing_;
   std::map<std::string, Changed> changed_;
+  std::vector<SaveBatch::Merge> merges_;
 };
 
 }  // namespace terrella

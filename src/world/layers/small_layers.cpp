@@ -24,9 +24,15 @@ MaterialLayer::MaterialLayer(const Backing& backing, Palette& palette) : palette
 
 void MaterialLayer::define(Material material, const MaterialInfo& info) {
   if (palette_.own().contains(material) && palette_[material] == info) return;
+  if (is_frozen_) throw UsageError("in a fleet, materials can be added only as the game starts");
   palette_.define(material, info);
   ++revision_;
   unsaved_[material] = info;
+}
+
+void MaterialLayer::receive(Material material, const MaterialInfo& info) {
+  palette_.define(material, info);
+  ++revision_;
 }
 
 void MaterialLayer::renumber(const Palette& palette) {
@@ -65,14 +71,37 @@ std::map<std::string, std::string> NoteLayer::load() const {
   return notes;
 }
 
+void NoteLayer::put(const std::string& name, std::string text) {
+  if (backing_.is_shared()) unheard_[name] = text;
+  unsaved_[name] = std::move(text);
+}
+
+bool NoteLayer::receive(const std::string& name, const std::string& text, bool is_own) {
+  if (const auto later = unheard_.find(name); later != unheard_.end()) {
+    if (is_own && later->second == text) unheard_.erase(later);
+    return false;
+  }
+  if (!text.empty() && !is_sound_note(name, text)) return false;
+  if (regions_ && name.starts_with("region/")) {
+    read_region(name, text, *regions_);
+    ++regions_revision_;
+  }
+  return true;
+}
+
+void NoteLayer::read_region(const std::string& name, const std::string& text, std::map<std::string, Sphere>& regions) {
+  const std::string subject = name.substr(name.find('/') + 1);
+  const std::vector<std::string> words = absl::StrSplit(text, ' ');
+  const auto number = [&](std::size_t i) { return require_number(name, words.at(i)); };
+  regions.erase(subject);
+  if (!text.empty()) regions[subject] = {{number(0), number(1), number(2)}, number(3)};
+}
+
 const std::map<std::string, Sphere>& NoteLayer::regions() {
   if (regions_) return *regions_;
   std::map<std::string, Sphere> found;
   for (const auto& [name, text] : load()) {
-    if (!name.starts_with("region/")) continue;
-    const std::vector<std::string> words = absl::StrSplit(text, ' ');
-    const auto number = [&words, &what = name](std::size_t i) { return require_number(what, words.at(i)); };
-    found[name.substr(name.find('/') + 1)] = {{number(0), number(1), number(2)}, number(3)};
+    if (name.starts_with("region/")) read_region(name, text, found);
   }
   return regions_.emplace(std::move(found));
 }
@@ -89,6 +118,7 @@ void NoteLayer::protect(const std::string& name, const std::optional<Sphere>& re
 
 CellMask NoteLayer::protected_in(const Lattice& lattice, const ChunkKey& key) {
   CellMask cells;
+  for (int row = 0; row < chunk_rows && !backing_.holds(key); ++row) cells.add(row, UINT16_MAX);
   if (regions().empty()) return cells;
   const Sphere bounds = lattice.bounds(key);
   for (const auto& [name, region] : regions()) {
@@ -98,6 +128,7 @@ CellMask NoteLayer::protected_in(const Lattice& lattice, const ChunkKey& key) {
 }
 
 bool NoteLayer::protects(const Lattice& lattice, const Cell& cell) {
+  if (!backing_.holds(cell.chunk())) return true;
   if (regions().empty()) return false;
   const Vec3 centre = lattice.centre(cell);
   return std::ranges::any_of(regions(), [&centre](const auto& entry) { return entry.second.distance_to(centre) <= 0; });

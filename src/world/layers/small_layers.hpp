@@ -20,6 +20,10 @@ class MaterialLayer final : public Layer {
   void define(Material material, const MaterialInfo& info);
   /// Takes another palette, which has every material that this has, under any number.
   void renumber(const Palette& palette);
+  /// From now on `define` throws a UsageError for anything new, since another server might take the same number.
+  void freeze() { is_frozen_ = true; }
+  /// One that another server has defined as it started.
+  void receive(Material material, const MaterialInfo& info);
   /// Above 0, and changes whenever the palette does.
   std::uint64_t revision() const { return revision_; }
 
@@ -28,6 +32,7 @@ class MaterialLayer final : public Layer {
  private:
   Palette& palette_;
   std::uint64_t revision_ = 1;
+  bool is_frozen_ = false;
   std::map<Material, MaterialInfo> unsaved_;
 };
 
@@ -38,6 +43,8 @@ class PlayerLayer final : public Layer {
 
   std::optional<PlayerRecord> find(const std::string& name) const;
   void remember(const PlayerRecord& player);
+  /// For one who has been saved, and has gone to another server.
+  void forget(const std::string& name) { players_.erase(name); }
 
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
 
@@ -55,7 +62,9 @@ class NoteLayer final : public Layer {
   /// Those that are stored. Throws an Error if one does not have the words that docs/world-format.md gives it.
   std::map<std::string, std::string> load() const;
   /// An empty text removes the note.
-  void put(const std::string& name, std::string text) { unsaved_[name] = std::move(text); }
+  void put(const std::string& name, std::string text);
+  /// A note that any server of a fleet has saved. False if it is no news, since this one has put a later one.
+  bool receive(const std::string& name, const std::string& text, bool is_own);
 
   /// The protected ones, by name. It throws as `load` does.
   const std::map<std::string, Sphere>& regions();
@@ -63,7 +72,7 @@ class NoteLayer final : public Layer {
   void protect(const std::string& name, const std::optional<Sphere>& region);
   /// Changes whenever they do.
   std::uint64_t regions_revision() const { return regions_revision_; }
-  /// Those of a chunk's cells whose centres are in any.
+  /// Those of a chunk's cells whose centres are in any. Land that is not this server's counts as protected.
   CellMask protected_in(const Lattice& lattice, const ChunkKey& key);
   bool protects(const Lattice& lattice, const Cell& cell);
   auto protection(const Lattice& lattice) {
@@ -74,8 +83,11 @@ class NoteLayer final : public Layer {
   void check(WorldStore& store, WorldCheck& found) const override;
 
  private:
+  static void read_region(const std::string& name, const std::string& text, std::map<std::string, Sphere>& regions);
+
   const Backing& backing_;
   std::map<std::string, std::string> unsaved_;
+  std::map<std::string, std::string> unheard_;  ///< In a fleet: put here, and not yet in the news.
   std::optional<std::map<std::string, Sphere>> regions_;
   std::uint64_t regions_revision_ = 0;
 };

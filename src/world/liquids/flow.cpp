@@ -66,7 +66,8 @@ Exchange::Waiting Flow::waiting_in(std::uint64_t step) {
 }
 
 bool Flow::exchange(const CellMarks::Rank& rank, const CellMask& awake, const Exchange::Waiting& waiting) {
-  if (awake.empty()) return true;
+  // At the edge of a server's land it stays awake, and goes on when that has grown.
+  if (awake.empty() || !world_.holds_around(rank.second)) return true;
   FlowChunk* chunk = chunks_.find(rank.second);
   if (chunk == nullptr || !chunks_.link(*chunk)) return false;
   Exchange step(chunks_, waiting);

@@ -64,6 +64,11 @@ void FlowChunks::reread(const ChunkKey& key) {
   }
 }
 
+void FlowChunks::forget(const Regions& regions) {
+  absl::erase_if(chunks_, [&regions](const auto& entry) { return regions.contains(region_of(entry.first)); });
+  ++epoch_;
+}
+
 void FlowChunks::cells_changed(const ChunkKey& key, const CellBox& /*cells*/) {
   if (const auto found = chunks_.find(key); found != chunks_.end()) {
     found->second->is_surveyed = false;

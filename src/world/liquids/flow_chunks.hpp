@@ -42,6 +42,8 @@ class FlowChunks final : TerrainObserver {
 
   /// The store has been given a new piece.
   void reread(const ChunkKey& key);
+  /// Drops those of some regions. Nothing may be waiting for `commit`.
+  void forget(const Regions& regions);
   /// Call between pieces of work. It drops those that are idle, or that were surveyed under other rules.
   void tidy();
 

@@ -107,10 +107,30 @@ void LiquidStore::write(const ChunkKey& key, const LiquidCells& cells) {
   areas();
   layer_.put(key, Bytes(bytes.data(), bytes.data() + wet_size));
   if (!note_change(key)) return;
-  std::vector<StoredArea> index;
-  index.reserve(areas_.size());
-  for (const auto& [area, changes] : areas_) index.push_back({area});
-  records_.put(area_index, index.empty() ? Bytes() : to_bytes(index));
+  const ChunkKey area = key.ancestor(area_level);
+  records_.update(area_index, [area, is_wet = areas_.contains(area)](const Bytes& was) {
+    auto index = from_bytes<std::vector<StoredArea>>(was).value_or(std::vector<StoredArea>());
+    std::erase_if(index, [&area](const StoredArea& stored) { return stored.key == area; });
+    if (is_wet) index.insert(std::ranges::lower_bound(index, area, {}, &StoredArea::key), {area});
+    return index.empty() ? Bytes() : to_bytes(index);
+  });
+}
+
+void LiquidStore::reread(const ChunkKey& region) {
+  for (auto& [area, changes] : areas_) {
+    if (region_of(area) == region) changes = ++changes_;
+  }
+}
+
+void LiquidStore::receive(const std::string& name, const Bytes& record, const Backing& backing) {
+  if (name != area_index) return;
+  areas();
+  std::map<ChunkKey, std::uint64_t> was = std::exchange(areas_, {});
+  for (const auto& [area] : from_bytes<std::vector<StoredArea>>(record).value_or(std::vector<StoredArea>())) {
+    if (!backing.holds(area)) areas_[area] = was.contains(area) ? was[area] : ++changes_;
+  }
+  std::erase_if(was, [&backing](const auto& entry) { return !backing.holds(entry.first); });
+  areas_.merge(was);
 }
 
 bool LiquidStore::receive(const ChunkKey& key, Bytes piece) {

@@ -56,6 +56,11 @@ class LiquidStore {
   void write(const ChunkKey& key, const LiquidCells& cells);
   /// For a mirror. False if the server is at fault.
   bool receive(const ChunkKey& key, Bytes piece);
+  /// Another server has changed a region's pieces.
+  void reread(const ChunkKey& region);
+  /// A record that any server of a fleet has saved. It may be the index, which is right about the land of the others.
+  void receive(const std::string& name, const Bytes& record, const Backing& backing);
+  PieceLayer& layer() { return layer_; }
 
  private:
   std::span<const std::uint8_t> piece(const ChunkKey& key);

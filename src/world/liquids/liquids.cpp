@@ -58,7 +58,7 @@ void Liquids::note_edit(const Edit& edit) {
 
 void Liquids::wake_within(const Sphere& sphere) {
   for (const auto& [area, changes] : store_.areas()) {
-    if (!lattice_.bounds(area).touches(sphere)) continue;
+    if (!lattice_.bounds(area).touches(sphere) || !backing_.holds(area)) continue;
     for (const auto& [key, piece] : store_.pieces_in(area)) {
       LiquidCells cells;
       store_.read(key, cells);
@@ -73,8 +73,9 @@ void Liquids::wake_within(const Sphere& sphere) {
     const ChunkKey key = open.back();
     open.pop_back();
     const Sphere bounds = lattice_.bounds(key);
+    const bool is_own = key.level > region_level || backing_.holds(key);
     const EditRecord* record =
-        bounds.touches(sphere) && may_meet_sea(bounds) ? world_.terrain().edits().find(key) : nullptr;
+        is_own && bounds.touches(sphere) && may_meet_sea(bounds) ? world_.terrain().edits().find(key) : nullptr;
     for (int octant = 0; octant < 8 && record != nullptr; ++octant) {
       if (has_octant(record->children, octant)) open.push_back(key.child(octant));
     }
@@ -101,7 +102,7 @@ LiquidAmounts Liquids::apply(const Brush& brush) {
   // All is read before anything is changed.
   std::vector<std::pair<FlowChunk*, CellMask>> reached;
   for (const ChunkKey& key : lattice_.chunks_within(reach)) {
-    if (!pours && !store_.has(key)) continue;
+    if (!backing_.holds(key) || (!pours && !store_.has(key))) continue;
     CellMask cells = cells_within(lattice_, key, reach,
                                   [&](const Vec3& centre) { return shape.distance(shape.to_own(centre)) <= 0; });
     if (key == middle.chunk() && !shape.is_outlined()) cells.add(middle.index());

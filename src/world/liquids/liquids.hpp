@@ -13,7 +13,7 @@ class Liquids {
   Liquids(WorldState& world, const Backing& backing);
 
   /// To be saved with the world's other layers.
-  Layer& marks() { return marks_; }
+  CellMarks& marks() { return marks_; }
   LiquidStore& store() { return store_; }
   FlowChunks& chunks() { return chunks_; }
 

@@ -16,19 +16,28 @@ struct StoredMarks {
 
 }  // namespace
 
-const std::map<CellMarks::Rank, CellMarks::Marks>& CellMarks::all() {
-  if (is_loaded_) return marks_;
+void CellMarks::load(const std::function<bool(const ChunkKey&)>& is_wanted) {
   for (const std::string& name : backing_.store ? backing_.store->list_records(prefix_) : std::vector<std::string>()) {
     try {
       const std::optional<Bytes> bytes = decompress(backing_.store->load_record(name), 2 * sizeof(StoredMarks));
       const std::optional<StoredMarks> stored = bytes ? from_bytes<StoredMarks>(*bytes) : std::nullopt;
-      if (stored && lattice_.contains(stored->key)) marks_[rank_of(stored->key)] = std::bit_cast<Marks>(stored->masks);
+      if (stored && lattice_.contains(stored->key) && is_wanted(stored->key))
+        marks_[rank_of(stored->key)] = std::bit_cast<Marks>(stored->masks);
     } catch (const Error&) {
       continue;
     }
   }
+}
+
+const std::map<CellMarks::Rank, CellMarks::Marks>& CellMarks::all() {
+  if (!is_loaded_) load([this](const ChunkKey& key) { return backing_.holds(key); });
   is_loaded_ = true;
   return marks_;
+}
+
+void CellMarks::follow_territory(const Regions& gained) {
+  std::erase_if(marks_, [this](const auto& entry) { return !backing_.holds(entry.first.second); });
+  if (is_loaded_ && !gained.empty()) load([&gained](const ChunkKey& key) { return gained.contains(region_of(key)); });
 }
 
 CellMarks::Rank CellMarks::rank_of(const ChunkKey& key) const {
@@ -36,7 +45,7 @@ CellMarks::Rank CellMarks::rank_of(const ChunkKey& key) const {
 }
 
 void CellMarks::add(const Rank& rank, std::size_t heading, const CellMask& cells) {
-  if (cells.empty()) return;
+  if (cells.empty() || !backing_.holds(rank.second)) return;
   all();
   marks_[rank][heading] |= cells;
   if (backing_.store) unsaved_.insert(rank);

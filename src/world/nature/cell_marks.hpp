@@ -10,6 +10,7 @@ namespace terrella {
 
 /// The cells that some work is waiting for, under two headings, with the lowest chunks first. Each chunk's are saved as
 /// a record, and all are read when they are first needed. One that is damaged, which `check` reports, only sleeps.
+/// In a fleet, it has only those of this server's land.
 class CellMarks final : public Layer {
  public:
   using Marks = std::array<CellMask, 2>;
@@ -25,10 +26,14 @@ class CellMarks final : public Layer {
   void add(const Rank& rank, std::size_t heading, const CellMask& cells);
   void remove(const Rank& rank, std::size_t heading, const CellMask& cells);
   void clear(const Rank& rank);
+  /// The territory has changed, and all that it had is in a batch.
+  void follow_territory(const Regions& gained);
 
   void take_unsaved(std::uint64_t number, SaveBatch& batch) override;
 
  private:
+  void load(const std::function<bool(const ChunkKey&)>& is_wanted);
+
   const Backing& backing_;
   const Lattice& lattice_;
   std::string prefix_;

@@ -63,6 +63,14 @@ void NatureSettings::receive(NatureRecord record) {
   record_ = std::move(record);
 }
 
+bool NatureSettings::receive(const std::string& name, const Bytes& record) {
+  std::optional<NatureRecord> read = name == nature_record ? from_bytes<NatureRecord>(record) : std::nullopt;
+  if (!read) return false;
+  is_suspended_ = is_suspended_ && read->rules == record_.rules;
+  receive(std::move(*read));
+  return true;
+}
+
 void NatureSettings::store(NatureRecord record) {
   if (record == record_) return;
   backing_.require_writable();

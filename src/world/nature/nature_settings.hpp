@@ -42,6 +42,8 @@ class NatureSettings {
   /// Water and lava come first.
   const std::vector<LiquidKind>& kinds() const { return kinds_; }
 
+  /// A record that another server has saved. True if it was this one.
+  bool receive(const std::string& name, const Bytes& record);
   /// For clients.
   NatureRecord in_force() const { return {rules(), record_.liquids}; }
   /// For a mirror. Throws a UsageError if it is out of range.
