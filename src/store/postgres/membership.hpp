@@ -54,6 +54,8 @@ class Membership final : public ServedStore {
 
   FleetFindings round(const FleetWishes& wishes);
   void renew_lease(const FleetWishes& wishes);
+  void write_claims(const std::map<ChunkKey, int>& claims);
+  void release(const FleetWishes& wishes, const std::set<ChunkKey>& needed);
   void state_claims(const FleetWishes& wishes, const std::set<ChunkKey>& needed);
 
   const bool shares_;

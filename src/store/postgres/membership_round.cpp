@@ -86,6 +86,7 @@ FleetFindings Membership::confer(const FleetWishes& wishes) {
     since_failure_.emplace();
     since_renewal_.reset();
     claims_.reset();
+    leases_.clear();
     throw;
   }
 }
@@ -115,26 +116,47 @@ void Membership::renew_lease(const FleetWishes& wishes) {
       number_);
 }
 
-void Membership::state_claims(const FleetWishes& wishes, const std::set<ChunkKey>& needed) {
-  std::set<ChunkKey> claimed;
+// Only those that have changed, unless a failure has left it unknown which have.
+void Membership::write_claims(const std::map<ChunkKey, int>& claims) {
+  if (!claims_) database_.run("DELETE FROM claims WHERE writer = ?", number_);
+  const std::map<ChunkKey, int> were = std::exchange(claims_, claims).value_or(std::map<ChunkKey, int>());
+  std::set<ChunkKey> gone;
+  std::set<ChunkKey> added;
   std::vector<int> weights;
-  for (const auto& [region, weight] : wishes.claims) {
-    claimed.insert(region);
+  for (const auto& [region, weight] : were) {
+    if (const auto now = claims.find(region); now == claims.end() || now->second != weight) gone.insert(region);
+  }
+  for (const auto& [region, weight] : claims) {
+    if (were.contains(region) && !gone.contains(region)) continue;
+    added.insert(region);
     weights.push_back(weight);
   }
-  const bool lacks_any = !std::ranges::includes(leases_, claimed);
-  if (claims_ == wishes.claims && std::ranges::includes(needed, leases_) && !lacks_any && wishes.leaving.empty())
-    return;
+  if (!gone.empty())
+    database_.run("DELETE FROM claims WHERE writer = ? AND region = ANY(?::text::bigint[])", number_, array_of(gone));
+  if (!added.empty())
+    database_.run("INSERT INTO claims SELECT unnest(?::text::bigint[]), ?, unnest(?::text::integer[])", array_of(added),
+                  number_, fmt::format("{{{}}}", fmt::join(weights, ",")));
+}
 
-  // It is one transaction, so whoever finds a player free finds their land free too.
-  database_.run("BEGIN");
-  if (std::exchange(claims_, wishes.claims) != wishes.claims) {
-    database_.run("DELETE FROM claims WHERE writer = ?", number_);
-    database_.run("INSERT INTO claims SELECT unnest(?::text::bigint[]), ?, unnest(?::text::integer[])",
-                  array_of(claimed), number_, fmt::format("{{{}}}", fmt::join(weights, ",")));
+void Membership::state_claims(const FleetWishes& wishes, const std::set<ChunkKey>& needed) {
+  std::set<ChunkKey> lacking;
+  for (const auto& [region, weight] : wishes.claims) {
+    if (!leases_.contains(region)) lacking.insert(region);
   }
-  database_.run("DELETE FROM leases WHERE writer = ? AND region NOT IN (SELECT unnest(?::text::bigint[]))", number_,
-                array_of(needed));
+  if (claims_ != wishes.claims || !std::ranges::includes(needed, leases_) || !wishes.leaving.empty())
+    release(wishes, needed);
+  if (!lacking.empty())
+    database_.run("INSERT INTO leases SELECT unnest(?::text::bigint[]), ? ON CONFLICT DO NOTHING", array_of(lacking),
+                  number_);
+}
+
+// It is one transaction, so whoever finds a player free finds their land free too.
+void Membership::release(const FleetWishes& wishes, const std::set<ChunkKey>& needed) {
+  database_.run("BEGIN");
+  write_claims(wishes.claims);
+  if (!std::ranges::includes(needed, leases_))
+    database_.run("DELETE FROM leases WHERE writer = ? AND region NOT IN (SELECT unnest(?::text::bigint[]))", number_,
+                  array_of(needed));
   for (const auto& [key, baggage] : wishes.leaving) {
     database_.run("UPDATE guests SET writer = NULL, baggage = ?, left_at = now() WHERE key = ? AND writer = ?", baggage,
                   key, number_);
@@ -142,9 +164,6 @@ void Membership::state_claims(const FleetWishes& wishes, const std::set<ChunkKey
     guests_.erase(key);
   }
   database_.run("COMMIT");
-  if (lacks_any)
-    database_.run("INSERT INTO leases SELECT unnest(?::text::bigint[]), ? ON CONFLICT DO NOTHING", array_of(claimed),
-                  number_);
 }
 
 FleetFindings Membership::round(const FleetWishes& wishes) {
