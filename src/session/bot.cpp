@@ -31,7 +31,8 @@ void Bot::travel() {
 }
 
 void Bot::advance(double seconds, bool works) {
-  if (works && habits_.travel_interval && (until_travel_ -= seconds) <= 0) {
+  if (works) until_travel_ -= seconds;
+  if (works && habits_.travel_interval && until_travel_ <= 0) {
     until_travel_ = *habits_.travel_interval * random(0.5, 1.5);
     travel();
   }

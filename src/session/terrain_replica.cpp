@@ -38,6 +38,15 @@ void TerrainReplica::clear_if_doubted(const ChunkKey& key) {
   if (doubted_.erase(key) > 0 && terrain_.edits().find(key) != nullptr) take_overlay(key, {});
 }
 
+void TerrainReplica::clear_doubts_within(std::span<const WireSphere> known) {
+  for (const ChunkKey& key : std::vector(doubted_.begin(), doubted_.end())) {
+    const auto holds_it = [bounds = terrain_.lattice().bounds(key)](const WireSphere& place) {
+      return glm::distance(bounds.centre, place.centre) + bounds.radius < place.radius;
+    };
+    if (std::ranges::any_of(known, holds_it)) clear_if_doubted(key);
+  }
+}
+
 void TerrainReplica::predict(Edit edit) {
   for (const ChunkWrites& writes : edit.chunks) confirmed_.try_emplace(writes.key, terrain_.chunk(writes.key));
   terrain_.apply(edit);
@@ -58,12 +67,7 @@ bool TerrainReplica::receive(const TerrainUpdate& update) {
     if (!terrain_.lattice().contains(change.where.key) || !take_change(change, brush)) return false;
     if (terrain_.edits().records_in_memory() > most_records) return false;
   }
-  for (const ChunkKey& key : update.known ? std::vector(doubted_.begin(), doubted_.end()) : std::vector<ChunkKey>()) {
-    const auto is_within = [bounds = terrain_.lattice().bounds(key)](const WireSphere& known) {
-      return glm::distance(bounds.centre, known.centre) + bounds.radius < known.radius;
-    };
-    if (std::ranges::any_of(*update.known, is_within)) clear_if_doubted(key);
-  }
+  if (update.known) clear_doubts_within(*update.known);
   const std::uint64_t judged = std::uint64_t{update.accepted} + update.refused;
   if (judged > pending_.size()) return false;
   for (std::uint64_t i = 0; i < judged; ++i, pending_.pop_front()) {

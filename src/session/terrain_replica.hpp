@@ -49,6 +49,7 @@ class TerrainReplica {
   bool take_overlay(const ChunkKey& key, const Bytes& data);
   bool take_change(const ChunkChange& change, const std::optional<Brush>& brush);
   void clear_if_doubted(const ChunkKey& key);
+  void clear_doubts_within(std::span<const WireSphere> known);
   const Chunk& confirmed(const ChunkKey& key);
   void show(const ChunkKey& key);
   void show(ChunkWrites writes);
