@@ -63,7 +63,8 @@ bool RemoteSession::resume(const Spawned& spawned, Playing& playing) {
 
   const auto [toolbox, input, pose] = registry().get<Toolbox, Input, Pose>(player());
   const std::tuple kept(toolbox, input, pose.position + playing.correction);
-  const Abilities abilities = state().avatar(player()).abilities();
+  // A game's panels may count on these, so they stand in until the server sends its own.
+  const ComponentBytes components = encode_components(registry(), player(), state().rules().components);
   registry().clear();
   state().add_cue({.kind = Cue::Kind::screen});
   playing.entities.restart();
@@ -81,14 +82,14 @@ bool RemoteSession::resume(const Spawned& spawned, Playing& playing) {
 
   const std::uint64_t age_at_start = state().age_at_start;
   if (!embody(spawned, playing)) return false;
+  decode_components(registry(), player(), state().rules().components, components);
   state().age_at_start = age_at_start;
-  registry().replace<Toolbox>(player(), std::get<Toolbox>(kept));
-  registry().replace<Input>(player(), std::get<Input>(kept));
-  registry().emplace_or_replace<Abilities>(player(), abilities);
+  registry().emplace_or_replace<Toolbox>(player(), std::get<Toolbox>(kept));
+  registry().emplace_or_replace<Input>(player(), std::get<Input>(kept));
   const Vec3 step_back = std::get<Vec3>(kept) - spawned.motion.pose.position;
   playing.correction = glm::length(step_back) < 4 ? step_back : Vec3(0);
   for (const ClientMessage& message : relocation.unsent) send(message);
-  return true;
+  return state().avatar(player()).restore(spawned.motion);
 }
 
 // A server never takes back what it has not sent.

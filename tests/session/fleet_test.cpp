@@ -79,11 +79,13 @@ TEST_P(Fleets, HandAPlayerToTheirFriendWithWhatTheyCarryAndShowWhatWasBuiltFromA
 
   ann.take_chat();
   bo.say("/teleport ann");
-  ASSERT_TRUE(table.until([&] { return FleetTable::is_on(bo, table[0]) && bo.terrain().is_settled(); }));
+  ASSERT_TRUE(table.until([&] { return FleetTable::is_on(bo, table[0]); }));
+  EXPECT_TRUE(bo.registry().all_of<FleetPurse>(bo.player()));
+  ASSERT_TRUE(table.until([&] { return bo.terrain().is_settled(); }));
   EXPECT_EQ(&bo.simulation(), simulation);
   EXPECT_EQ(bo.moves().pauses.size(), 1U);
   EXPECT_LT(glm::distance(Table::position(ann), Table::position(bo)), 3);
-  EXPECT_EQ(bo.registry().get<FleetPurse>(bo.player()).coins, 99);
+  EXPECT_EQ(table[0].registry().get<FleetPurse>(bo.player()).coins, 99);
   EXPECT_TRUE(bo.registry().get<Toolbox>(bo.player()).material == Material::gold);
   EXPECT_EQ(bo.registry().view<Player>().size(), 2U);
   EXPECT_EQ(bo.state().terrain().chunk(built).hash(), ann.state().terrain().chunk(built).hash());
@@ -146,7 +148,7 @@ TEST(Fleet, NeitherDoublesNorLosesAPlayerWhenEitherServerDiesAtAnyStepOfAHandOve
     table.add(port);
     ASSERT_TRUE(table.until(are_seated)) << step;
     ASSERT_EQ(count_in_fleet<Player>(table), 2U) << step;
-    ASSERT_EQ(bo.registry().get<FleetPurse>(bo.player()).coins, 100 - packed) << step;
+    ASSERT_EQ(server_of(bo).registry().get<FleetPurse>(bo.player()).coins, 100 - packed) << step;
 
     // He joins the server that she is not on.
     bo.say("/teleport -40,-90");
