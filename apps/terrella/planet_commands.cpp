@@ -1,6 +1,7 @@
 // Commands that describe a planet: info, probe, count, rivers and map.
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <terrella/world/export.hpp>
 #include <terrella/world/heightmap.hpp>

@@ -1,5 +1,7 @@
 #include "game/map/site_survey.hpp"
 
+#include <terrella/core/error.hpp>
+
 namespace terrella {
 
 void SiteSurvey::begin() {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/records.hpp"
+
 namespace terrella {
 namespace {
 

@@ -1,4 +1,6 @@
 #include "render/textures/patterns.hpp"
+#include <algorithm>
+#include <array>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>

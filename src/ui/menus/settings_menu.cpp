@@ -1,4 +1,5 @@
 #include "ui/menus/settings_menu.hpp"
+#include <algorithm>
 
 #include "ui/window/key_names.hpp"
 #include "ui/window/widgets.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <terrella/client/screen.hpp>
 
 namespace terrella {

@@ -1,4 +1,5 @@
 #include "ui/play/controls.hpp"
+#include <terrella/dweller/cells.hpp>
 
 #include "sim/building/drag.hpp"
 #include "ui/hud/presentation.hpp"

@@ -1,4 +1,5 @@
 #include "ui/play/soundscape.hpp"
+#include <terrella/dweller/cells.hpp>
 
 #include <terrella/world/liquids.hpp>
 
