@@ -64,8 +64,7 @@ void list_rivers(const Arguments& arguments) {
                     {"length_km", rounded(river.length / 1e3, 1e3)}});
     if (arguments.has("--json")) rows.back().push_back({"course", course});
   }
-  if (arguments.has("--json") || rows.empty()) return print_report({{"rivers", rows}}, arguments.has("--json"));
-  for (std::size_t i = 0; i < rows.size(); ++i) print_report({{std::to_string(i + 1), Field::Group{rows[i]}}}, false);
+  print_list("rivers", rows, arguments.has("--json"));
 }
 
 void map(const Arguments& arguments) {

@@ -43,8 +43,7 @@ void list_servers(const Arguments& arguments) {
     rows.push_back({{"address", server.address},
                     {"players", std::int64_t{server.players}},
                     {"regions", std::int64_t{server.regions}}});
-  if (arguments.has("--json") || rows.empty()) return print_report({{"servers", rows}}, arguments.has("--json"));
-  for (std::size_t i = 0; i < rows.size(); ++i) print_report({{std::to_string(i + 1), Field::Group{rows[i]}}}, false);
+  print_list("servers", rows, arguments.has("--json"));
 }
 
 }  // namespace

@@ -65,6 +65,11 @@ void print_report(const std::vector<Field>& fields, bool json) {
   }
 }
 
+void print_list(const std::string& name, const Field::Rows& rows, bool json) {
+  if (json || rows.empty()) return print_report({{name, rows}}, json);
+  for (std::size_t i = 0; i < rows.size(); ++i) print_report({{std::to_string(i + 1), Field::Group{rows[i]}}}, false);
+}
+
 void print_warning(const std::string& line) { fmt::print(stderr, "warning: {}\n", printable(line)); }
 
 void ProgressBar::show(double share) {

@@ -25,6 +25,9 @@ struct Field {
 /// Prints one JSON object, or a line for each field.
 void print_report(const std::vector<Field>& fields, bool json);
 
+/// Prints one JSON object with the rows under a name, or a numbered line for each.
+void print_list(const std::string& name, const Field::Rows& rows, bool json);
+
 /// One line on standard error.
 void print_warning(const std::string& line);
 

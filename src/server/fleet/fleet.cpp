@@ -86,7 +86,6 @@ void Fleet::hear(const FleetLink::Answer& answer) {
     peers_.update(*found.members, store_.number());
     follow_peers();
   }
-  rivals_ = found.rivals;
   travellers_.hear(found);
   if (!territory_.take_leases(found.leases, claims_)) leave();
 }
@@ -117,12 +116,12 @@ void Fleet::decide() {
   claims_ = travellers_.decide(is_draining);
   for (const ChunkKey& region : is_draining ? std::set<ChunkKey>() : rollbacks_.errands()) {
     // Any player outweighs an errand, and their server will be asked to run it.
-    const auto [first, last] = rivals_.equal_range(region);
+    const auto [first, last] = travellers_.rivals().equal_range(region);
     if (std::none_of(first, last, [](const auto& rival) { return rival.second.weight >= 0; }))
       claims_.try_emplace(region, -1);
   }
   const std::vector<ChunkKey> unwanted = territory_.unwanted(claims_, [this](const ChunkKey& region) {
-    return is_draining || rivals_.contains(region) || travellers_.has_abandoned(region);
+    return is_draining || travellers_.rivals().contains(region) || travellers_.has_abandoned(region);
   });
   if (unwanted.empty() && !travellers_.needs_save()) return;
   const std::uint64_t batch = world_.autosave().save_soon();

@@ -69,7 +69,6 @@ class Fleet {
   Travellers travellers_;
 
   Territory::Claims claims_;
-  std::multimap<ChunkKey, FleetFindings::Claim> rivals_;
   Stopwatch since_renewal_;
   Stopwatch since_asking_;
   Stopwatch since_status_;

@@ -21,6 +21,8 @@ class Travellers {
 
   /// Takes the answer to the last `add_wishes`.
   void hear(const FleetFindings& found);
+  /// Other servers' claims, as it last heard them.
+  const std::multimap<ChunkKey, FleetFindings::Claim>& rivals() const { return rivals_; }
   /// Seats and hands over whom it can. Returns the regions that the rest need.
   Territory::Claims decide(bool is_draining);
   /// Whether the last `decide` sent away all who were near a region.
