@@ -17,6 +17,8 @@ terrella_module(exchange
 terrella_module(model USES terrella::base terrella_tinygltf PkgConfig::terrella_stb)
 terrella_module(sim USES terrella::kinds $<BUILD_INTERFACE:EnTT::EnTT>)
 target_include_directories(terrella_sim INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/terrella-entt>)
+# EnTT numbers types as they are first used, and a hosted server does that on a thread of its own.
+target_compile_definitions(terrella_sim PUBLIC ENTT_USE_ATOMIC)
 terrella_module(physics USES terrella::sim terrella::world PkgConfig::terrella_bullet-float64)
 terrella_module(net USES terrella::sim terrella::world OpenSSL::SSL PkgConfig::terrella_libenet)
 terrella_module(game USES terrella::model terrella::net terrella::physics)

@@ -1,3 +1,4 @@
+#include <future>
 #include <terrella/dweller/cells.hpp>
 
 #include "support/each_kind.hpp"
@@ -36,6 +37,15 @@ struct Field {
   Simulation simulation;
   entt::registry& registry = simulation.registry();
 };
+
+// A hosted server has a registry on one thread, and its host another.
+TEST(Components, AreNumberedApartByThreadsThatMeetThemAtOnce) {
+  struct First {};
+  struct Second {};
+  std::future first = std::async(std::launch::async, [] { return entt::type_id<First>().index(); });
+  const entt::id_type second = entt::type_id<Second>().index();
+  EXPECT_NE(first.get(), second);
+}
 
 TEST_P(Entities, AShapeStopsWalkersAndRaysAndIsUsed) {
   Game game;
