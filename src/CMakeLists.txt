@@ -33,7 +33,8 @@ target_compile_definitions(terrella_engine PRIVATE TERRELLA_VERSION="${PROJECT_V
 set_source_files_properties(
   generate/classic/cube_survey.cpp generate/classic/survey.cpp
   generate/geographic/ground/bedding.cpp generate/noise.cpp kinds/hex/prism_mesher.cpp
-  mesh/surface/marching_cubes.cpp voxel/edits/block_overlays.cpp cli/program.cpp
+  mesh/surface/marching_cubes.cpp mesh/surface/volume_mesher.cpp sim/triangle_batch.cpp
+  voxel/edits/block_overlays.cpp cli/program.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 

@@ -30,7 +30,7 @@ void move_body(Pose& pose, Body& body, TerrainReader& terrain, std::span<const T
   const std::optional<Vec3> push = sweeper.push_out(ball);
   ball.base = push ? ball.base + *push : pose.position;
 
-  const std::optional<CapsuleSweeper::Contact> contact = sweeper.sweep(ball, motion);
+  const std::optional<Touch> contact = sweeper.sweep(ball, motion);
   pose.move_to(ball.base + motion * (contact ? contact->fraction : 1));
   if (!contact) return;
   body.touching = true;

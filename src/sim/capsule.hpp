@@ -1,63 +1,44 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <vector>
 
-#include "voxel/terrain/terrain_reader.hpp"
+#include "sim/near_surface.hpp"
 
 namespace terrella {
-
-/// The shortest way from a triangle to a capsule's segment; zero if they cross.
-Vec3 separation(const Capsule& capsule, const Triangle& triangle);
 
 /// Moves capsules through the terrain's cells, and among some other triangles. It keeps the triangles of the last place
 /// that it looked at, so make a new one after any edit.
 class CapsuleSweeper {
  public:
-  /// A sweep stops this far short of the ground.
-  static constexpr double skin = 0.004;
-
-  struct Contact {
-    double fraction = 0;  ///< Of the motion.
-    Vec3 normal{};
-  };
-
-  explicit CapsuleSweeper(TerrainReader& terrain, std::span<const Triangle> obstacles = {})
-      : terrain_(terrain), obstacles_(obstacles), near_(std::move(spare())) {}
+  /// `onward` is where this thread's next sweepers are likely to go, from here. It changes no result.
+  explicit CapsuleSweeper(TerrainReader& terrain, std::span<const Triangle> obstacles = {}, const Vec3& onward = {});
   CapsuleSweeper(const CapsuleSweeper&) = delete;
   CapsuleSweeper& operator=(const CapsuleSweeper&) = delete;
-  ~CapsuleSweeper() { spare() = std::move(near_); }
+  ~CapsuleSweeper();
 
   /// As the terrain's, but 0 among obstacles.
   double clearance(const Vec3& point, double limit) {
     return obstacles_.empty() ? terrain_.clearance(point, limit) : 0;
   }
   /// Where a moving capsule first touches the ground, however far and fast it goes.
-  std::optional<Contact> sweep(const Capsule& capsule, const Vec3& motion);
+  std::optional<Touch> sweep(const Capsule& capsule, const Vec3& motion);
   /// The move that takes a capsule out of ground that it grazes, or nothing if it is wedged.
   std::optional<Vec3> push_out(const Capsule& capsule);
+  /// Says that the last capsule to be pushed out, which lies here, is not buried either.
+  void note_open(const Capsule& capsule);
+  /// Whether that shows a point not to be buried. An earlier sweeper on this thread may have been the one to hear it.
+  bool is_known_to_be_open(const Vec3& point);
 
  private:
-  /// A triangle's plane and bounds, which rule most of them out at little cost.
-  struct Facet {
-    const Triangle* triangle;
-    Vec3 normal;
-    Sphere bounds;
-  };
-
-  struct Surface {
-    std::vector<Triangle> triangles;
-    std::vector<Facet> facets;
-  };
-
-  /// The memory of this thread's last sweeper, for the next to use.
-  static Surface& spare();
-  const std::vector<Facet>& facets_near(const Capsule& around);
+  bool is_at_hand(const Capsule& around);
+  const TriangleBatch& triangles_near(const Capsule& around);
 
   TerrainReader& terrain_;
   std::span<const Triangle> obstacles_;
-  Capsule known_ = {.radius = -1};
-  Surface near_;
+  Vec3 onward_;
+  std::unique_ptr<NearSurface> near_;  ///< At first, that of this thread's last sweeper.
+  bool is_current_ = false;
 };
 
 }  // namespace terrella

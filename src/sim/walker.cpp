@@ -44,13 +44,18 @@ bool is_buried(TerrainReader& terrain, const Capsule& capsule) {
   return by_cell ? terrain.voxel(lattice.cell_at(point)).material != Material::air : is_inside(terrain, point);
 }
 
+// A server with many players takes three of each one's ticks together.
+Vec3 onward(const Walker& walker) {
+  return glm::length(walker.velocity) < 2 * jump_speed ? walker.velocity * (2 * tick_seconds) : Vec3(0);
+}
+
 class Mover {
  public:
   Mover(const Pose& pose, Walker& walker, TerrainReader& terrain, const WalkingTerms& terms)
       : pose_(pose),
         walker_(walker),
         terrain_(terrain),
-        sweeper_(terrain, terms.obstacles),
+        sweeper_(terrain, terms.obstacles, onward(walker)),
         size_(size_of(walker)),
         speed_(terms.speed > 0 ? std::min(terms.speed, 10.0) : 0),
         liquid_(terms.liquid),
@@ -88,8 +93,9 @@ class Mover {
     // `clearance` is slow, and saves work only for a walker who may be far from the ground.
     const bool is_aloft = walker_.flying || walker_.swimming || glm::length(walker_.velocity) > 2 * jump_speed;
     if (is_aloft && sweeper_.clearance(bounds.centre, 2 * bounds.radius) > bounds.radius) return;
-    const std::optional<Vec3> push =
-        is_buried(terrain_, capsule_at(feet_)) ? std::nullopt : sweeper_.push_out(capsule_at(feet_));
+    const bool is_open = sweeper_.is_known_to_be_open(bounds.centre) || !is_buried(terrain_, capsule_at(feet_));
+    const std::optional<Vec3> push = is_open ? sweeper_.push_out(capsule_at(feet_)) : std::nullopt;
+    if (push == Vec3(0)) sweeper_.note_open(capsule_at(feet_));
     feet_ = push ? feet_ + *push : find_standing_room(terrain_, feet_, size_);
     if (!push) walker_.velocity = Vec3(0);
   }

@@ -146,6 +146,10 @@ class Chunk {
   /// The writes that would turn it into another.
   std::vector<CellWrite> writes_to(const Chunk& wanted) const;
 
+  /// If so, their cells are the same. It looks at none of them, so equal chunks that were made apart may give false.
+  bool is_copy_of(const Chunk& other) const {
+    return binary_ == other.binary_ && material_.is_copy_of(other.material_) && density_.is_copy_of(other.density_);
+  }
   std::size_t heap_bytes() const { return density_.heap_bytes() + material_.heap_bytes(); }
   std::uint64_t hash() const;
 

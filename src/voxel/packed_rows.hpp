@@ -92,6 +92,7 @@ class PackedRows {
     }
   }
 
+  bool is_copy_of(const PackedRows& other) const { return bytes_ == other.bytes_ && only_ == other.only_; }
   std::size_t heap_bytes() const { return distinct_ > 1 ? count_ * sizeof(Index) + distinct_ * Width : 0; }
 
  private:

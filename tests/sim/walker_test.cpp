@@ -1,7 +1,9 @@
 #include "sim/walker.hpp"
 
+#include "base/hash.hpp"
 #include "generate/classic/landscape.hpp"
 #include "sim/person.hpp"
+#include "support/simd_targets.hpp"
 
 namespace terrella {
 namespace {
@@ -59,7 +61,7 @@ TEST_P(Walking, AWallOneCellThickStopsAnySpeed) {
     person.walker = {.velocity = person.frame.north * speed};
     const auto contact =
         CapsuleSweeper(person.terrain).sweep(walker_capsule(person.pose.position), person.frame.north * speed);
-    EXPECT_NEAR(contact.value_or(CapsuleSweeper::Contact()).fraction * speed, 2.2, 0.6);
+    EXPECT_NEAR(contact.value_or(Touch()).fraction * speed, 2.2, 0.6);
     for (int tick = 0; tick < 60; ++tick) {
       person.run({}, 1);
       // One who slides along the wall may come round its end, but never through it.
@@ -129,6 +131,32 @@ TEST_P(Walking, NeverEntersRoughGroundOrIsThrownAboutByIt) {
     }
     EXPECT_GT(travelled, 25) << place.latitude;
   }
+}
+
+// A thread remembers the last walker's surroundings. Forgetting them is brought about by a step on another planet.
+TEST_P(Walking, IsTheSameOnEveryTargetWhateverIsRememberedAndEdited) {
+  Planet planet = scenes::earthlike(GetParam(), 425);
+  planet.land = 1;
+  Person stranger(scenes::ball(GetParam()), {0, 0});
+  const auto wander = [&](bool forgets) {
+    Person person(planet, {20, 30});
+    std::vector<Vec3> places;
+    for (int tick = 0; tick < 900; ++tick) {
+      const double dice = unit_interval(mix(1, std::uint64_t(tick / 5)), 0);
+      if (tick % 17 == 0) {
+        const Vec3 ahead = person.pose.position + person.pose.forward * (2 * dice);
+        person.terrain.apply(
+            resolve(person.terrain, {tick % 3 == 0 ? Tool::build : Tool::dig, Shape::sphere, ahead, 1.5}));
+      }
+      if (forgets) stranger.run({}, 1);
+      person.run({.forward = dice < 0.8 ? 1.0 : 0.0, .jump = dice < 0.1, .turn = 0.2 * dice - 0.1}, 1);
+      places.push_back(person.pose.position);
+    }
+    return places;
+  };
+  const std::vector<Vec3> expected = wander(true);
+  EXPECT_GT(glm::distance(expected.front(), expected.back()), 3);
+  for_each_simd_target([&] { EXPECT_TRUE(wander(false) == expected); });
 }
 
 TEST_P(Walking, FloatsDivesAndClimbsAshore) {

@@ -33,7 +33,7 @@ void add_case(Tables& made, std::size_t number) {
     const bool spare = axis == 0 && corner.z == 1;
     const bool far = spare ? corner.y == 1 : corner.y + corner.z > 0;
     const int lane = spare ? 3 : 3 * corner.x + axis;
-    made.shuffles[number][i / 8 * 16 + (far ? 8 : 0) + i % 8] = std::uint16_t(2 * lane | (2 * lane + 1) << 8);
+    made.shuffles[number][(far ? 16 : 0) + i] = std::uint16_t(2 * lane | (2 * lane + 1) << 8);
   }
 }
 

@@ -12,8 +12,8 @@ using Bits = std::array<std::uint64_t, (Block::capacity / 64 + 15) / 8 * 8>;
 /// The words that hold a chunk's lattice points.
 inline constexpr std::size_t word_count = Block::offset(chunk_size + 1, chunk_size + 1, chunk_size + 1) / 64 + 1;
 
-inline constexpr std::array<std::uint16_t, 8> lane_3 = {0, 0, 0, 0xffff, 0, 0, 0, 0};
-inline constexpr std::array<std::uint16_t, 8> lanes_1_and_4 = {0, 0xffff, 0, 0, 0xffff, 0, 0, 0};
+alignas(16) inline constexpr std::array<std::uint16_t, 8> lane_3 = {0, 0, 0, 0xffff, 0, 0, 0, 0};
+alignas(16) inline constexpr std::array<std::uint16_t, 8> lanes_1_and_4 = {0, 0xffff, 0, 0, 0xffff, 0, 0, 0};
 
 struct Tables {
   std::array<Bits, 3> edges{};  ///< The samples at which one of the chunk's edges starts, for each axis.
@@ -22,7 +22,7 @@ struct Tables {
   std::array<std::uint8_t, 256> index_counts{};
   /// For each case and index, the place of its edge in Scratch::vertex_on, from the cube's own.
   std::array<std::array<std::uint16_t, CubeCase::max_indices>, 256> slots{};
-  /// The same as byte shuffles: for each half of the indices, eight lanes from the near vector and eight from the far.
+  /// The same as byte shuffles: sixteen lanes from the near vector, and sixteen from the far.
   alignas(64) std::array<std::array<std::uint16_t, 32>, 256> shuffles{};
 };
 
@@ -33,7 +33,6 @@ struct alignas(64) Stencils {
   static constexpr std::size_t capacity = 128;
   using Lanes = std::array<std::int32_t, capacity>;
 
-  Lanes offset;
   Lanes cover;                ///< The material and shore of the edge's solid end.
   std::array<Lanes, 5> rows;  ///< Four samples each; see read_stencils.
 };

@@ -36,6 +36,14 @@ HWY_INLINE Ints all_ints(std::int32_t value) { return hn::Set(IntTag(), value); 
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag(), value); }
 HWY_INLINE Ints to_ints(Floats value) { return hn::ConvertTo(IntTag(), value); }
 
+// Exact for any offset in a block.
+template <int Divisor>
+HWY_INLINE Ints quotient(Ints offset) {
+  constexpr int bits = 22;
+  static_assert(Block::capacity * Divisor < 1 << bits && Block::capacity / Divisor < 1 << (31 - bits));
+  return hn::ShiftRight<bits>(offset * all_ints((1 << bits) / Divisor + 1));
+}
+
 template <typename T>
 HWY_INLINE T load(const void* from) {
   T value;
@@ -103,7 +111,8 @@ std::size_t list_bits(const Tables& tables, const Bits& bits, std::uint16_t* HWY
   std::array<std::uint16_t, sizeof(Bits)> places;
   std::uint16_t* last = places.data();
 #pragma GCC unroll 4
-  for (unsigned word = 0; word < word_count; ++word) last = list_byte(tables, occupied[word], 8 * word, last);
+  for (unsigned word = Block::offset(1, 1, 1) / 64; word < word_count; ++word)
+    last = list_byte(tables, occupied[word], 8 * word, last);
   std::uint16_t* end = list;
   for (const std::uint16_t* place = places.data(); place != last; ++place)
     end = list_byte(tables, bytes[*place], 8U * *place, end);
@@ -112,15 +121,16 @@ std::size_t list_bits(const Tables& tables, const Bits& bits, std::uint16_t* HWY
 
 template <int Axis>
 HWY_INLINE void read_stencils(const Block& block, int highest_air, const std::uint16_t* HWY_RESTRICT edges,
-                              std::size_t count, Stencils& HWY_RESTRICT into) {
+                              std::size_t count, std::size_t first_vertex, std::uint16_t* HWY_RESTRICT vertex_on,
+                              Stencils& HWY_RESTRICT into) {
   constexpr int along = Axis == 0 ? 1 : Axis == 1 ? dy : dz;
   constexpr int across = Axis == 1 ? dz : dy;
   for (std::size_t i = 0; i < count; ++i) {
-    const int offset = edges[i];
-    const std::uint8_t* at = &block.density[offset];
-    const int solid_end = offset + (*at > highest_air ? 0 : along);
-    into.offset[i] = offset;
-    into.cover[i] = block.material[solid_end] | std::uint8_t(block.shore[solid_end]) << 8;
+    const std::ptrdiff_t offset = edges[i];
+    const std::uint8_t* at = block.density.data() + offset;
+    const std::ptrdiff_t solid_end = *at > highest_air ? offset : offset + along;
+    vertex_on[3 * offset + Axis] = std::uint16_t(first_vertex + i);
+    into.cover[i] = block.material.data()[solid_end] | std::uint8_t(block.shore.data()[solid_end]) << 8;
     const auto pair = [](const std::uint8_t* low, const std::uint8_t* high) {
       return std::int32_t(load<std::uint16_t>(low) | std::uint32_t(load<std::uint16_t>(high)) << 16);
     };
@@ -159,7 +169,7 @@ HWY_INLINE Ints pack_normals(Floats x, Floats y, Floats z) {
 }
 
 template <int Axis>
-HWY_INLINE void make_vertices(const Stencils& stencils, std::size_t i, float level, Vertex* into) {
+HWY_INLINE void make_vertices(const Stencils& stencils, std::size_t i, Ints offset, float level, Vertex* into) {
   const auto row = [&](std::size_t index) HWY_ATTR { return hn::Load(IntTag(), &stencils.rows[index][i]); };
   const Ints first = row(0);
   const Ints start = byte_of<1>(first);
@@ -184,10 +194,9 @@ HWY_INLINE void make_vertices(const Stencils& stencils, std::size_t i, float lev
   const Ints steps =
       hn::Min(hn::Max(to_ints(fraction * all(steps_per_cell) + all(0.5F)), all_ints(1)), all_ints(steps_per_cell - 1));
 
-  const Ints offset = hn::Load(IntTag(), &stencils.offset[i]);
-  const Ints slice = to_ints((to_floats(offset) + all(0.5F)) * all(1.0F / dz));
+  const Ints slice = quotient<dz>(offset);
   const Ints in_slice = offset - slice * all_ints(dz);
-  const Ints line = to_ints((to_floats(in_slice) + all(0.5F)) * all(1.0F / dy));
+  const Ints line = quotient<dy>(in_slice);
   const auto place = [&](Ints sample, int axis) HWY_ATTR {
     static_assert(steps_per_cell == 1 << 9);
     const Ints corner = hn::ShiftLeft<9>(sample - all_ints(1));
@@ -210,12 +219,15 @@ template <int Axis>
 std::size_t add_vertices(const Block& block, float level, std::size_t made, const Tables& tables, Scratch& scratch) {
   Stencils& stencils = scratch.stencils;
   const std::size_t count = list_bits(tables, scratch.crossed[Axis], scratch.list.data());
-  for (std::size_t i = 0; i < count; ++i) scratch.vertex_on[scratch.list[i] * 3U + Axis] = std::uint16_t(made + i);
   for (std::size_t first = 0; first < count; first += Stencils::capacity) {
     const std::size_t batch = std::min(Stencils::capacity, count - first);
-    read_stencils<Axis>(block, int(level), &scratch.list[first], batch, stencils);
+    read_stencils<Axis>(block, int(level), &scratch.list[first], batch, made + first, scratch.vertex_on.data(),
+                        stencils);
     for (std::size_t i = 0; i < batch; i += hn::Lanes(FloatTag())) {
-      make_vertices<Axis>(stencils, i, level, &scratch.vertices[made + first + i]);
+      make_vertices<Axis>(
+          stencils, i,
+          hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<std::uint16_t, IntTag>(), &scratch.list[first + i])), level,
+          &scratch.vertices[made + first + i]);
     }
   }
   return made + count;
@@ -238,24 +250,25 @@ std::size_t add_indices(const Tables& tables, Scratch& scratch) {
   const std::size_t count = list_bits(tables, scratch.active, scratch.list.data());
   std::uint16_t* out = scratch.indices.data();
   for (std::size_t i = 0; i < count; ++i) {
-    const unsigned offset = scratch.list[i];
-    const unsigned number = scratch.squares[int(offset)] + 16U * scratch.squares[int(offset) + dz];
+    const std::size_t offset = scratch.list[i];
+    const std::uint8_t* square = scratch.squares.data() + offset;
+    const std::size_t number = square[0] + std::size_t{16} * square[dz];
     const std::uint16_t* on = &scratch.vertex_on[offset * 3];
 #if HWY_TARGET == HWY_SCALAR
     for (std::size_t k = 0; k < tables.index_counts[number]; ++k) out[k] = on[tables.slots[number][k]];
 #else
     // The cube's twelve edges fit in two vectors, from which a byte shuffle picks all its indices with no branch.
-    const hn::FixedTag<std::uint16_t, 8> tag;
+    const hn::CappedTag<std::uint16_t, 16> tag;
     const auto pick = [&](const std::array<std::uint16_t, 8>& lanes, int yes, auto no) HWY_ATTR {
-      return hn::IfVecThenElse(hn::LoadU(tag, lanes.data()), hn::LoadU(tag, on + yes), no);
+      return hn::IfVecThenElse(hn::LoadDup128(tag, lanes.data()), hn::LoadDup128(tag, on + yes), no);
     };
-    const auto near = pick(lane_3, 3 * dz - 3, hn::LoadU(tag, on));
-    const auto far = pick(lane_3, 3 * (dy + dz) - 3, pick(lanes_1_and_4, 3 * dz, hn::LoadU(tag, on + 3 * dy)));
+    const auto near = pick(lane_3, 3 * dz - 3, hn::LoadDup128(tag, on));
+    const auto far = pick(lane_3, 3 * (dy + dz) - 3, pick(lanes_1_and_4, 3 * dz, hn::LoadDup128(tag, on + 3 * dy)));
     const std::uint16_t* shuffles = tables.shuffles[number].data();
-    for (std::size_t half = 0; half < 2; ++half, shuffles += 16) {
-      hn::StoreU(hn::Or(hn::TableLookupBytesOr0(near, hn::Load(tag, shuffles)),
-                        hn::TableLookupBytesOr0(far, hn::Load(tag, shuffles + 8))),
-                 tag, out + 8 * half);
+    for (std::size_t k = 0; k < 16; k += hn::Lanes(tag)) {
+      hn::StoreU(hn::Or(hn::TableLookupBytesOr0(near, hn::Load(tag, shuffles + k)),
+                        hn::TableLookupBytesOr0(far, hn::Load(tag, shuffles + 16 + k))),
+                 tag, out + k);
     }
 #endif
     out += tables.index_counts[number];

@@ -56,6 +56,20 @@ struct Sample {
   }
 };
 
+// For each line of a square of samples, a bit for each that is solid.
+template <int Size>
+std::array<std::uint32_t, Size> solid_in_face(const Sample& first, const Int3& u, const Int3& v) {
+  std::array<std::uint32_t, Size> lines{};
+  const std::uint8_t* line = &first.block->density[first.offset()];
+  const int along = Block::offset(u);
+  for (std::uint32_t& bits : lines) {
+#pragma GCC unroll 17
+    for (int i = 0; i < Size; ++i) bits |= std::uint32_t{is_solid(line[i * along])} << i;
+    line += Block::offset(v);
+  }
+  return lines;
+}
+
 // A seam is shaded as the ground beside it, not as the wall that it is, so that it does not show.
 Vertex vertex_between(const Sample& from, const Sample& to, bool from_is_solid, const PlaceVertex& place) {
   const Sample& solid = from_is_solid ? from : to;
@@ -87,25 +101,23 @@ void add_transition_cells(const ChunkKey& key, int axis, const Block& fine, cons
 
   // The corners of the first cell; the others' are a number of strides on.
   std::array<Sample, corner_count> samples;
-  std::array<const std::uint8_t*, corner_count> densities{};
-  for (int number = 0; number < corner_count; ++number) {
-    const int far = number - fine_corners;
-    const Sample made = far < 0 ? Sample{&fine, corner * 2 + 1 + u * (number % 3) + v * (number / 3)}
-                                : Sample{&coarse, corner + 1 + u * (far % 2) + v * (far / 2)};
-    samples.data()[number] = made;
-    densities.data()[number] = &made.block->density[made.offset()];
-  }
+  samples[0] = {&fine, corner * 2 + 1};
+  samples[fine_corners] = {&coarse, corner + 1};
+  const auto near = solid_in_face<chunk_size + 1>(samples[0], u, v);
+  const auto far = solid_in_face<chunk_size / 2 + 1>(samples[fine_corners], u, v);
+  for (int number = 1; number < fine_corners; ++number)
+    samples.data()[number] = {&fine, samples[0].at + u * (number % 3) + v * (number / 3)};
+  for (int number = 1; number < corner_count - fine_corners; ++number)
+    samples.data()[fine_corners + number] = {&coarse, samples[fine_corners].at + u * (number % 2) + v * (number / 2)};
   const TransitionCase* cases = transition_cases().data();
-  const auto [along_u, along_v] = std::pair(Block::offset(u), Block::offset(v));
 
-  for_each_row(chunk_size / 2, [&](int i, int j) {
-    const int stride = along_u * i + along_v * j;
-    unsigned solid = 0;
-    for (int number = 0; number < corner_count; ++number)
-      solid |= unsigned(is_solid(densities.data()[number][number < fine_corners ? 2 * stride : stride])) << number;
-    constexpr unsigned all_fine = (1U << fine_corners) - 1;
-    if (solid == 0 || solid == (1U << corner_count) - 1) return;
-    if (cap) solid &= ~all_fine;
+  const auto add_cell = [&](int i, int j) {
+    const auto three = [&](int line) { return near.data()[2 * j + line] >> 2 * i & 7; };
+    const auto two = [&](int line) { return far.data()[j + line] >> i & 3; };
+    unsigned solid = (two(0) | two(1) << 2) << fine_corners;
+    const unsigned of_fine = three(0) | three(1) << 3 | three(2) << 6;
+    if (solid + of_fine == 0 || solid + of_fine == (1U << corner_count) - 1) return;
+    if (!cap) solid |= of_fine;
 
     const Int3 moved = u * i + v * j;
     const auto sample = [&](int number) {
@@ -120,7 +132,13 @@ void add_transition_cells(const ChunkKey& key, int axis, const Block& fine, cons
         mesh.vertices.push_back(vertex_between(sample(from), sample(*edge >> 4), (solid >> from & 1) != 0, place));
       }
     }
-  });
+  };
+  for (int j = 0; j < chunk_size / 2; ++j) {
+    const std::uint32_t* lines = near.data() + 2 * j;
+    const bool is_air = (lines[0] | lines[1] | lines[2] | far.data()[j] | far.data()[j + 1]) == 0;
+    const bool is_rock = (lines[0] & lines[1] & lines[2]) == 0x1ffff && (far.data()[j] & far.data()[j + 1]) == 0x1ff;
+    for (int i = 0; i < chunk_size / 2 && !is_air && !is_rock; ++i) add_cell(i, j);
+  }
 }
 
 }  // namespace terrella

@@ -4,13 +4,13 @@
 
 namespace terrella {
 
-constexpr std::size_t remembered_bounds = 512;
+constexpr std::size_t remembered_bounds = 2048;
 
 void TerrainReader::read(const Cell& first, std::span<Voxel> voxels) {
   for (Cell cell = first; !voxels.empty();) {
     const auto count = std::min(voxels.size(), std::size_t(chunk_size - (cell.at.x & (chunk_size - 1))));
-    const Chunk& cells = chunk(cell.chunk());
-    for (std::size_t i = 0; i < count; ++i) voxels[i] = cells[cell.index() + int(i)];
+    const Chunk::RowCells row = chunk(cell.chunk()).row(cell.index());
+    for (std::size_t i = 0; i < count; ++i) voxels[i] = row[std::size_t(cell.index()) % chunk_size + i];
     voxels = voxels.subspan(count);
     cell.at.x += int(count);
   }
