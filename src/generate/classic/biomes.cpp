@@ -1,6 +1,7 @@
 // How each preset turns noise into heights, ground cover and plants.
 
 #include <algorithm>
+#include <utility>
 
 #include "base/geometry.hpp"
 #include "generate/classic/landscape_fields.hpp"
@@ -28,7 +29,7 @@ struct Climate {
   float sine_of_latitude;
 };
 
-void cover_earthlike(const Climate& climate, Ground& ground) {
+void cover_living(const Climate& climate, Ground& ground) {
   const auto [mountain, beach, range, peak, patch, moisture, sine_of_latitude] = climate;
   ground.soil_depth = 4 - 3 * range;
 
@@ -89,32 +90,33 @@ void cover_lunar(float shade, float patch, Ground& ground) {
 
 }  // namespace
 
-void Landscape::earthlike(const Fields& fields, std::span<const Vec3> directions, bool covered,
-                          std::span<Ground> ground) const {
+void Landscape::raise_earthlike(const Fields& fields, std::span<Ground> ground) const {
   const auto mountain = float(mountain_height_);
   const auto relief = float(planet_.relief);
-  const auto peak = [&fields](std::size_t i) { return fields.range[i] * (0.46F + fields.ridge[i]); };
   NoiseValues heights;
   for (std::size_t i = 0; i < ground.size(); ++i) {
     const float continent = fields.continent[i];
     const float shelf = continent > 0 ? 0.26F * continent : 0.3F * continent - 2 * continent * continent;
-    heights[i] = (shelf + peak(i) * relief) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
+    heights[i] =
+        (shelf + fields.peak(i) * relief) * mountain + fields.hills[i] * (0.3F + 0.7F * ramp(0.0F, 0.2F, continent));
   }
+  for (std::size_t i = 0; i < ground.size(); ++i) ground[i] = {heights[i]};
+}
+
+void Landscape::cover_earthlike(Relief relief, float patch, float moisture, const Vec3& direction,
+                                Ground& ground) const {
+  const auto mountain = float(mountain_height_);
   const float beach = std::min({0.03F * mountain, 1 + mountain * 0.004F, 3.0F});
-  for (std::size_t i = 0; i < ground.size(); ++i) {
-    ground[i] = {heights[i]};
-    if (!covered) continue;
-    cover_earthlike(
-        {mountain, beach, fields.range[i], peak(i), fields.patches[i], fields.moisture[i], float(directions[i].y)},
-        ground[i]);
-  }
+  const float height = std::exchange(ground.height, relief.height);
+  cover_living({mountain, beach, relief.range, relief.peak, patch, moisture, float(direction.y)}, ground);
+  ground.height = height;
 }
 
 Ground Landscape::desert(const Fields& fields, std::size_t i) const {
   const auto mountain = float(mountain_height_ * planet_.relief);
   const float range = fields.range[i];
   const float patch = fields.patches[i];
-  const float peak = range * (0.46F + fields.ridge[i]);
+  const float peak = fields.peak(i);
   // Two steps turn the mountains' flanks into mesas.
   const float mesas = 0.55F * peak + 0.1F * ramp(0.08F, 0.2F, peak) + 0.12F * ramp(0.36F, 0.5F, peak);
   const float sandy = ramp(0.25F, 0.0F, range) * ramp(0.15F, -0.05F, fields.moisture[i]);
@@ -159,7 +161,7 @@ void Landscape::cover_mapped(const Fields& fields, std::size_t i, float sine_of_
                            patch,           fields.moisture[i],
                            sine_of_latitude};
   if (planet_.preset == Preset::earthlike) {
-    cover_earthlike(climate, ground);
+    cover_living(climate, ground);
   } else if (planet_.preset == Preset::desert) {
     cover_dusty(climate, elevation, ground);
   } else if (planet_.preset == Preset::moon) {

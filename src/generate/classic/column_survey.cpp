@@ -26,6 +26,7 @@ void ColumnSurveyor::survey(const Landscape& landscape, const Block& block, doub
     std::fill_n(&survey.height[first], Block::row_stride, survey.grounds[ground].height);
     std::memcpy(&survey.altitude[first], altitudes.data(), sizeof altitudes);
   });
+  survey.is_plumb = true;
   survey.sound(landscape, block);
   if (survey.has_caves) landscape.tunnels().sample_rows(block, survey.cave);
   survey.cover_depth = region.level == 0 ? 1.001F : 2.5F;

@@ -12,6 +12,9 @@
 namespace terrella {
 namespace {
 
+// In metres, for each unit of the patches' noise.
+constexpr float strata_fold = 9;
+
 Landscape::Strata plan_strata(const Planet& planet) {
   using enum Material;
   constexpr std::array grey = {stone, stone, stone, limestone, slate, sandstone};
@@ -156,26 +159,69 @@ void Landscape::sample(std::span<const Vec3> directions, double resolution, std:
     std::fill_n(ground.begin(), directions.size(), level);
     return lay_insets(directions, resolution, ground, nullptr);
   }
-  const int finest_shift = noise_unit_bits - halvings_to(planet_.radius, resolution);
+  const int shift = finest_shift(resolution);
   for (std::size_t first = 0; first < directions.size(); first += noise_batch) {
     const auto batch = directions.subspan(first, std::min(noise_batch, directions.size() - first));
     const auto made = ground.subspan(first, batch.size());
-    Fields fields = sample_fields(batch, finest_shift, aspects);
+    Fields fields = sample_fields(batch, shift, aspects);
     if (!aspects.height) {
       std::ranges::fill(made, Ground{float(highest_)});
     } else if (planet_.heightmap) {
       sample_map(batch, resolution, fields, made);
     } else if (planet_.preset == Preset::earthlike) {
-      earthlike(fields, batch, aspects.cover, made);
+      raise_earthlike(fields, made);
+      for (std::size_t i = 0; aspects.cover && i < made.size(); ++i)
+        cover_earthlike({made[i].height, fields.range[i], fields.peak(i)}, fields.patches[i], fields.moisture[i],
+                        batch[i], made[i]);
     } else {
       for (std::size_t i = 0; i < made.size(); ++i)
         made[i] = planet_.preset == Preset::desert ? desert(fields, i) : moon(fields, i);
     }
     for (std::size_t i = 0; i < made.size(); ++i) {
       if (aspects.height) made[i].height = std::clamp(made[i].height, own_range_.first, own_range_.second);
-      made[i].strata_shift = fields.patches[i] * 9;
+      made[i].strata_shift = fields.patches[i] * strata_fold;
     }
     if (aspects.height) lay_insets(batch, resolution, made, &fields);
+  }
+}
+
+bool Landscape::can_cover_later() const {
+  return planet_.preset == Preset::earthlike && !planet_.heightmap && !planet_.landscape && insets_.empty();
+}
+
+void Landscape::sample_bare(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+                            std::span<Relief> reliefs) const {
+  const int shift = finest_shift(resolution);
+  for (std::size_t first = 0; first < directions.size(); first += noise_batch) {
+    const auto made = ground.subspan(first, std::min(noise_batch, directions.size() - first));
+    const Fields fields =
+        sample_fields(directions.subspan(first, made.size()), shift, {.strata = false, .cover = false});
+    raise_earthlike(fields, made);
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      reliefs[first + i] = {made[i].height, fields.range[i], fields.peak(i)};
+      made[i].height = std::clamp(made[i].height, own_range_.first, own_range_.second);
+    }
+  }
+}
+
+void Landscape::cover_later(std::span<const std::uint16_t> chosen, std::size_t covered,
+                            std::span<const Vec3> directions, double resolution, std::span<const Relief> reliefs,
+                            std::span<Ground> ground) const {
+  const int shift = finest_shift(resolution);
+  for (std::size_t first = 0; first < chosen.size(); first += noise_batch) {
+    const std::span some = chosen.subspan(first, std::min(noise_batch, chosen.size() - first));
+    std::array<Vec3, noise_batch> batch;
+    std::ranges::transform(some, batch.begin(), [&](std::size_t i) { return directions[i]; });
+    NoisePoints points({batch.data(), some.size()}, 1);
+    NoiseValues patches{};
+    NoiseValues moisture{};
+    add_gradient_noise(points, patches_.down_to(shift), patches);
+    for (std::size_t i = 0; i < some.size(); ++i) ground[some[i]].strata_shift = patches[i] * strata_fold;
+    if (first >= covered) continue;
+    points.count = std::min(points.count, covered - first);
+    add_gradient_noise(points, moisture_.down_to(shift, 1), moisture);
+    for (std::size_t i = 0; i < points.count; ++i)
+      cover_earthlike(reliefs[some[i]], patches[i], moisture[i], batch[i], ground[some[i]]);
   }
 }
 

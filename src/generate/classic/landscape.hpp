@@ -62,18 +62,12 @@ class Landscape {
     }
   };
 
+  /// How a ground's height becomes a byte, finest near the shore: negative where there is sea, with a margin of half a
+  /// cell.
   struct Shore {
     float margin = 0;
     float scale = 0;
     float inland = 0;  ///< All heights above this are alike, since only the sea's depth is drawn.
-
-    /// A ground height as a byte, finest near the shore: negative where there is sea, with a margin of half a cell.
-    std::int8_t encode(float height) const {
-      const float above = height - margin;
-      const float size = 1 + std::sqrt(std::abs(above) * scale);
-      const auto whole = int(size < 127 && above < inland ? size : 127);
-      return std::int8_t(above < 0 ? -whole : whole);
-    }
   };
 
   explicit Landscape(const Planet& planet);
@@ -107,16 +101,28 @@ class Landscape {
               Aspects aspects = {}) const;
   Ground sample(const Vec3& direction, Aspects aspects = {}) const;
 
+  // Most of a block's grounds lie over air or deep rock. Where `can_cover_later`, these two give what `sample` does,
+  // and the second is needed only for the rest.
+
+  /// What the cover depends on, of the noise that made a height.
+  struct Relief {
+    float height;  ///< Before it is held within the bounds.
+    float range;
+    float peak;
+  };
+  bool can_cover_later() const;
+  void sample_bare(std::span<const Vec3> directions, double resolution, std::span<Ground> ground,
+                   std::span<Relief> reliefs) const;
+  /// For those that are `chosen`. It adds the strata, and then the cover to the first `covered` of them.
+  void cover_later(std::span<const std::uint16_t> chosen, std::size_t covered, std::span<const Vec3> directions,
+                   double resolution, std::span<const Relief> reliefs, std::span<Ground> ground) const;
+
   /// Before its `cave_limits`.
   const Tunnels& tunnels() const { return tunnels_; }
   const CaveLimits& cave_limits() const { return cave_limits_; }
 
   /// No `soil_depth` is greater.
   double deepest_soil() const { return std::max(5.0, 4 * planet_.cell_size); }
-  /// The number of the stratum at an altitude to which the `strata_shift` has been added.
-  static int stratum_at(float altitude, float thickness) {
-    return int(altitude / thickness + 0x1p22F) & (stratum_count - 1);
-  }
   const Strata& strata() const { return strata_; }
 
   /// For samples so far apart.
@@ -135,6 +141,7 @@ class Landscape {
 
   void plan_preset();
   void plan_layers();
+  int finest_shift(double resolution) const { return noise_unit_bits - halvings_to(planet_.radius, resolution); }
   Fields sample_fields(std::span<const Vec3> directions, int finest_shift, Aspects aspects) const;
   /// With the fields, their ground is covered afresh.
   void lay_insets(std::span<const Vec3> directions, double resolution, std::span<Ground> ground, Fields* fields) const;
@@ -146,7 +153,8 @@ class Landscape {
   void sample_map(std::span<const Vec3> directions, double resolution, Fields& fields, std::span<Ground> ground) const;
 
   // In biomes.cpp.
-  void earthlike(const Fields& fields, std::span<const Vec3> directions, bool covered, std::span<Ground> ground) const;
+  void raise_earthlike(const Fields& fields, std::span<Ground> ground) const;
+  void cover_earthlike(Relief relief, float patch, float moisture, const Vec3& direction, Ground& ground) const;
   Ground desert(const Fields& fields, std::size_t i) const;
   Ground moon(const Fields& fields, std::size_t i) const;
   void cover_mapped(const Fields& fields, std::size_t i, float sine_of_latitude, Ground& ground) const;

@@ -14,6 +14,8 @@ struct Landscape::Fields {
   NoiseValues moisture{};   ///< Mostly within ±0.5.
   NoiseValues patches{};    ///< The same, at the scale of a meadow or a wood.
   NoiseValues extra{};      ///< Dunes or craters, in metres.
+
+  float peak(std::size_t i) const { return range[i] * (0.46F + ridge[i]); }
 };
 
 }  // namespace terrella

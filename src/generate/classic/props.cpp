@@ -40,9 +40,14 @@ std::vector<Site> find_sites(const Landscape& landscape, const Lattice& lattice,
     for (int y = low.y; y <= high.y; ++y) {
       const std::uint64_t row = mix(mix(~planet.seed, std::uint64_t(z)), std::uint64_t(y));
       const double aside = ((y + 0.5) * (y + 0.5) + (z + 0.5) * (z + 0.5)) * pitch * pitch;
-      for (int x = low.x; x <= high.x; ++x) {
+      if (aside > outer * outer) continue;
+      // The row meets that shell on either side of x = 0. Each bound has a cube to spare.
+      const int far = int(std::sqrt(outer * outer - aside) / pitch) + 1;
+      const int near = int(std::sqrt(std::max(inner * inner - aside, 0.0)) / pitch) - 2;
+      for (int x = std::max(low.x, -far - 1); x <= std::min(high.x, far); ++x) {
+        if (x >= -near && x < near) x = near;
         const double squared = (x + 0.5) * (x + 0.5) * pitch * pitch + aside;
-        if (squared < inner * inner || squared > outer * outer) continue;
+        if (x > high.x || squared < inner * inner || squared > outer * outer) continue;
         const std::uint64_t hash = mix(row, std::uint64_t(x));
         const Vec3 jitter(unit_interval(hash, 0), unit_interval(hash, 1), unit_interval(hash, 2));
         const Vec3 point = (Vec3(x, y, z) + 0.15 + jitter * 0.7) * pitch;

@@ -1,105 +1,154 @@
 #include "generate/classic/survey.hpp"
 
-#include "generate/slice_filter.hpp"
+#include <cstddef>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "generate/classic/survey.cpp"
 #include <hwy/foreach_target.h>  // NOLINT(bugprone-suspicious-include)
 #include <hwy/highway.h>
 
-// These are plain loops over whole slices, which the compiler vectorises for each target.
 HWY_BEFORE_NAMESPACE();
 namespace terrella::HWY_NAMESPACE {
 namespace {
 
-using Slice = std::array<float, Block::slice_stride>;
+namespace hn = hwy::HWY_NAMESPACE;
 
-void fill_shore(const Landscape::Shore shore, const float* HWY_RESTRICT height, int count,
-                std::int8_t* HWY_RESTRICT into) {
-  for (int i = 0; i < count; ++i) into[i] = shore.encode(height[i]);
+using FloatTag = hn::CappedTag<float, 16>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(FloatTag(), value); }
+HWY_INLINE Ints all_ints(int value) { return hn::Set(IntTag(), value); }
+HWY_INLINE Floats load(const float& first) { return hn::LoadU(FloatTag(), &first); }
+HWY_INLINE Ints to_ints(Floats values) { return hn::ConvertTo(IntTag(), values); }
+HWY_INLINE Ints choose(hn::Mask<FloatTag> mask, Ints yes, Ints no) {
+  return hn::IfThenElse(hn::RebindMask(IntTag(), mask), yes, no);
 }
 
-void fill_density(const Landscape::CaveLimits limits, const Survey& survey, int first, int count, float per_metre,
-                  std::uint8_t* HWY_RESTRICT into) {
-  const float* HWY_RESTRICT height = &survey.height[first];
-  const float* HWY_RESTRICT altitude = &survey.altitude[first];
-  const float* HWY_RESTRICT cave = &survey.cave[first];
-  if (!survey.has_caves) {
-    for (int i = 0; i < count; ++i) into[i] = encode_density((height[i] - altitude[i]) * per_metre);
-    return;
-  }
-  for (int i = 0; i < count; ++i) {
-    const float depth = height[i] - altitude[i];
-    into[i] = encode_density(std::min(depth, limits.apply(cave[i], depth, height[i])) * per_metre);
+template <typename Byte>
+HWY_INLINE void store(Ints values, Byte& first) {
+  const hn::Rebind<Byte, IntTag> tag;
+  hn::StoreU(hn::DemoteTo(tag, values), tag, &first);
+}
+
+HWY_INLINE Ints encode_shore(const Landscape::Shore& shore, Floats height) {
+  const Floats above = height - all(shore.margin);
+  const Floats size = hn::Min(all(1) + hn::Sqrt(hn::Abs(above) * all(shore.scale)), all(127));
+  const Ints whole = choose(above < all(shore.inland), to_ints(size), all_ints(127));
+  return choose(above < all(0), hn::Neg(whole), whole);
+}
+
+// The four bytes at some place in each of some grounds. Plumb rows have one ground each, so a vector has at most two.
+template <bool IsPlumb>
+HWY_INLINE Ints read_grounds(const Survey& survey, int first, std::size_t place) {
+  const auto* words = reinterpret_cast<const std::uint8_t*>(survey.grounds.data()) + place;
+  const auto word = [&](std::size_t lane) HWY_ATTR {
+    std::int32_t value = 0;
+    std::memcpy(&value, words + sizeof(Ground) * survey.ground[first + int(lane)], sizeof value);
+    return value;
+  };
+  if constexpr (IsPlumb) {
+    return hn::IfThenElse(hn::FirstN(IntTag(), std::size_t(Block::row_stride - first % Block::row_stride)),
+                          all_ints(word(0)), all_ints(word(hn::Lanes(IntTag()) - 1)));
+  } else {
+    const Ints numbers = hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<std::uint16_t, IntTag>(), &survey.ground[first]));
+    return hn::GatherOffset(IntTag(), reinterpret_cast<const std::int32_t*>(words), numbers * all_ints(sizeof(Ground)));
   }
 }
 
-// Each solid sample gets the number of its stratum, and the rest get one past the last.
-void number_strata(const Slice& shifts, const float* HWY_RESTRICT altitude, const std::uint8_t* HWY_RESTRICT density,
-                   int count, float thickness, std::uint8_t* HWY_RESTRICT into) {
-  for (int i = 0; i < count; ++i) {
-    const auto stratum = std::uint8_t(Landscape::stratum_at(altitude[i] + shifts.data()[i], thickness));
-    into[i] = is_solid(density[i]) ? stratum : std::uint8_t{Landscape::stratum_count};
-  }
-}
-
-void look_up_strata(const Landscape::Strata& strata, int count, std::uint8_t* HWY_RESTRICT numbers) {
-  int i = 0;
-#if HWY_TARGET != HWY_SCALAR
+HWY_INLINE Ints rock_of(const Landscape::Strata& strata, Ints number) {
   static_assert(Landscape::stratum_count == 32);
-  namespace hn = hwy::HWY_NAMESPACE;
-  const hn::FixedTag<std::int8_t, 16> tag;
-  const auto* table = reinterpret_cast<const std::int8_t*>(strata.data());
-  for (; i + 16 <= count; i += 16) {
-    auto* at = reinterpret_cast<std::int8_t*>(numbers + i);
-    const auto number = hn::LoadU(tag, at);
-    const auto within = hn::And(number, hn::Set(tag, 15));
-    const auto rock =
-        hn::IfThenElse(hn::Lt(number, hn::Set(tag, 16)), hn::TableLookupBytes(hn::LoadU(tag, table), within),
-                       hn::TableLookupBytes(hn::LoadU(tag, table + 16), within));
-    hn::StoreU(hn::IfThenElseZero(hn::Lt(number, hn::Set(tag, 32)), rock), tag, at);
-  }
+#if HWY_TARGET == HWY_SCALAR
+  return all_ints(int(strata[std::size_t(hn::GetLane(number))]));
+#else
+  const hn::Repartition<std::uint8_t, IntTag> bytes;
+  const auto* table = reinterpret_cast<const std::uint8_t*>(strata.data());
+  const Ints within = hn::And(number, all_ints(15));
+  const Ints rock = hn::IfThenElse(number < all_ints(16), hn::TableLookupBytes(hn::LoadDup128(bytes, table), within),
+                                   hn::TableLookupBytes(hn::LoadDup128(bytes, table + 16), within));
+  return hn::And(rock, all_ints(255));
 #endif
-  for (; i < count; ++i) numbers[i] = std::uint8_t(strata[numbers[i]]);
 }
 
-void fill_materials(const Landscape& landscape, const Survey& survey, int z, Block& block) {
-  const int size = block.region.size;
-  const int first = Block::offset(0, 0, z);
-  const int count = size * Block::row_stride;
+template <bool IsPlumb>
+HWY_INLINE void fill_samples(const Landscape& landscape, const Survey& survey, Block& block) {
+  const Landscape::Shore shore = landscape.shore(block.spacing);
+  const Landscape::CaveLimits limits = landscape.cave_limits();
+  alignas(16) const Landscape::Strata strata = landscape.strata();
+  const Floats per_metre = all(1 / float(block.spacing));
   const float cover = float(block.spacing) * survey.cover_depth;
-  const Ground* grounds = survey.grounds.data();
-  const std::uint16_t* ground = &survey.ground[first];
-  std::uint8_t* HWY_RESTRICT material = &block.material[first];
+  const Floats thickness = all(std::max(2.5F, 2 * cover));
+  const Floats shallow = all(survey.topsoil_depth(landscape, block));
+  const bool has_caves = survey.has_caves;
 
-  Slice shifts;
-  for (int i = 0; i < count; ++i) shifts.data()[i] = grounds[ground[i]].strata_shift;
-  number_strata(shifts, &survey.altitude[first], &block.density[first], count, std::max(2.5F, 2 * cover), material);
-  look_up_strata(landscape.strata(), count, material);
+  const auto materials = [&](int i, Floats depth, hn::Mask<FloatTag> is_ground) HWY_ATTR {
+    if (hn::AllFalse(FloatTag(), is_ground)) return all_ints(0);
+    const auto real = [&](std::size_t place)
+                          HWY_ATTR { return hn::BitCast(FloatTag(), read_grounds<IsPlumb>(survey, i, place)); };
+    // Adding 2^22 makes it positive, so that it rounds down.
+    const Ints stratum =
+        to_ints((load(survey.altitude[i]) + real(offsetof(Ground, strata_shift))) / thickness + all(0x1p22F));
+    Ints material = rock_of(strata, hn::And(stratum, all_ints(Landscape::stratum_count - 1)));
+    if (const auto is_topsoil = hn::And(is_ground, depth < shallow); !hn::AllFalse(FloatTag(), is_topsoil)) {
+      static_assert(offsetof(Ground, soil) == offsetof(Ground, cover) + 1);
+      const Ints both = read_grounds<IsPlumb>(survey, i, offsetof(Ground, cover));
+      material =
+          choose(hn::And(is_topsoil, depth < real(offsetof(Ground, soil_depth))), hn::ShiftRight<8>(both), material);
+      material = hn::And(choose(depth < all(cover), both, material), all_ints(255));
+    }
+    return choose(is_ground, material, all_ints(0));
+  };
 
-  const float shallow = std::max(cover, float(landscape.deepest_soil()));
-  if (survey.shallowest >= shallow) return;
-  const auto is_topsoil = [&](int i) { return int{material[i] != 0} & int{survey.depth(first + i) < shallow}; };
-  for_each_in_slice_if(count, is_topsoil, [&](int i) {
-    const float depth = survey.depth(first + i);
-    const Ground& above = grounds[ground[i]];
-    const std::uint8_t under = depth < above.soil_depth ? std::uint8_t(above.soil) : material[i];
-    material[i] = depth < cover ? std::uint8_t(above.cover) : under;
-  });
-}
-
-void fill_slices(const Landscape& landscape, const Survey& survey, Block& block) {
+  const int lanes = int(hn::Lanes(FloatTag()));
   const int count = block.region.size * Block::row_stride;
   for (int z = 0; z < block.region.size; ++z) {
-    const int first = Block::offset(0, 0, z);
-    fill_shore(landscape.shore(block.spacing), &survey.height[first], count, &block.shore[first]);
-    fill_density(landscape.cave_limits(), survey, first, count, 1 / float(block.spacing), &block.density[first]);
-    if (survey.deepest < -float(block.spacing)) {
-      std::fill_n(&block.material[first], count, 0);
-    } else {
-      fill_materials(landscape, survey, z, block);
+    // The last vector overlaps the one before.
+    for (int next = 0; next < count; next += lanes) {
+      const int i = Block::offset(0, 0, z) + std::min(next, count - lanes);
+      const Floats height = load(survey.height[i]);
+      const Floats depth = height - load(survey.altitude[i]);
+      Floats within = depth;
+      // As CaveLimits::apply, and then encode_density.
+      if (has_caves) {
+        const Floats closed = hn::Max(depth + all(4) - all(limits.floor), all(limits.shore) - height);
+        within = hn::Min(depth, hn::Max(load(survey.cave[i]), closed));
+      }
+      const Floats density = hn::Min(hn::Max(all(128) + within * per_metre * all(density_per_cell), all(0)), all(255));
+      store(encode_shore(shore, height), block.shore[i]);
+      store(to_ints(density), block.density[i]);
+      store(materials(i, depth, density >= all(128)), block.material[i]);
     }
   }
+}
+
+HWY_FLATTEN void fill_slices(const Landscape& landscape, const Survey& survey, Block& block) {
+  survey.is_plumb ? fill_samples<true>(landscape, survey, block) : fill_samples<false>(landscape, survey, block);
+}
+
+// Returns the greatest height.
+HWY_FLATTEN float find_depths(Survey& survey, int size) {
+  Floats least = all(HUGE_VALF);
+  Floats most = all(-HUGE_VALF);
+  Floats highest = most;
+  const int lanes = int(hn::Lanes(FloatTag()));
+  const auto own = hn::FirstN(FloatTag(), std::size_t(size));
+  for_each_row(size, [&](int y, int z) HWY_ATTR {
+    for (int next = 0; next < size; next += lanes) {
+      const int i = Block::offset(std::max(std::min(next, size - lanes), 0), y, z);
+      const Floats depth = load(survey.height[i]) - load(survey.altitude[i]);
+      least = hn::Min(least, depth);
+      most = hn::Max(most, depth);
+      highest = hn::Max(highest, load(survey.height[i]));
+    }
+  });
+  const auto greatest = [&own](Floats values) HWY_ATTR {
+    return hn::GetLane(hn::MaxOfLanes(FloatTag(), hn::IfThenElse(own, values, all(-HUGE_VALF))));
+  };
+  survey.shallowest = -greatest(hn::Neg(least));
+  survey.deepest = greatest(most);
+  return greatest(highest);
 }
 
 }  // namespace
@@ -110,27 +159,14 @@ HWY_AFTER_NAMESPACE();
 namespace terrella {
 
 HWY_EXPORT(fill_slices);
+HWY_EXPORT(find_depths);
 
 void Survey::sound(const Landscape& landscape, const Block& block) {
-  std::array<float, Block::row_stride> least;
-  std::array<float, Block::row_stride> most;
-  least.fill(HUGE_VALF);
-  most.fill(-HUGE_VALF);
-  for_each_row(block.region.size, [&](int y, int z) {
-    const int first = Block::offset(0, y, z);
-#pragma GCC unroll 0
-    for (int x = 0; x < Block::row_stride; ++x) {
-      const float here = depth(first + x);
-      least.data()[x] = here < least.data()[x] ? here : least.data()[x];
-      most.data()[x] = here > most.data()[x] ? here : most.data()[x];
-    }
-  });
-  shallowest = *std::min_element(least.begin(), least.begin() + block.region.size);
-  deepest = *std::max_element(most.begin(), most.begin() + block.region.size);
-
+  const float highest = HWY_DYNAMIC_DISPATCH(find_depths)(*this, block.region.size);
   const float range = (density_range + 1) * float(block.spacing);
   has_caves = landscape.cave_depth() > 0 && block.spacing <= Landscape::max_cave_spacing &&
-              may_reach(-range, float(landscape.cave_depth()) + range);
+              may_reach(-range, float(landscape.cave_depth()) + range) &&
+              highest > landscape.cave_limits().shore - range;
 }
 
 void fill_block(const Landscape& landscape, const Survey& survey, Block& block) {

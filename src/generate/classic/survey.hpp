@@ -23,11 +23,16 @@ struct Survey {
   Block::Samples<float> cave;            ///< As Tunnels::sample gives it, if `has_caves`.
   float shallowest = 0;
   float deepest = 0;
+  bool is_plumb = false;   ///< Whether each row has one ground.
   bool has_caves = false;  ///< Whether a cave could change any sample.
   /// The cover reaches this many samples down.
   float cover_depth = 1.5F;
 
   float depth(int i) const { return height[i] - altitude[i]; }
+  /// Below this, all is rock.
+  float topsoil_depth(const Landscape& landscape, const Block& block) const {
+    return std::max(float(block.spacing) * cover_depth, float(landscape.deepest_soil()));
+  }
 
   /// Sets `shallowest`, `deepest` and `has_caves`, once heights and altitudes are known.
   void sound(const Landscape& landscape, const Block& block);
