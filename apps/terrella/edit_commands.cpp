@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <terrella/world/voxel_model.hpp>
 
 #include "base/os/files.hpp"
@@ -74,13 +75,17 @@ class ScriptRun {
   // A file is checked from end to end first, so that a bad one changes nothing.
   void run_file() {
     LineReader lines(decode_text(read_file(name_, longest_script)));
-    std::vector<EditCommand> commands;
-    while (const std::optional<EditCommand> command = next_command(lines)) commands.push_back(*command);
-    for (std::size_t i = 0; i < commands.size(); ++i) {
-      if (const std::size_t next = i + foresight; next < commands.size())
-        expect_brush(world_, commands[next].place, commands[next].brush.radius);
-      apply(commands[i]);
-      bar_.show(double(i) / double(commands.size()));
+    std::size_t count = 0;
+    while (next_command(lines)) ++count;
+    lines.rewind();
+    std::deque<EditCommand> ahead;
+    for (std::size_t done = 0; done < count; ++done, ahead.pop_front()) {
+      while (const std::optional<EditCommand> next = ahead.size() <= foresight ? next_command(lines) : std::nullopt) {
+        expect_brush(world_, next->place, next->brush.radius);
+        ahead.push_back(*next);
+      }
+      apply(ahead.front());
+      bar_.show(double(done) / double(count));
     }
   }
 
@@ -120,6 +125,9 @@ class ScriptRun {
   void apply(const EditCommand& command) {
     outcome_.apply(world_, command.aimed(world_));
     keep_memory_flat(world_);
+    // Asking reads the world's file.
+    if (since_asking_.seconds() < 0.01) return;
+    since_asking_ = {};
     announce();
   }
 
@@ -138,6 +146,7 @@ class ScriptRun {
   bool json_;
   std::int64_t first_;
   std::int64_t announced_ = 0;
+  Stopwatch since_asking_;
   Outcome outcome_;
   ProgressBar bar_{"Editing"};
 };

@@ -22,6 +22,9 @@ class LineReader {
   /// The number of the last line given, from 1.
   std::size_t number() const { return number_; }
 
+  /// Not for standard input.
+  void rewind() { start_ = number_ = 0; }
+
   /// Valid until the next call. Throws a UsageError for a line that is too long.
   std::optional<std::string_view> next() {
     ++number_;

@@ -233,11 +233,16 @@ void MeshScheduler::work(DetailViews views, double budget, bool may_fade) {
     views_.assign(views.begin(), views.end());
     tree_is_stale_ = true;
   }
-  if (device_.wants_dressing() && !views_.empty()) {
+  const bool has_light = device_.wants_dressing() && !views_.empty();
+  if (has_light) {
     if (stale_.empty()) stale_since_ = {};
-    light_.update(views_.front().eye, 0.15 * budget);
+    light_.update(views_.front().eye);
   }
   const auto [edited, was_long] = attend_to_edits(clock, budget);
+  if (has_light) {
+    if (stale_.empty()) stale_since_ = {};
+    light_.search(0.15 * budget);
+  }
   while (std::optional<MeshRepository::Delivery> delivery = repository_->take_streamed()) {
     receive(*delivery);
     if (after(0.35)()) break;

@@ -16,6 +16,9 @@ class BlockSpace {
   /// Counted from the first sample, and short of the last.
   Vec3 locate(const Vec3& position) {
     const double last = block_.region.size - 1.001;
+    // Many positions lie on a line of samples, and rounding must not put them before it.
+    if (is_square_)
+      return glm::clamp((position - block_.position(block_.row(0, 0), 0)) / block_.spacing + 1e-6, 0.0, last);
     const double square = block_.spacing * block_.spacing;
     Vec3 found(0);
     for (int tries = 0; tries < 5; ++tries) {
@@ -53,6 +56,7 @@ class BlockSpace {
   }
 
   const Block& block_;
+  bool is_square_ = block_.row(0, 0).axis == Vec3(1, 0, 0) && block_.row(1, 1).axis == Vec3(1, 0, 0);
   int y_ = chunk_size / 2;
   int z_ = chunk_size / 2;
 };

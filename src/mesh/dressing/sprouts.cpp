@@ -53,6 +53,7 @@ void add_sprouts(const MaterialTraits& traits, const Dressing::Samples& samples,
     if (samples.natural != nullptr && sprig != Sprig::leaves && (corners == 1 || sprig == Sprig::pebbles) &&
         is_disturbed(samples, space.locate(mesh.position(sprout.at)), sprig))
       continue;
+    if (mesh.sprouts.empty()) mesh.sprouts.reserve((count - i) / corners);
     mesh.sprouts.push_back(sprout);
   }
 }

@@ -1,10 +1,13 @@
 #include "mesh/dressing/view_light.hpp"
 
+#include <cstring>
 #include <terrella/core/error.hpp>
 
 #include "base/stopwatch.hpp"
 
 namespace terrella {
+
+constexpr std::size_t most_lit_chunks = 6000;
 
 void ViewLight::read(const ChunkKey& key) {
   read_.insert(key);
@@ -29,9 +32,11 @@ void ViewLight::visit(const ChunkKey& key) {
   unsigned children = record->children;
   if (key.level == 1) {
     unsigned built = 0;
-    for (int index = 0; index < chunk_cells && record->overlay; ++index) {
+    for (int index = 0; index < chunk_cells && record->overlay; index += chunk_size / 2) {
       const Int3 half = cell_local(index) / (chunk_size / 2);
-      built |= unsigned(record->overlay->material.data()[index] != 0) << (half.x + 2 * half.y + 4 * half.z);
+      std::uint64_t materials = 0;
+      std::memcpy(&materials, record->overlay->material.data() + index, sizeof materials);
+      built |= unsigned(materials != 0) << (half.x + 2 * half.y + 4 * half.z);
     }
     children &= built;
   }
@@ -51,14 +56,12 @@ void ViewLight::mark_changed() {
   }
 }
 
-void ViewLight::update(const Vec3& eye, double budget) {
+void ViewLight::update(const Vec3& eye) {
   constexpr double stroll = 48;
-  constexpr std::size_t most_chunks = 6000;
-  const Stopwatch clock;
   const double cell = terrain_.lattice().cell_size();
-  const bool is_full = field_.size() > most_chunks;
+  const bool is_full = field_.size() > most_lit_chunks;
   if (is_full || kept_.radius == 0 || glm::distance(kept_.centre, eye) > stroll * cell) {
-    const bool has_room = field_.size() < most_chunks / 2;
+    const bool has_room = field_.size() < most_lit_chunks / 2;
     kept_ = {eye, kept_.radius * (is_full ? 0.8 : 1)};
     if (has_room) kept_.radius = range * cell;
     field_.keep_within(kept_);
@@ -75,7 +78,12 @@ void ViewLight::update(const Vec3& eye, double budget) {
       read(key);
     }
   }
-  while (!is_settled() && field_.size() <= most_chunks) {
+  mark_changed();
+}
+
+void ViewLight::search(double budget) {
+  const Stopwatch clock;
+  while (!is_settled() && field_.size() <= most_lit_chunks) {
     std::vector<ChunkKey>& list = found_.empty() ? unvisited_ : found_;
     const ChunkKey key = list.back();
     list.pop_back();

@@ -26,8 +26,10 @@ class ViewLight {
   void note_other_shine(const ChunkKey& key);
   /// For a chunk of level 0 whose mesh has met a glowing cell.
   void note_glow(const ChunkKey& key);
-  /// Takes in all edits, and goes on looking further off for about so many seconds.
-  void update(const Vec3& eye, double budget);
+  /// Takes in all edits.
+  void update(const Vec3& eye);
+  /// Goes on looking further off, for about so many seconds. It may read the store.
+  void search(double budget);
   bool is_settled() const { return edited_.empty() && unvisited_.empty() && found_.empty(); }
 
   Dressing dressing_for(const ChunkKey& key, const Sphere& bounds);
