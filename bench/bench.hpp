@@ -61,6 +61,8 @@ struct Audience {
 Figures hosting(const Setting& setting, const Audience& audience);
 Figures hosting_on_threads(const Setting& setting);
 Figures replication(const Setting& setting);
+// In lag.cpp.
+Figures corrections(const Setting& setting, bool are_together);
 
 /// On the natural ground where a new player starts.
 inline Vec3 spawn_on(const PlanetParts& parts) {

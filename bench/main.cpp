@@ -27,6 +27,8 @@ int main(int argc, char** argv) try {
       {"crowd", [](const Setting& setting) { return hosting(setting, {200, 4000, 2}); }},
       {"tick-threads", hosting_on_threads},
       {"replication", replication},
+      {"lag-apart", [](const Setting& setting) { return corrections(setting, false); }},
+      {"lag-together", [](const Setting& setting) { return corrections(setting, true); }},
       {"dam", dam},
       {"support", support},
       {"bodies", bodies},

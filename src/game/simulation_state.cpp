@@ -44,10 +44,10 @@ Authority& SimulationState::authority() {
 
 void SimulationState::stream() {
   const double radius = 24 * world_.cell_size();
-  std::vector<Sphere> viewers;
+  viewers_.clear();
   registry_.view<const Pose, const Input>().each(
-      [&](const Pose& pose, const Input&) { viewers.push_back({pose.position, radius}); });
-  streamer_.update(viewers);
+      [&](const Pose& pose, const Input&) { viewers_.push_back({pose.position, radius}); });
+  streamer_.update(viewers_);
 }
 
 void SimulationState::pass_time() {

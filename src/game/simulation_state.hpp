@@ -92,6 +92,7 @@ class SimulationState {
   std::vector<PieceLayer*> layers_;
   std::optional<JobPool> own_jobs_;
   ChunkStreamer streamer_;
+  std::vector<Sphere> viewers_;
   entt::registry registry_;
   EntityFinder finder_{registry_};
   Strides strides_{terrain()};

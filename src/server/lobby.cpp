@@ -19,6 +19,7 @@ Lobby::Lobby(const ServerParts& server, CommandRunner run_command)
 }
 
 Lobby::~Lobby() {
+  is_closing_ = true;
   for (auto& [link, guest] : guests_) {
     try {
       remove(guest, "the server has stopped");
@@ -143,7 +144,8 @@ void Lobby::remove(Guest& guest, std::string_view why, bool is_announced) {
   remember(*guest.seat);
   const entt::entity player = vacated_.emplace_back(std::move(guest.seat))->player();
   authority_.vacate(player);
-  if (is_announced) authority_.announce(guest.name + " left");
+  // As all leave, telling each of the others would cost the square of their number.
+  if (is_announced && !is_closing_) authority_.announce(guest.name + " left");
   if (!server_.state.registry().valid(player)) return;
   guarded(guest, [&] {
     // In a fleet, they may be playing on another server in a moment.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include <set>
 
 #include "voxel/cells_within.hpp"
@@ -50,8 +53,8 @@ class PlayerLayer final : public Layer {
 
  private:
   const Backing& backing_;
-  std::map<std::string, PlayerRecord> players_;
-  std::set<std::string> unsaved_;
+  absl::flat_hash_map<std::string, PlayerRecord> players_;
+  absl::flat_hash_set<std::string> unsaved_;
 };
 
 /// A server's records, each a line of words under a name.
