@@ -9,6 +9,7 @@ from pathlib import Path
 import server
 from measure import KINDS, figures, print_header, print_row, terrella
 from saves import ordinary_digging
+from starting import seconds_to_play
 
 Results = dict[str, float]
 
@@ -48,10 +49,11 @@ WORKS: dict[str, tuple[int, Callable[[str, Path], Results]]] = {
     "prisms": (1, lambda kind, _: {"Meshing, ms": figures("meshing")[f"{kind}_seconds"] * 1e3}),
     "generation": (2, lambda kind, _: {"Generating, s": figures("generation", kind)["seconds"]}),
     "views": (3, loading),
+    "starting": (5, lambda kind, _: {"From starting to playing on an Earth, s": seconds_to_play(kind)}),
     "flight": (1, landing),
     "saves": (1, scripting),
     "strokes": (
-        1,
+        2,
         lambda kind, _: {"A 3 m stroke, 99th percentile, ms": figures("strokes", kind)["p99_seconds"] * 1e3},
     ),
     "server": (1, serving),

@@ -1,4 +1,4 @@
-"""A server's ticks under puppets, on one core and on two, and the cost of entities that do not change."""
+"""A server's ticks under puppets, on one core and on two; the cost of entities that do not change; and corrections."""
 
 from measure import KINDS, figures, print_header, print_row
 
@@ -34,7 +34,17 @@ def print_pairs() -> None:
         print_pair(f"{10_000 * scale:,} entities, and the 100 that change", found["many_seconds"], found["few_seconds"])
 
 
+def print_corrections() -> None:
+    print_header("Bots on a bad link", "Terrain", "Edits", "Corrections", "Of ten times as many bots")
+    for work, name in (("lag-apart", "Eight, apart"), ("lag-together", "Eight, together")):
+        for kind in KINDS:
+            found, many = figures(work, kind), figures(work, kind, 10)
+            print_row(name, kind, f"{found['edits']:.0f}", f"{found['corrections']:.0f}", f"{many['corrections']:.0f}")
+
+
 if __name__ == "__main__":
     print_loads()
     print()
     print_pairs()
+    print()
+    print_corrections()

@@ -1,5 +1,8 @@
 #include "render/passes.hpp"
 
+#include <future>
+
+#include "base/job_pool.hpp"
 #include "render/figure_batches.hpp"
 #include "render/shader_code.hpp"
 #include "render/sprig_batches.hpp"
@@ -127,10 +130,13 @@ Passes::Passes(const Gpu& gpu, Quality quality)
   constexpr auto always = VK_COMPARE_OP_ALWAYS;
   constexpr auto back = VK_CULL_MODE_BACK_BIT;
   constexpr auto neither = VK_CULL_MODE_NONE;
-  const auto make = [&](VkRenderPass pass, PipelineRecipe recipe, int options = 0, Sight sight = {}) {
+  // A driver takes some milliseconds over each, so they are made on all the cores.
+  std::vector<std::packaged_task<void()>> orders;
+  const auto order = [&](vk::Pipeline& made, VkRenderPass pass, PipelineRecipe recipe, int options = 0, Sight sight = {}) {
     recipe.variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, std::int32_t(sight), options};
-    return make_pipeline(gpu, pass, layout, recipe);
+    orders.emplace_back([this, &gpu, &made, pass, recipe] { made = make_pipeline(gpu, pass, layout, recipe); });
   };
+  constexpr std::array by_light = {terrain_attributes(false), terrain_attributes(true)};
   const auto covering = [](SpirV fragment, VkCompareOp test = VK_COMPARE_OP_ALWAYS, bool writes_depth = false) {
     return PipelineRecipe{screen_vert, fragment, {}, {}, test, neither, writes_depth};
   };
@@ -138,47 +144,47 @@ Passes::Passes(const Gpu& gpu, Quality quality)
   for (std::size_t form = 0; form < DrawBatches::mesh_forms; ++form) {
     const auto options = int(form);
     const auto& inputs = terrain_inputs[form & with_light];
-    const std::array attributes = terrain_attributes((form & with_light) != 0);
-    shadow[form] = make(shadow_pass, {shadow_vert, {}, inputs, std::span(attributes).first(3), VK_COMPARE_OP_LESS});
-    terrain[form] = make(surface_pass, {terrain_vert, terrain_frag, inputs, attributes, nearer}, options);
-    fading_terrain[form] = make(surface_pass, {terrain_vert, fading_frag, inputs, attributes, nearer}, options);
-    sheet[form] = make(liquid_pass, {sheet_vert, sheet_frag, inputs, std::span(attributes).first(3), nearer, neither});
-    clear_tint[form] =
-        make(composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::multiply},
+    const auto& attributes = by_light[form & with_light];
+    order(shadow[form], shadow_pass, {shadow_vert, {}, inputs, std::span(attributes).first(3), VK_COMPARE_OP_LESS});
+    order(terrain[form], surface_pass, {terrain_vert, terrain_frag, inputs, attributes, nearer}, options);
+    order(fading_terrain[form], surface_pass, {terrain_vert, fading_frag, inputs, attributes, nearer}, options);
+    order(sheet[form], liquid_pass, {sheet_vert, sheet_frag, inputs, std::span(attributes).first(3), nearer, neither});
+    order(clear_tint[form], composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::multiply},
              options | with_filter);
-    clear_shine[form] = make(
-        composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::add}, options);
+    order(clear_shine[form], composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::add}, options);
   }
-  model_shadow =
-      make(shadow_pass, {model_shadow_vert, {}, model_inputs, model_attributes, VK_COMPARE_OP_LESS, neither});
-  model = make(surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer});
-  double_sided_model = make(surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer, neither});
-  sprigs = make(surface_pass, {sprig_vert, sprig_frag, sprig_inputs, sprig_attributes, nearer, neither});
-  liquid = make(liquid_pass, {liquid_vert, liquid_frag, liquid_inputs, liquid_attributes, nearer, neither});
+  order(model_shadow, shadow_pass, {model_shadow_vert, {}, model_inputs, model_attributes, VK_COMPARE_OP_LESS, neither});
+  order(model, surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer});
+  order(double_sided_model, surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer, neither});
+  order(sprigs, surface_pass, {sprig_vert, sprig_frag, sprig_inputs, sprig_attributes, nearer, neither});
+  order(liquid, liquid_pass, {liquid_vert, liquid_frag, liquid_inputs, liquid_attributes, nearer, neither});
 
   PipelineRecipe of_sky = covering(sky_frag);
   of_sky.colours = 2;
-  sky = make(sky_pass, of_sky);
+  order(sky, sky_pass, of_sky);
   for (const bool with : {false, true}) {
-    classify.at(with ? 1 : 0) = make(light_pass, covering(classify_frag, always, true), with ? with_filter : 0);
-    light.at(with ? 1 : 0) =
-        make(light_pass, covering(light_frag, VK_COMPARE_OP_LESS_OR_EQUAL), with ? with_terraces : 0);
+    order(classify.at(with ? 1 : 0), light_pass, covering(classify_frag, always, true), with ? with_filter : 0);
+    order(light.at(with ? 1 : 0), light_pass, covering(light_frag, VK_COMPARE_OP_LESS_OR_EQUAL), with ? with_terraces : 0);
   }
   for (std::size_t i = 0; i < composite.size(); ++i) {
     const auto sight = Sight(i);
     if (sight != Sight::deep_sea)
-      composite[i] =
-          make(composite_pass, covering(composite_frag, sight == Sight::under_water ? always : VK_COMPARE_OP_EQUAL), 0,
+      order(composite[i], composite_pass, covering(composite_frag, sight == Sight::under_water ? always : VK_COMPARE_OP_EQUAL), 0,
                sight);
   }
-  starry_sky = make(composite_pass, covering(composite_frag, VK_COMPARE_OP_EQUAL), with_stars, Sight::open_air);
-  specks = make(composite_pass,
+  order(starry_sky, composite_pass, covering(composite_frag, VK_COMPARE_OP_EQUAL), with_stars, Sight::open_air);
+  order(specks, composite_pass,
                 {speck_vert, speck_frag, speck_inputs, speck_attributes, always, neither, false, {}, Blend::over});
-  glare = {make(glare_pass, covering(glare_0_frag)), make(glare_pass, covering(glare_1_frag)),
-           make(glare_pass, covering(glare_2_frag))};
-  output = make(output_pass, covering(output_frag));
-  ghost = make(output_pass,
+  order(glare[0], glare_pass, covering(glare_0_frag));
+  order(glare[1], glare_pass, covering(glare_1_frag));
+  order(glare[2], glare_pass, covering(glare_2_frag));
+  order(output, output_pass, covering(output_frag));
+  order(ghost, output_pass,
                {ghost_vert, ghost_frag, ghost_inputs, ghost_attributes, always, neither, false, {}, Blend::over});
+
+  JobPool jobs(JobPool::hardware_threads() - 1);
+  jobs.for_each_index(orders.size(), [&orders](std::size_t i) { orders[i](); });
+  for (std::packaged_task<void()>& done : orders) done.get_future().get();
 }
 
 }  // namespace terrella
