@@ -14,11 +14,12 @@ from starting import seconds_to_play
 Results = dict[str, float]
 
 
-def loading(kind: str, folder: Path) -> Results:
-    view = ["--terrain", kind, "--radius", 6_371_000, "--seed", 7, "--view", "ground"]
-    return {
-        "Loading a ground view of an Earth, s": terrella("render", *view, "-o", folder / "x.png").report["load_seconds"]
-    }
+def loading(title: str, size: str) -> Callable[[str, Path], Results]:
+    def load(kind: str, folder: Path) -> Results:
+        view = ["--terrain", kind, "--radius", 6_371_000, "--seed", 7, "--view", "ground", "--size", size]
+        return {title: terrella("render", *view, "-o", folder / "x.png").report["load_seconds"]}
+
+    return load
 
 
 def landing(kind: str, _: Path) -> Results:
@@ -48,7 +49,8 @@ def serving(kind: str, _: Path) -> Results:
 WORKS: dict[str, tuple[int, Callable[[str, Path], Results]]] = {
     "prisms": (1, lambda kind, _: {"Meshing, ms": figures("meshing")[f"{kind}_seconds"] * 1e3}),
     "generation": (2, lambda kind, _: {"Generating, s": figures("generation", kind)["seconds"]}),
-    "views": (3, loading),
+    "views": (3, loading("Loading a ground view of an Earth, s", "1280x720")),
+    "wide": (1, loading("The widest view, with five times the meshes, s", "160x2280")),
     "starting": (5, lambda kind, _: {"From starting to playing on an Earth, s": seconds_to_play(kind)}),
     "flight": (1, landing),
     "saves": (1, scripting),

@@ -39,7 +39,7 @@ Figures threads(const Setting& setting);
 Figures strokes(const Setting& setting);
 Figures craters(const Setting& setting);
 Figures memory(const Setting& setting);
-Figures flight(const Setting& setting);
+Figures flight(const Setting& setting, int trips);
 // In drawing.cpp.
 Figures drawing(const Setting& setting);
 Figures lamps(const Setting& setting);

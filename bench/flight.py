@@ -14,6 +14,7 @@ def main() -> None:
         "Of the budget",
         "With the simulation, ms",
         "Full detail after landing, s",
+        "With ten times the chunks, s",
         "MiB at the first and last landing",
     )
     for kind in KINDS:
@@ -25,6 +26,7 @@ def main() -> None:
             f"{found['p99_seconds'] / BUDGET:.2f}×",
             f"{found['whole_p99_seconds'] * 1e3:.2f}",
             f"{found['catching_up_seconds']:.1f}",
+            f"{figures('landing', kind, 10)['catching_up_seconds']:.1f}",
             f"{found['first_bytes'] / 2**20:.0f}, {found['last_bytes'] / 2**20:.0f}",
         )
 

@@ -101,7 +101,8 @@ class Venue {
 template <typename Work>
 void in_real_time(int seconds, Work&& work) {
   const auto start = std::chrono::steady_clock::now();
-  for (int tick = 0; tick < seconds * ticks_per_second; ++tick) {
+  const Stopwatch clock;
+  for (int tick = 0; tick < seconds * ticks_per_second && clock.seconds() < seconds + 0.5; ++tick) {
     std::this_thread::sleep_until(start + std::chrono::duration<double>(tick * tick_seconds));
     work();
   }

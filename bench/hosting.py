@@ -3,18 +3,21 @@
 from measure import KINDS, figures, print_header, print_row
 
 TICK = 1 / 60
+# A server holds 4,000 at most.
 LOADS = {
-    "puppets": "256 in groups of 8, 5 edits/s",
-    "thousand": "1,000 in groups of 8, 2 edits/s",
-    "crowd": "200 in one crowd, 2 edits/s",
+    ("puppets", 1): "256 in groups of 8, 5 edits/s",
+    ("puppets", 10): "2,560 of those",
+    ("thousand", 1): "1,000 in groups of 8, 2 edits/s",
+    ("crowd", 1): "200 in one crowd, 2 edits/s",
+    ("crowd", 10): "2,000 of those",
 }
 
 
 def print_loads() -> None:
     print_header("Players", "Terrain", "Median, ms", "99th percentile, ms", "Of a tick", "Edits/s each", "kB/s each")
-    for work, name in LOADS.items():
-        for kind in KINDS:
-            found = figures(work, kind)
+    for (work, scale), name in LOADS.items():
+        for kind in KINDS if scale == 1 else KINDS[:1]:
+            found = figures(work, kind, scale)
             median, p99 = found["median_seconds"], found["p99_seconds"]
             rates = f"{found['edits_per_second']:.1f}", f"{found['bytes_per_second'] / 1000:.0f}"
             print_row(name, kind, f"{median * 1e3:.1f}", f"{p99 * 1e3:.1f}", f"{p99 / TICK:.0%}", *rates)

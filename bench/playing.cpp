@@ -156,10 +156,10 @@ Figures memory(const Setting& setting) {
   return figures;
 }
 
-// From orbit to the ground of an Earth and back, `scale` times.
-Figures flight(const Setting& setting) {
+// From orbit to the ground of an Earth and back.
+Figures flight(const Setting& setting, int trips) {
   constexpr double orbit = 12'000'000;
-  Stage stage(scenes::earthlike(setting.terrain, scenes::earth_radius), 1);
+  Stage stage(scenes::earthlike(setting.terrain, scenes::earth_radius), setting.scale);
   stage.move_to(stage.position() + up_at(stage.position()) * orbit);
   const auto height = [&stage] {
     return glm::length(stage.position()) - glm::length(natural_ground(stage.parts(), stage.position()));
@@ -172,7 +172,7 @@ Figures flight(const Setting& setting) {
     whole.push_back(stage.end_frame());
   };
   Figures figures;
-  for (int trip = 0; trip < int(setting.scale); ++trip) {
+  for (int trip = 0; trip < trips; ++trip) {
     while (height() > 30) frame({.descend = true, .sprint = true});
     const Stopwatch landed;
     for (frame({}); !stage.meshes().is_settled();) frame({});

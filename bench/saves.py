@@ -47,7 +47,7 @@ def main() -> None:
     )
     for kind in KINDS:
         last = 0.0
-        for count in (10, 10_000, 100_000):
+        for count in (10, 10_000, 100_000, 1_000_000):
             with tempfile.TemporaryDirectory() as folder:
                 world, script = Path(folder, "world"), Path(folder, "script")
                 script.write_text("".join(ordinary_digging(count)))

@@ -287,7 +287,7 @@ Octave Octave::make(std::uint64_t seed, int halvings, double amplitude) {
 
 int halvings_to(double radius, double wavelength) {
   int halvings = 0;
-  while (std::ldexp(radius, -halvings) > wavelength * std::numbers::sqrt2) ++halvings;
+  for (; radius > wavelength * std::numbers::sqrt2; radius /= 2) ++halvings;
   return halvings;
 }
 

@@ -132,7 +132,8 @@ Passes::Passes(const Gpu& gpu, Quality quality)
   constexpr auto neither = VK_CULL_MODE_NONE;
   // A driver takes some milliseconds over each, so they are made on all the cores.
   std::vector<std::packaged_task<void()>> orders;
-  const auto order = [&](vk::Pipeline& made, VkRenderPass pass, PipelineRecipe recipe, int options = 0, Sight sight = {}) {
+  const auto order = [&](vk::Pipeline& made, VkRenderPass pass, PipelineRecipe recipe, int options = 0,
+                         Sight sight = {}) {
     recipe.variant = {std::int32_t(quality), QualitySettings::of(quality).sun_maps, std::int32_t(sight), options};
     orders.emplace_back([this, &gpu, &made, pass, recipe] { made = make_pipeline(gpu, pass, layout, recipe); });
   };
@@ -149,11 +150,14 @@ Passes::Passes(const Gpu& gpu, Quality quality)
     order(terrain[form], surface_pass, {terrain_vert, terrain_frag, inputs, attributes, nearer}, options);
     order(fading_terrain[form], surface_pass, {terrain_vert, fading_frag, inputs, attributes, nearer}, options);
     order(sheet[form], liquid_pass, {sheet_vert, sheet_frag, inputs, std::span(attributes).first(3), nearer, neither});
-    order(clear_tint[form], composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::multiply},
-             options | with_filter);
-    order(clear_shine[form], composite_pass, {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::add}, options);
+    order(clear_tint[form], composite_pass,
+          {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::multiply},
+          options | with_filter);
+    order(clear_shine[form], composite_pass,
+          {terrain_vert, clear_frag, inputs, attributes, always, back, false, {}, Blend::add}, options);
   }
-  order(model_shadow, shadow_pass, {model_shadow_vert, {}, model_inputs, model_attributes, VK_COMPARE_OP_LESS, neither});
+  order(model_shadow, shadow_pass,
+        {model_shadow_vert, {}, model_inputs, model_attributes, VK_COMPARE_OP_LESS, neither});
   order(model, surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer});
   order(double_sided_model, surface_pass, {model_vert, model_frag, model_inputs, model_attributes, nearer, neither});
   order(sprigs, surface_pass, {sprig_vert, sprig_frag, sprig_inputs, sprig_attributes, nearer, neither});
@@ -164,23 +168,24 @@ Passes::Passes(const Gpu& gpu, Quality quality)
   order(sky, sky_pass, of_sky);
   for (const bool with : {false, true}) {
     order(classify.at(with ? 1 : 0), light_pass, covering(classify_frag, always, true), with ? with_filter : 0);
-    order(light.at(with ? 1 : 0), light_pass, covering(light_frag, VK_COMPARE_OP_LESS_OR_EQUAL), with ? with_terraces : 0);
+    order(light.at(with ? 1 : 0), light_pass, covering(light_frag, VK_COMPARE_OP_LESS_OR_EQUAL),
+          with ? with_terraces : 0);
   }
   for (std::size_t i = 0; i < composite.size(); ++i) {
     const auto sight = Sight(i);
     if (sight != Sight::deep_sea)
-      order(composite[i], composite_pass, covering(composite_frag, sight == Sight::under_water ? always : VK_COMPARE_OP_EQUAL), 0,
-               sight);
+      order(composite[i], composite_pass,
+            covering(composite_frag, sight == Sight::under_water ? always : VK_COMPARE_OP_EQUAL), 0, sight);
   }
   order(starry_sky, composite_pass, covering(composite_frag, VK_COMPARE_OP_EQUAL), with_stars, Sight::open_air);
   order(specks, composite_pass,
-                {speck_vert, speck_frag, speck_inputs, speck_attributes, always, neither, false, {}, Blend::over});
+        {speck_vert, speck_frag, speck_inputs, speck_attributes, always, neither, false, {}, Blend::over});
   order(glare[0], glare_pass, covering(glare_0_frag));
   order(glare[1], glare_pass, covering(glare_1_frag));
   order(glare[2], glare_pass, covering(glare_2_frag));
   order(output, output_pass, covering(output_frag));
   order(ghost, output_pass,
-               {ghost_vert, ghost_frag, ghost_inputs, ghost_attributes, always, neither, false, {}, Blend::over});
+        {ghost_vert, ghost_frag, ghost_inputs, ghost_attributes, always, neither, false, {}, Blend::over});
 
   JobPool jobs(JobPool::hardware_threads() - 1);
   jobs.for_each_index(orders.size(), [&orders](std::size_t i) { orders[i](); });
