@@ -50,7 +50,9 @@ def main() -> None:
         for count in (10, 10_000, 100_000, 1_000_000):
             with tempfile.TemporaryDirectory() as folder:
                 world, script = Path(folder, "world"), Path(folder, "script")
-                script.write_text("".join(ordinary_digging(count)))
+                # Line by line, since a child's peak memory is never less than its parent's.
+                with script.open("w") as lines:
+                    lines.writelines(ordinary_digging(count))
                 terrella("new", world, "--terrain", kind, "--radius", RADIUS, "--seed", 7)
                 run = terrella("edit", world, "--script", script)
                 near, every = bytes_per_chunk(world)

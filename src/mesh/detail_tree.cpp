@@ -90,6 +90,9 @@ bool DetailTree::is_too_coarse(const Node& node, const Lookouts& lookouts, doubl
   });
 }
 
+// Looking through a large tree may take all the time that there is. What is then done should be worth the search.
+std::size_t DetailTree::least_work() const { return nodes_.size() / 1024; }
+
 bool DetailTree::grow(DetailViews views, const Deadline& out_of_time) {
   const Lookouts lookouts = lookouts_for(views);
   std::vector<std::pair<double, Node*>> wanted;
@@ -107,9 +110,10 @@ bool DetailTree::grow(DetailViews views, const Deadline& out_of_time) {
     for (Node* node : expanded_[level]) consider(node->branch->children);
   }
   std::ranges::sort(wanted, {}, &std::pair<double, Node*>::first);
-  for (const auto& [order, node] : wanted) {
+  const std::size_t least = least_work();
+  for (std::size_t done = 0; const auto& [order, node] : wanted) {
     expand(*node);
-    if (out_of_time()) break;
+    if (++done >= least && out_of_time()) break;
   }
   return !wanted.empty();
 }
@@ -190,7 +194,8 @@ void DetailTree::collapse(Node& node) {
 
 bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
   const Lookouts lookouts = lookouts_for(views);
-  int pruned = 0;
+  const std::size_t least = 8 * least_work();
+  std::size_t pruned = 0;
   bool stop = false;
   for (std::vector<Node*>& level : expanded_) {
     std::erase_if(level, [&](Node* node) {
@@ -198,7 +203,7 @@ bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
           !is_ready_to_merge(*node))
         return false;
       collapse(*node);
-      stop = ++pruned % 16 == 0 && out_of_time();
+      stop = ++pruned % 16 == 0 && pruned >= least && out_of_time();
       return true;
     });
   }

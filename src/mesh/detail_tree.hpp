@@ -111,6 +111,7 @@ class DetailTree {
   bool is_within(const Node& node, const Vec3& eye, double cells) const;
   bool is_too_coarse(const Node& node, const Lookouts& lookouts, double leniency) const;
   bool is_ready_to_merge(Node& node);
+  std::size_t least_work() const;
   void expand(Node& node);
   void collapse(Node& node);
   void add(std::vector<Node>& nodes, const std::vector<ChunkKey>& keys, const Node* parent);

@@ -55,6 +55,21 @@ struct Viewer {
 Planet tiny(TerrainType terrain) { return scenes::earthlike(terrain, 36); }
 const DetailView all_finest = {Vec3(0), 1000};
 
+TEST_P(Scheduler, ALargeTreeGrowsAndShrinksInFewRoundsThoughEachRunsOutOfTime) {
+  const auto parts = make_parts(scenes::ball(GetParam(), 3400));
+  DetailTree tree(*parts, [](DetailTree::Node& node, const DetailTree::Node*) { node.ready = true; }, {});
+  tree.plant();
+  const auto is_late = [] { return true; };
+  const DetailView view = {Vec3(0, 3410, 0), 100};
+  std::size_t rounds = 0;
+  while (tree.grow({&view, 1}, is_late)) ++rounds;
+  const std::size_t branches = tree.size() / 8;
+  ASSERT_GT(branches, 1500U);
+  EXPECT_LT(rounds, branches / 4);
+  for (rounds = 0; tree.prune({}, is_late);) ++rounds;
+  EXPECT_LT(rounds, branches / 32);
+}
+
 TEST_P(Scheduler, DescendingFromOrbitWithJobsInAnyOrderNeverShowsAHole) {
   for (const auto& [radius, place] :
        {std::pair{900.0, LatLon{90, 0}}, {scenes::earth_radius, LatLon{scenes::pentagon_latitude, 0}}}) {
