@@ -203,7 +203,8 @@ bool DetailTree::prune(DetailViews views, const Deadline& out_of_time) {
           !is_ready_to_merge(*node))
         return false;
       collapse(*node);
-      stop = ++pruned % 16 == 0 && pruned >= least && out_of_time();
+      ++pruned;
+      stop = pruned % 16 == 0 && pruned >= least && out_of_time();
       return true;
     });
   }
